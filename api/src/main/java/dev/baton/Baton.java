@@ -1,0 +1,168 @@
+package dev.baton;
+
+import dev.baton.counter.DistributedCounter;
+import dev.baton.internal.BuilderFactory;
+import dev.baton.limit.Limit;
+import dev.baton.limit.RateLimiter;
+import dev.baton.lock.DistributedLock;
+import dev.baton.lock.LeaseOptions;
+import dev.baton.queue.PayloadCodec;
+import dev.baton.queue.QueueOptions;
+import dev.baton.queue.WorkQueue;
+import java.time.Duration;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
+
+/**
+ * A client of one Redis or Valkey deployment, and the source of its locks, limiters, counters and queues.
+ *
+ * <p>Open one for the life of the application. It is thread-safe, and so are its handles, which are cheap and hold no
+ * server state: getting one does no I/O. Handles with the same key prefix and name are the same object, in any process
+ * and through any backend. A name is any text of 1 byte to 1 KiB, and each family has names of its own.
+ *
+ * <p>A call that fails throws {@link UnavailableException} if it did not happen, and {@link OutcomeUnknownException}
+ * if it may have. A bad argument throws {@link IllegalArgumentException} before any I/O, from the asynchronous forms
+ * too. A call that does not wait for others ends within the call timeout, ignores interrupts, and keeps the interrupt
+ * flag.
+ *
+ * <p>The futures of the asynchronous forms complete on the {@linkplain Builder#executor executor}. Cancelling one, or
+ * timing it out, withdraws a call that has not been sent, and gives back a lease or message that then arrives. Calls
+ * that overlap in time may take effect in either order.
+ *
+ * <p>Applications do not implement this interface or those of its handles, which gain methods in later releases.
+ */
+public interface Baton extends AutoCloseable {
+
+    /**
+     * Connects with the default settings.
+     *
+     * @see Builder#uri
+     * @see Builder#connect
+     */
+    static Baton connect(String uri) {
+        return builder().uri(uri).connect();
+    }
+
+    /**
+     * Returns a builder that finds its backend through {@link ServiceLoader}.
+     *
+     * @throws ConfigurationException if only the API is present
+     */
+    static Builder builder() {
+        return ServiceLoader.load(BuilderFactory.class, Baton.class.getClassLoader())
+                .findFirst()
+                .orElseThrow(() -> new ConfigurationException("No Baton backend was found. Add one dependency:"
+                        + " dev.baton:baton-backend-jedis, -lettuce, -redisson or -embedded"))
+                .builder();
+    }
+
+    /** Returns the lock of this name, with {@linkplain LeaseOptions#defaults() leases that renew themselves}. */
+    default DistributedLock lock(String name) {
+        return lock(name, LeaseOptions.defaults());
+    }
+
+    /** Returns the lock of this name. Handles with different options still exclude each other. */
+    DistributedLock lock(String name, LeaseOptions options);
+
+    /** Returns the limiter of this name, as {@link #limiter(String, List)} does. */
+    default RateLimiter limiter(String name, Limit limit, Limit... more) {
+        return limiter(name, Stream.concat(Stream.of(limit), Stream.of(more)).toList());
+    }
+
+    /**
+     * Returns the limiter of this name, which charges all of these limits or none.
+     *
+     * @param limits 1 to 16 limits, no two with the same algorithm and period
+     */
+    RateLimiter limiter(String name, List<Limit> limits);
+
+    /** Returns the counter of this name. */
+    DistributedCounter counter(String name);
+
+    /** Returns the queue of this name, with the {@linkplain QueueOptions#defaults() default options}. */
+    default <T> WorkQueue<T> queue(String name, PayloadCodec<T> codec) {
+        return queue(name, codec, QueueOptions.defaults());
+    }
+
+    /** Returns the queue of this name. The options apply to what is polled through this handle. */
+    <T> WorkQueue<T> queue(String name, PayloadCodec<T> codec, QueueOptions options);
+
+    /**
+     * Shuts this client down. Waiting and later calls fail with {@link BatonClosedException}. Its leases are lost, and
+     * then released. Calls that are under way get up to the call timeout to finish. Then its threads and connections
+     * end, though a driver client that the application supplied stays open. Closing twice does nothing.
+     */
+    @Override
+    void close();
+
+    /** The settings of a {@link Baton}. Not thread-safe. */
+    interface Builder {
+        /**
+         * Sets where the server is. Each scheme has a TLS spelling ({@code rediss}) and a {@code valkey} one.
+         *
+         * <pre>
+         * redis://[[user]:password&#64;]host[:port][/database]
+         * redis-sentinel://[[user]:password&#64;]host[:port][,host[:port]...]/primary-name[/database]
+         * redis-cluster://[[user]:password&#64;]host[:port][,host[:port]...]
+         * embedded:[name]
+         * </pre>
+         *
+         * @throws ConfigurationException if the URI is malformed
+         */
+        Builder uri(String uri);
+
+        /**
+         * Chooses a backend by name, which is needed when several support the URI. This overrides {@code ?backend=} in
+         * the URI, which overrides the system property {@code baton.backend}.
+         */
+        Builder backend(String name);
+
+        /** Sets the start of every key and channel: 1 to 128 ASCII letters, digits or {@code _-.:/}. Default: baton. */
+        Builder keyPrefix(String prefix);
+
+        /** Sets how long one call to the server may take, retries included. Default: 5 seconds. */
+        Builder callTimeout(Duration timeout);
+
+        /**
+         * Sets the credentials, in place of those in the URI. The supplier is asked for each new connection, so they
+         * can rotate. It must answer quickly.
+         */
+        Builder credentials(Supplier<Credentials> credentials);
+
+        /** Sets the certificates to trust and to present on a TLS URI. Default: the JVM's. */
+        Builder sslContext(SSLContext context);
+
+        /** Sets who is told what this client does. */
+        Builder listener(BatonListener listener);
+
+        /**
+         * Sets where futures complete and callbacks run. Baton never shuts it down. Default: a pool of this client's,
+         * with twice as many threads as processors, and at least eight.
+         */
+        Builder executor(Executor executor);
+
+        /** Sets whether {@link #connect} succeeds while the server is down, and goes on trying. Default: false. */
+        Builder startWhileDown(boolean start);
+
+        /**
+         * Sets how many calls may be unanswered before another is refused. A call counts once more for each 4 KiB that
+         * it carries. Renewals, releases and acknowledgements do not count. Default: 65,536.
+         */
+        Builder maxPendingCalls(int calls);
+
+        /** Sets the size of the largest payload, up to 64 MiB. Default: 1 MiB. */
+        Builder maxPayloadBytes(int bytes);
+
+        /**
+         * Connects, and checks that the server runs scripts.
+         *
+         * @throws ConfigurationException if no backend or several fit, or the server rejects the credentials
+         * @throws UnavailableException if the server cannot be reached
+         */
+        Baton connect();
+    }
+}

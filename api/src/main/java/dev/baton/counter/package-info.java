@@ -1,0 +1,5 @@
+/** Counters that are exact over the whole {@code long} range. */
+@NullMarked
+package dev.baton.counter;
+
+import org.jspecify.annotations.NullMarked;

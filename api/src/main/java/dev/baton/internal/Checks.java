@@ -1,0 +1,67 @@
+package dev.baton.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+
+/** The limits on arguments, checked before any I/O. */
+public final class Checks {
+    /** The longest duration that Baton accepts: ten years, leap days included. */
+    public static final Duration LONGEST = Duration.ofDays(3653);
+
+    private static final Duration SHORTEST = Duration.ofMillis(1);
+    private static final int MAX_NAME_BYTES = 1024;
+
+    private Checks() {}
+
+    /** Returns {@code name} if it is well-formed text of 1 byte to 1 KiB. */
+    public static String name(String what, String name) {
+        if (requireNonNull(name, what).isEmpty()) {
+            throw new IllegalArgumentException(what + " must not be empty");
+        }
+        int bytes = utf8(what, name).length;
+        if (bytes > MAX_NAME_BYTES) {
+            throw new IllegalArgumentException(
+                    what + " is " + bytes + " bytes long in UTF-8, and the limit is " + MAX_NAME_BYTES);
+        }
+        return name;
+    }
+
+    /** Encodes {@code text}. Half a surrogate pair is refused, since it would turn into a question mark. */
+    public static byte[] utf8(String what, String text) {
+        for (int i = 0; i < text.length(); ) {
+            int point = text.codePointAt(i);
+            if (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE) {
+                throw new IllegalArgumentException(what + " has half of a surrogate pair at index " + i);
+            }
+            i += Character.charCount(point);
+        }
+        return text.getBytes(UTF_8);
+    }
+
+    /** Returns a duration of 1 ms to 10 years, rounded up to whole milliseconds. */
+    public static Duration period(String what, Duration value) {
+        return within(what, value, SHORTEST, "1 ms");
+    }
+
+    /** Returns a duration of zero to 10 years, rounded up to whole milliseconds. */
+    public static Duration delay(String what, Duration value) {
+        return within(what, value, Duration.ZERO, "zero");
+    }
+
+    /** Returns {@code value} if it is from 1 to {@code most}. */
+    public static long count(String what, long value, long most) {
+        if (value < 1 || value > most) {
+            throw new IllegalArgumentException(what + " must be from 1 to " + most + ", but is " + value);
+        }
+        return value;
+    }
+
+    private static Duration within(String what, Duration value, Duration least, String leastText) {
+        if (requireNonNull(value, what).compareTo(least) < 0 || value.compareTo(LONGEST) > 0) {
+            throw new IllegalArgumentException(what + " must be from " + leastText + " to 10 years, but is " + value);
+        }
+        return Duration.ofMillis(value.plusNanos(999_999).toMillis());
+    }
+}

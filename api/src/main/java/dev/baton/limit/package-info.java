@@ -1,0 +1,5 @@
+/** Rate limiters. */
+@NullMarked
+package dev.baton.limit;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,15 @@
+/** Baton's API. Start at {@link dev.baton.Baton}. */
+@SuppressWarnings("module") // core is compiled later
+module dev.baton {
+    requires static transitive org.jspecify;
+
+    exports dev.baton;
+    exports dev.baton.counter;
+    exports dev.baton.limit;
+    exports dev.baton.lock;
+    exports dev.baton.queue;
+    exports dev.baton.internal to
+            dev.baton.core;
+
+    uses dev.baton.internal.BuilderFactory;
+}

@@ -1,0 +1,23 @@
+package dev.baton.spi;
+
+import java.time.Duration;
+import java.util.function.LongSupplier;
+
+/** A {@link Backend} whose server runs in this process, on a clock that can be moved. Leases and waits follow it. */
+public interface SimulatedTime {
+    /** Reads the clock, in place of {@link System#nanoTime}. */
+    long nanoTime();
+
+    /**
+     * Lets the clock run one client's timers, until the backend is closed.
+     *
+     * @param runDueTimers runs those that are due, and returns the nanoseconds until the next
+     */
+    void drive(LongSupplier runDueTimers);
+
+    /** Moves the server and all its clients forward, running each timer at its time on the way. */
+    void advance(Duration time);
+
+    /** Sets the server's wall clock forward or back, while no time passes for its clients. */
+    void shiftServerClock(Duration shift);
+}

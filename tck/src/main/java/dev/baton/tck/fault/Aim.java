@@ -1,0 +1,28 @@
+package dev.baton.tck.fault;
+
+/** Picks the script call that a fault strikes. Handshakes and calls that miss the script cache are never offered. */
+@FunctionalInterface
+public interface Aim {
+    /** Returns whether to strike this call. */
+    boolean at(Call call);
+
+    /** Aims at any call. */
+    static Aim anyCall() {
+        return call -> true;
+    }
+
+    /** Aims at a call that has this text in one of its keys. */
+    static Aim key(String text) {
+        return call -> call.keys().stream().anyMatch(key -> key.contains(text));
+    }
+
+    /** Aims at a call of one of Baton's scripts, such as {@code lock/acquire}. */
+    static Aim script(String name) {
+        return call -> call.source().contains(name);
+    }
+
+    /** Aims at a call that fits both. */
+    default Aim and(Aim other) {
+        return call -> at(call) && other.at(call);
+    }
+}

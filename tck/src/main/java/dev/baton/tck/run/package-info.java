@@ -1,0 +1,5 @@
+/** Finds the rules, runs them, and reports. */
+@NullMarked
+package dev.baton.tck.run;
+
+import org.jspecify.annotations.NullMarked;

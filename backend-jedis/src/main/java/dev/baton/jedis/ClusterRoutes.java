@@ -14,7 +14,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Protocol.Command;
 import redis.clients.jedis.exceptions.JedisDataException;
@@ -22,15 +21,18 @@ import redis.clients.jedis.exceptions.JedisMovedDataException;
 import redis.clients.jedis.exceptions.JedisRedirectionException;
 import redis.clients.jedis.util.JedisClusterCRC16;
 
-/** A Cluster's slots and their primaries, from CLUSTER SLOTS and MOVED, or from MOVED alone if the ACL says so. */
+/**
+ * A Cluster's slots and their primaries, from CLUSTER SLOTS and MOVED, or from MOVED alone if the ACL says so. Jedis's
+ * own table would make a caller wait while it is renewed.
+ */
 final class ClusterRoutes implements Routes {
     private final List<HostAndPort> seeds;
     private final Function<HostAndPort, Server> servers;
-    private final Inquiry inquiry = new Inquiry();
     private final Set<HostAndPort> members = ConcurrentHashMap.newKeySet();
     private final Set<Server> primaries = ConcurrentHashMap.newKeySet();
     private final AtomicReferenceArray<Server> slots = new AtomicReferenceArray<>(CLUSTER_HASHSLOTS);
     private volatile String lastHost = "";
+    private volatile boolean outdated = true;
 
     ClusterRoutes(List<HostAndPort> seeds, Function<HostAndPort, Server> servers) {
         this.seeds = seeds;
@@ -55,40 +57,44 @@ final class ClusterRoutes implements Routes {
         if (redirect instanceof JedisMovedDataException) {
             primaries.add(server);
             slots.set(redirect.getSlot(), server);
+            outdated = true; // Slots seldom move alone.
         }
         return server;
     }
 
     @Override
-    public void lookUp(Set<Server> suspects) {
+    public void refresh(Lines lines, Set<Server> suspects) {
+        if (!outdated && suspects.isEmpty()) {
+            return;
+        }
         // A random order spreads the load, and gets past a member whose view is stale.
         List<HostAndPort> candidates = new ArrayList<>(members);
         Collections.shuffle(candidates);
         candidates.sort(Comparator.comparing(address -> suspects.contains(servers.apply(address))));
         RuntimeException failure = null;
         for (HostAndPort address : candidates) {
-            try {
-                List<?> ranges = askForSlots(servers.apply(address));
+            try (Line line = lines.forLookups()) {
+                line.connect(servers.apply(address));
+                List<?> ranges = askForSlots(line);
+                outdated = false;
                 lastHost = address.getHost();
                 adopt(ranges, servers.apply(address), suspects);
                 return;
             } catch (Exception e) {
-                failure = Inquiry.moreTelling(failure, Failures.beforeSending(address, e));
+                failure = Failures.moreTelling(failure, Failures.beforeSending(address, e));
             }
         }
         throw requireNonNull(failure);
     }
 
-    private List<?> askForSlots(Server member) throws Exception {
+    private static List<?> askForSlots(Line line) {
         try {
-            return (List<?>) inquiry.ask(member, new CommandArguments(Command.CLUSTER).add("SLOTS"));
+            return (List<?>) line.ask(Command.CLUSTER, "SLOTS");
         } catch (JedisDataException e) {
             if (Failures.reason(e).startsWith("NOPERM")) {
                 return List.of();
             }
             throw e;
-        } finally {
-            inquiry.hangUp();
         }
     }
 
@@ -131,10 +137,5 @@ final class ClusterRoutes implements Routes {
 
     private static int number(Object integer) {
         return ((Long) integer).intValue();
-    }
-
-    @Override
-    public void close() {
-        inquiry.close();
     }
 }

@@ -1,18 +1,18 @@
 package dev.baton.jedis;
 
-import dev.baton.Credentials;
 import dev.baton.spi.Endpoint;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.Socket;
-import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
-import redis.clients.jedis.CommandArguments;
+import redis.clients.jedis.ClientSetInfoConfig;
+import redis.clients.jedis.Connection;
+import redis.clients.jedis.DefaultJedisClientConfig;
+import redis.clients.jedis.DefaultJedisSocketFactory;
 import redis.clients.jedis.HostAndPort;
-import redis.clients.jedis.Protocol.Command;
+import redis.clients.jedis.JedisClientConfig;
+import redis.clients.jedis.exceptions.JedisConnectionException;
 
 /** A server that is reached with an endpoint's settings. The handshake is at most AUTH and SELECT. */
 record EndpointServer(Endpoint endpoint, HostAndPort address, boolean isSentinel) implements Server {
@@ -25,53 +25,34 @@ record EndpointServer(Endpoint endpoint, HostAndPort address, boolean isSentinel
     }
 
     @Override
-    public void connect(Wire wire) throws IOException {
-        Socket socket = dial(wire);
-        Optional<SSLContext> tls = endpoint.sslContext();
-        wire.attach(tls.isPresent() ? secure(socket, tls.get()) : socket);
+    public Connection connect(Line line) {
+        DefaultJedisClientConfig.Builder settings = DefaultJedisClientConfig.builder()
+                .serverDefaultProtocol()
+                .clientSetInfoConfig(ClientSetInfoConfig.DISABLED)
+                .timeoutMillis(line.limit(endpoint.timeout().toMillis()))
+                .database(isSentinel ? 0 : endpoint.database());
+        (isSentinel ? endpoint.sentinelCredentials() : endpoint.credentials())
+                .ifPresent(login -> settings.user(login.user().orElse(null)).password(login.password()));
+        JedisClientConfig config = settings.build();
 
-        Optional<Credentials> credentials = isSentinel ? endpoint.sentinelCredentials() : endpoint.credentials();
-        if (credentials.isPresent()) {
-            CommandArguments auth = new CommandArguments(Command.AUTH);
-            credentials.get().user().ifPresent(auth::add);
-            wire.ask(auth.add(credentials.get().password()));
-        }
-        if (!isSentinel && endpoint.database() != 0) {
-            wire.ask(new CommandArguments(Command.SELECT).add(endpoint.database()));
-        }
+        Socket plain = new DefaultJedisSocketFactory(address, config).createSocket();
+        line.own(plain); // Closing a TLS socket can block, so TLS is layered here and not by Jedis.
+        Socket socket = endpoint.sslContext().map(tls -> secure(plain, tls)).orElse(plain);
+        return new Connection(() -> socket, config);
     }
 
-    // Jedis's socket factory is not used, because nothing can stop it while it connects.
-    private Socket dial(Wire wire) throws IOException {
-        int timeout = wire.limit(endpoint.timeout().toMillis());
-        InetAddress[] hosts = InetAddress.getAllByName(address.getHost());
-        for (int i = 0; ; i++) {
-            Socket socket = new Socket();
-            wire.own(socket);
-            try {
-                socket.setTcpNoDelay(true);
-                socket.setKeepAlive(true);
-                socket.setSoLinger(true, 0); // Closing discards calls that have been given up.
-                socket.setSoTimeout(timeout);
-                socket.connect(new InetSocketAddress(hosts[i], address.getPort()), Math.max(1, timeout / hosts.length));
-                return socket;
-            } catch (IOException e) {
-                socket.close();
-                if (i == hosts.length - 1) {
-                    throw e;
-                }
-            }
+    private Socket secure(Socket plain, SSLContext tls) {
+        try {
+            SSLSocket socket =
+                    (SSLSocket) tls.getSocketFactory().createSocket(plain, address.getHost(), address.getPort(), true);
+            SSLParameters parameters = socket.getSSLParameters();
+            parameters.setEndpointIdentificationAlgorithm("HTTPS");
+            socket.setSSLParameters(parameters);
+            socket.startHandshake();
+            return socket;
+        } catch (IOException e) {
+            throw new JedisConnectionException(e);
         }
-    }
-
-    private Socket secure(Socket plain, SSLContext context) throws IOException {
-        SSLSocket socket =
-                (SSLSocket) context.getSocketFactory().createSocket(plain, address.getHost(), address.getPort(), true);
-        SSLParameters parameters = socket.getSSLParameters();
-        parameters.setEndpointIdentificationAlgorithm("HTTPS");
-        socket.setSSLParameters(parameters);
-        socket.startHandshake();
-        return socket;
     }
 
     @Override

@@ -4,9 +4,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.exceptions.JedisRedirectionException;
 
-/** Knows which server is the primary for a key. Only {@link #lookUp} blocks. */
+/** Knows which server is the primary for a key. Only {@link #refresh} blocks. */
 interface Routes {
-    /** Returns the primary, or null until a lookup has succeeded. */
+    /** Returns the primary, or null until a refresh has succeeded. */
     @Nullable
     Server primary(byte[] key);
 
@@ -19,18 +19,11 @@ interface Routes {
         return null;
     }
 
-    /** Returns whether lookups go on when no call has met trouble. */
-    default boolean polls() {
-        return false;
-    }
-
     /**
-     * Asks the servers who the primaries are, and throws an exception of the SPI if none can tell.
+     * Asks the servers who the primaries are, if that is worthwhile. One thread calls it, a few times a second. It
+     * throws an exception of the SPI if no server can tell.
      *
      * @param suspects servers that have just failed, been slow or turned out to be replicas
      */
-    default void lookUp(Set<Server> suspects) {}
-
-    /** Stops a lookup that is under way, and all later ones. */
-    default void close() {}
+    default void refresh(Lines lines, Set<Server> suspects) {}
 }

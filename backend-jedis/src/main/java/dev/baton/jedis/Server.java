@@ -1,7 +1,9 @@
 package dev.baton.jedis;
 
+import redis.clients.jedis.Connection;
+
 /** One server and the way to connect to it. Equal values share a connection, and {@code toString} names the server. */
 interface Server {
-    /** Attaches an authenticated socket to the wire, which the caller closes if this fails. Blocks. */
-    void connect(Wire wire) throws Exception;
+    /** Returns a connection that is ready for commands. It hands the socket to {@link Line#own} as early as it can. */
+    Connection connect(Line line) throws Exception;
 }

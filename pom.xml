@@ -29,6 +29,7 @@
     <module>backend-lettuce</module>
     <module>backend-redisson</module>
     <module>cli</module>
+    <module>examples/custom-backend</module>
   </modules>
 
   <properties>

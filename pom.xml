@@ -26,6 +26,7 @@
     <module>tck</module>
     <module>backend-embedded</module>
     <module>backend-jedis</module>
+    <module>routing</module>
     <module>backend-lettuce</module>
     <module>backend-redisson</module>
     <module>cli</module>
@@ -75,6 +76,11 @@
       <dependency>
         <groupId>dev.baton</groupId>
         <artifactId>baton-backend-jedis</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.baton</groupId>
+        <artifactId>baton-routing</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,0 +1,27 @@
+package dev.baton.lettuce;
+
+import dev.baton.routing.RoutedBackend;
+import dev.baton.spi.Backend;
+import dev.baton.spi.BackendProvider;
+import dev.baton.spi.Endpoint;
+
+/** The backend named {@code lettuce}, for standalone, Sentinel and Cluster. It connects on the first call. */
+public final class LettuceBackendProvider implements BackendProvider {
+    /** Creates one. */
+    public LettuceBackendProvider() {}
+
+    @Override
+    public String name() {
+        return "lettuce";
+    }
+
+    @Override
+    public boolean supports(Endpoint endpoint) {
+        return endpoint.topology() != Endpoint.Topology.EMBEDDED;
+    }
+
+    @Override
+    public Backend open(Endpoint endpoint) {
+        return RoutedBackend.open(endpoint, new LettuceDriver(endpoint));
+    }
+}

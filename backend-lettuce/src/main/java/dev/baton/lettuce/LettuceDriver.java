@@ -1,0 +1,79 @@
+package dev.baton.lettuce;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.baton.routing.Channels;
+import dev.baton.routing.Connection;
+import dev.baton.routing.Driver;
+import dev.baton.spi.Endpoint;
+import io.lettuce.core.ClientOptions;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.SocketOptions;
+import io.lettuce.core.TimeoutOptions;
+import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.metrics.CommandLatencyRecorder;
+import io.lettuce.core.protocol.ProtocolVersion;
+import io.lettuce.core.resource.ClientResources;
+import io.lettuce.core.resource.NettyCustomizer;
+import io.lettuce.core.resource.SocketAddressResolver;
+import io.netty.channel.Channel;
+import io.netty.resolver.DefaultAddressResolverGroup;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.net.InetAddress;
+import java.time.Duration;
+
+/** A Lettuce client of Baton's own. */
+final class LettuceDriver implements Driver {
+    private static final int THREADS = 2; // The fewest that Lettuce accepts.
+
+    private final Duration timeout;
+    private final ClientResources resources;
+    private final RedisClient client;
+
+    LettuceDriver(Endpoint endpoint) {
+        timeout = endpoint.timeout();
+        resources = ClientResources.builder()
+                .ioThreadPoolSize(THREADS)
+                .computationThreadPoolSize(THREADS)
+                .threadFactoryProvider(pool -> new DefaultThreadFactory("baton-" + pool, true))
+                .commandLatencyRecorder(CommandLatencyRecorder.disabled())
+                // Names are looked up as everywhere else in the JVM, on the thread that connects.
+                .socketAddressResolver(SocketAddressResolver.create(InetAddress::getAllByName))
+                .addressResolverGroup(DefaultAddressResolverGroup.INSTANCE)
+                .nettyCustomizer(new NettyCustomizer() {
+                    @Override
+                    public void afterChannelInitialized(Channel channel) {
+                        Channels.prepare(channel, endpoint);
+                    }
+                })
+                .build();
+        client = RedisClient.create(resources);
+        client.setOptions(ClientOptions.builder()
+                .autoReconnect(false)
+                .protocolVersion(ProtocolVersion.RESP2)
+                .pingBeforeActivateConnection(false)
+                .timeoutOptions(TimeoutOptions.builder().timeoutCommands(false).build())
+                .socketOptions(SocketOptions.builder().connectTimeout(timeout).build())
+                .build());
+    }
+
+    @Override
+    public Connection connect(String host, int port, boolean forSubscribing) {
+        RedisURI uri = RedisURI.create(host, port);
+        uri.setTimeout(timeout);
+        // With these set, Lettuce would send CLIENT SETINFO before the login.
+        uri.setLibraryName("");
+        uri.setLibraryVersion("");
+        return new LettuceConnection(
+                forSubscribing
+                        ? client.connectPubSub(ByteArrayCodec.INSTANCE, uri)
+                        : client.connect(ByteArrayCodec.INSTANCE, uri));
+    }
+
+    @Override
+    public void close() {
+        // Shutting the client down too would close its connections again, and log a warning for each.
+        resources.shutdown(0, 1, SECONDS);
+    }
+}

@@ -1,0 +1,104 @@
+package dev.baton.redisson;
+
+import dev.baton.routing.Command;
+import dev.baton.routing.Connection;
+import dev.baton.routing.Failures;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.redisson.client.BaseRedisPubSubListener;
+import org.redisson.client.ChannelName;
+import org.redisson.client.RedisConnection;
+import org.redisson.client.RedisPubSubConnection;
+import org.redisson.client.codec.ByteArrayCodec;
+import org.redisson.client.handler.CommandPubSubDecoder;
+import org.redisson.client.protocol.CommandData;
+import org.redisson.client.protocol.CommandsData;
+import org.redisson.client.protocol.RedisCommands;
+import org.redisson.client.protocol.pubsub.PubSubType;
+
+/** A low-level Redisson connection to one server. */
+final class RedissonConnection implements Connection {
+    private final RedisConnection connection;
+
+    RedissonConnection(RedisConnection connection) {
+        this.connection = connection;
+    }
+
+    @Override
+    public CompletableFuture<List<Object>> send(Command command) {
+        // Typed loosely, because a status such as OK comes as a string.
+        CompletableFuture<Object> reply = new CompletableFuture<>();
+        var call = new CommandData<>(
+                reply,
+                ByteArrayCodec.INSTANCE,
+                Protocol.encode(command),
+                command.words().toArray());
+        if (command.asking()) {
+            List<CommandData<?, ?>> pair = List.of(connection.create(null, RedisCommands.ASKING), call);
+            failIfUnwritten(connection.send(new CommandsData(new CompletableFuture<>(), pair, false, false)), reply);
+        } else {
+            failIfUnwritten(connection.send(call), reply);
+        }
+        return reply.thenApply(Protocol::decode);
+    }
+
+    @Override
+    public CompletableFuture<?> subscribe(String channel, Consumer<byte[]> listener) {
+        RedisPubSubConnection subscriber = (RedisPubSubConnection) connection;
+        ChannelName name = new ChannelName(channel);
+        CompletableFuture<Void> confirmed = new CompletableFuture<>();
+        subscriber.addListener(name, new BaseRedisPubSubListener() {
+            @Override
+            public void onStatus(PubSubType type, CharSequence from) {
+                confirmed.complete(null);
+            }
+
+            @Override
+            public void onMessage(CharSequence from, Object message) {
+                listener.accept((byte[]) message);
+            }
+        });
+        // Redisson only logs most refusals, such as NOPERM for the channel, and would leave the future open.
+        connection
+                .getChannel()
+                .pipeline()
+                .replace(
+                        CommandPubSubDecoder.class,
+                        "decoder",
+                        new CommandPubSubDecoder(connection.getRedisClient().getConfig()) {
+                            @Override
+                            protected void onError(Channel on, String error) {
+                                confirmed.completeExceptionally(Failures.serverError(error));
+                            }
+                        });
+        failIfUnwritten(subscriber.subscribe(confirmed, ByteArrayCodec.INSTANCE, name), confirmed);
+        return confirmed;
+    }
+
+    private static void failIfUnwritten(ChannelFuture write, CompletableFuture<?> reply) {
+        write.addListener(written -> {
+            if (!written.isSuccess()) {
+                reply.completeExceptionally(written.cause());
+            }
+        });
+    }
+
+    @Override
+    public RuntimeException translate(Throwable failure) {
+        return Protocol.translate(failure);
+    }
+
+    @Override
+    public void onLost(Runnable action) {
+        connection.getChannel().closeFuture().addListener(closed -> action.run());
+    }
+
+    /** Also keeps Redisson from reconnecting. */
+    @Override
+    public void close() {
+        connection.closeAsync();
+    }
+}

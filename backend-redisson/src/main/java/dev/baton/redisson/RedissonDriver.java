@@ -1,0 +1,83 @@
+package dev.baton.redisson;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.baton.routing.Channels;
+import dev.baton.routing.Connection;
+import dev.baton.routing.Driver;
+import dev.baton.spi.Endpoint;
+import dev.baton.spi.NotSentException;
+import io.netty.bootstrap.Bootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.nio.NioEventLoopGroup;
+import io.netty.resolver.DefaultAddressResolverGroup;
+import io.netty.util.HashedWheelTimer;
+import io.netty.util.Timer;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.net.InetSocketAddress;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import org.redisson.client.NettyHook;
+import org.redisson.client.RedisClient;
+import org.redisson.client.RedisClientConfig;
+import org.redisson.client.RedisConnection;
+import org.redisson.misc.RedisURI;
+
+/** Redisson's low-level client. A whole {@code RedissonClient} starts a thread that would keep the JVM alive. */
+final class RedissonDriver implements Driver {
+    private static final int THREADS = 2;
+
+    @SuppressWarnings("deprecation") // Its successor is missing from Netty 4.1.
+    private final EventLoopGroup group =
+            new NioEventLoopGroup(THREADS, new DefaultThreadFactory("baton-redisson", true));
+
+    private final Timer timer = new HashedWheelTimer(new DefaultThreadFactory("baton-redisson-timer", true));
+    private final Endpoint endpoint;
+
+    RedissonDriver(Endpoint endpoint) {
+        this.endpoint = endpoint;
+    }
+
+    @Override
+    public Connection connect(String host, int port, boolean forSubscribing) {
+        InetSocketAddress address = new InetSocketAddress(host, port);
+        if (address.isUnresolved()) {
+            throw new NotSentException("Cannot connect to " + host + ":" + port + ": unknown host", null);
+        }
+        RedisClient client = RedisClient.create(new RedisClientConfig()
+                .setAddress(address, new RedisURI("redis", host, port))
+                .setGroup(group)
+                .setExecutor(group)
+                .setTimer(timer)
+                .setResolverGroup(DefaultAddressResolverGroup.INSTANCE)
+                .setConnectTimeout((int) Math.min(endpoint.timeout().toMillis(), Integer.MAX_VALUE))
+                .setTcpNoDelay(true)
+                .setNettyHook(new NettyHook() {
+                    @Override
+                    public void afterBoostrapInitialization(Bootstrap bootstrap) {}
+
+                    @Override
+                    public void afterChannelInitialization(Channel channel) {
+                        Channels.prepare(channel, endpoint);
+                    }
+                }));
+        CompletableFuture<? extends RedisConnection> connected =
+                (forSubscribing ? client.connectPubSubAsync() : client.connectAsync()).toCompletableFuture();
+        try {
+            return new RedissonConnection(connected.get());
+        } catch (ExecutionException e) {
+            throw new CompletionException(e.getCause());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CompletionException(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        timer.stop();
+        group.shutdownGracefully(0, 1, SECONDS);
+    }
+}

@@ -1,0 +1,5 @@
+/** Baton on Redisson. */
+@NullMarked
+package dev.baton.redisson;
+
+import org.jspecify.annotations.NullMarked;

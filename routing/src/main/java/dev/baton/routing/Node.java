@@ -1,0 +1,90 @@
+package dev.baton.routing;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Supplier;
+
+/** One server. All calls share one line to it, and the first call after that has ended opens the next. */
+final class Node {
+    private final String name;
+    private final Dialer dialer;
+    private final Supplier<List<Command>> greeting;
+    private final Duration timeout;
+    private final Threads threads;
+    private final Attempt<Line> shared = new Attempt<>(ready -> open(false, ready), Line::takesCalls);
+    private final Set<Line> lines = ConcurrentHashMap.newKeySet();
+    private final Queue<CompletableFuture<Line>> opening = new ConcurrentLinkedQueue<>();
+    private volatile boolean closed;
+
+    Node(String name, Dialer dialer, Supplier<List<Command>> greeting, Duration timeout, Threads threads) {
+        this.name = name;
+        this.dialer = dialer;
+        this.greeting = greeting;
+        this.timeout = timeout;
+        this.threads = threads;
+    }
+
+    CompletableFuture<List<Object>> send(Command command) {
+        return shared.get().thenCompose(line -> line.send(command));
+    }
+
+    /** Opens a line for a subscription. The caller closes it. */
+    CompletableFuture<Line> openForSubscribing() {
+        return open(true, new CompletableFuture<>());
+    }
+
+    private CompletableFuture<Line> open(boolean forSubscribing, CompletableFuture<Line> ready) {
+        opening.add(ready);
+        CompletableFuture<Line> connected = closed
+                ? CompletableFuture.failedFuture(Failures.closed())
+                : threads.blocking(() -> connect(forSubscribing));
+        connected.whenComplete((line, failure) -> {
+            if (failure == null) {
+                ready.complete(line);
+            } else {
+                ready.completeExceptionally(Failures.beforeSending(name, failure));
+            }
+            opening.removeIf(CompletableFuture::isDone);
+        });
+        return ready;
+    }
+
+    private Line connect(boolean forSubscribing) {
+        List<Command> commands = greeting.get();
+        Line line = new Line(name, dialer.connect(forSubscribing), timeout, threads);
+        lines.removeIf(Line::isClosed);
+        lines.add(line);
+        try {
+            if (closed) {
+                throw Failures.closed();
+            }
+            commands.forEach(command -> greet(line, command));
+            return line;
+        } catch (RuntimeException e) {
+            line.close();
+            throw e;
+        }
+    }
+
+    private static void greet(Line line, Command command) {
+        try {
+            line.send(command).join();
+        } catch (RuntimeException e) {
+            // A user who may not ping has still been answered.
+            if (!(command.equals(Command.PING) && Failures.reply(e).startsWith("NOPERM"))) {
+                throw e;
+            }
+        }
+    }
+
+    void close() {
+        closed = true;
+        opening.forEach(ready -> ready.completeExceptionally(Failures.closed()));
+        lines.forEach(Line::close);
+    }
+}

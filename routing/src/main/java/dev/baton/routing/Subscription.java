@@ -1,0 +1,67 @@
+package dev.baton.routing;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps one channel subscribed, on a line of its own to the primary that a key of that name would go to. */
+final class Subscription {
+    private static final Duration INTERVAL = Duration.ofMillis(250);
+    private static final int CHECKS_PER_PING = 8;
+
+    private record Listening(Node node, Line line) {}
+
+    private final String channel;
+    private final Consumer<byte[]> listener;
+    private final Routes routes;
+    private final Threads threads;
+
+    Subscription(String channel, Consumer<byte[]> listener, Routes routes, Threads threads) {
+        this.channel = channel;
+        this.listener = listener;
+        this.routes = routes;
+        this.threads = threads;
+    }
+
+    CompletableFuture<@Nullable Void> start() {
+        return primary().thenCompose(this::subscribe).thenAccept(listening -> checkLater(listening, 1));
+    }
+
+    private CompletableFuture<Node> primary() {
+        return routes.primary(channel.getBytes(US_ASCII));
+    }
+
+    private CompletableFuture<Listening> subscribe(Node node) {
+        return node.openForSubscribing()
+                .thenCompose(line -> line.subscribe(channel, listener)
+                        .whenComplete((confirmed, failure) -> {
+                            if (failure != null) {
+                                line.close();
+                            }
+                        })
+                        .thenApply(confirmed -> new Listening(node, line)));
+    }
+
+    private void checkLater(Listening listening, int checks) {
+        threads.after(
+                INTERVAL,
+                () -> primary()
+                        .thenCompose(node -> check(listening, node, checks))
+                        .whenComplete((next, failure) -> checkLater(failure == null ? next : listening, checks + 1)));
+    }
+
+    private CompletableFuture<Listening> check(Listening listening, Node primary, int checks) {
+        if (!listening.line().takesCalls() || !listening.node().equals(primary)) {
+            listening.line().close();
+            return subscribe(primary);
+        }
+        if (checks % CHECKS_PER_PING == 0) {
+            // Only a call that goes unanswered shows that a line is dead.
+            listening.line().send(Command.PING);
+        }
+        return CompletableFuture.completedFuture(listening);
+    }
+}

@@ -1,0 +1,54 @@
+package dev.baton.routing;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.function.Supplier;
+
+/** A backend's timer, and the threads that block while it connects. */
+final class Threads {
+    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(
+            1, new DefaultThreadFactory("baton-watch", true), new ThreadPoolExecutor.DiscardPolicy());
+    private final ThreadPoolExecutor connectors = new ThreadPoolExecutor(
+            0,
+            Integer.MAX_VALUE,
+            1,
+            SECONDS,
+            new SynchronousQueue<>(),
+            new DefaultThreadFactory("baton-connect", true));
+
+    Threads() {
+        timer.setRemoveOnCancelPolicy(true);
+    }
+
+    /** Runs a brief task later, unless the backend is closed by then. */
+    Future<?> after(Duration delay, Runnable task) {
+        return timer.schedule(task, delay.toNanos(), NANOSECONDS);
+    }
+
+    <T> CompletableFuture<T> blocking(Supplier<T> task) {
+        try {
+            return CompletableFuture.supplyAsync(task, connectors);
+        } catch (RejectedExecutionException e) {
+            return CompletableFuture.failedFuture(Failures.closed());
+        }
+    }
+
+    void close() {
+        timer.shutdownNow();
+        connectors.shutdown();
+    }
+
+    /** Only for a client of Baton's own. The application's would go on to open a connection that nobody closes. */
+    void abandonConnecting() {
+        connectors.shutdownNow();
+    }
+}

@@ -1,0 +1,12 @@
+/**
+ * Turns a driver's single connections into a backend that reconnects, finds primaries and stays subscribed.
+ *
+ * <p>Lettuce and Redisson can do this themselves, but not on the SPI's terms: they send calls twice or hold them back,
+ * keep a silent connection, and look for a primary without a bound. So here a {@link dev.baton.routing.Driver} only
+ * opens connections and speaks the protocol. {@code Routes} picks the {@code Node} for a key, a node keeps one {@code
+ * Line}, and a line that fails is replaced, never repaired.
+ */
+@NullMarked
+package dev.baton.routing;
+
+import org.jspecify.annotations.NullMarked;

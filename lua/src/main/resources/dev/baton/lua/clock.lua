@@ -1,0 +1,7 @@
+-- Reads the clock of the server that owns a key.
+--
+-- KEYS   any key, which is not touched
+-- Reply  nothing more
+-- @include include/envelope
+
+return reply

@@ -1,0 +1,45 @@
+-- A string: the permits used, the part of the next refill that has been earned (in 1/period), and when that was so.
+-- @include include/fields
+-- @include include/numbers
+
+-- Returns the quotient and remainder of a * b / divisor, exactly, though the product may be too large for a double.
+local function multiply_divide(a, b, divisor)
+  if a * b < 2 ^ 53 then
+    local remainder = math.fmod(a * b, divisor)
+    return (a * b - remainder) / divisor, remainder
+  end
+  local odd = math.fmod(b, 2)
+  local quotient, remainder = multiply_divide(a, (b - odd) / 2, divisor)
+  local sum = 2 * remainder + odd * a
+  remainder = math.fmod(sum, divisor)
+  return 2 * quotient + (sum - remainder) / divisor, remainder
+end
+
+local function token_bucket(key, amount, period)
+  local used, earned, since = fields(redis.call('GET', key) or '0 0 0', '^(%d+) (%d+) (%d+)$')
+  used, earned, since = tonumber(used), tonumber(earned), tonumber(since)
+  local at = math.max(now, since)
+  if at - since < period then
+    local refill, part = multiply_divide(amount, at - since, period)
+    used, earned = used - refill, earned + part
+    if earned >= period then
+      used, earned = used - 1, earned - period
+    end
+  end
+  if used <= 0 or at - since >= period then
+    used, earned = 0, 0
+  end
+
+  local function wait(lacking, charged)
+    local whole, part = multiply_divide(period, math.min(lacking, amount + 1), amount)
+    local refilled = at + whole + math.ceil((part - earned) / amount)
+    return math.min(refilled, (charged > 0 and at or since) + period) - now
+  end
+
+  local function charge(permits)
+    local state = string.format('%d %d %d', used + permits, earned, at)
+    redis.call('SET', key, state, 'PXAT', int(math.ceil((at + period) / 1000)))
+  end
+
+  return used, wait, charge
+end

@@ -1,0 +1,88 @@
+-- KEYS[2] is the line: a sorted set of "id weight capacity", in order of arrival. A waiter is admitted when its weight
+-- fits beside the holders' within its capacity. When a handed grant lapses, "!client" joins the line as a mark, and
+-- that client's waiters ahead of the mark are dropped as they come up.
+--
+-- ARGV[4] is the calling client, or the id of one of its grants.
+-- @include lock/include/state
+-- @include include/hint
+
+local HANDED_TERM = 2000000
+local caller = string.match(ARGV[4], '^[^.]*')
+local head = redis.call('ZRANGE', KEYS[2], '0', '0', 'WITHSCORES')
+
+-- True if this call reached its bound before it could tell who is next.
+local unfinished = false
+
+local function next_number()
+  last = math.max(last + 1, now)
+  return last
+end
+
+local function grant(id, weight, term, handed)
+  used = used + weight
+  put_holder(id, next_number(), now + term, weight, handed)
+  return last, now + term
+end
+
+local function forget(holder)
+  used = used - holder.weight
+  if used == 0 then
+    soonest, latest, cursor, seen = NEVER, 0, '0', NEVER
+  end
+end
+
+local function sweep()
+  if cursor == '0' then
+    seen = NEVER
+  end
+  local page = redis.call('HSCAN', KEYS[1], cursor, 'COUNT', '100')
+  cursor = page[1]
+  for i = 1, #page[2], 2 do
+    local id = page[2][i]
+    local holder = id ~= '#' and parse_holder(page[2][i + 1])
+    if holder and holder.expiry > now then
+      seen = math.min(seen, holder.expiry)
+    elseif holder and redis.call('HDEL', KEYS[1], id) == 1 then
+      forget(holder)
+      local client = string.match(id, '^[^.]*')
+      if holder.handed and head[1] and client ~= caller then
+        redis.call('ZADD', KEYS[2], int(next_number()), '!' .. client)
+      end
+    end
+  end
+  if cursor == '0' then
+    soonest = seen
+  end
+end
+
+local swept = false
+local function admits(weight, capacity)
+  if used + weight > capacity and soonest <= now and not swept then
+    swept = true
+    sweep()
+  end
+  unfinished = used + weight > capacity and soonest <= now
+  return used + weight <= capacity
+end
+
+-- Hands the lock to as many waiters as fit.
+local function serve()
+  for _ = 1, 200 do
+    if not head[1] then
+      return
+    end
+    local id, client, weight, capacity = string.match(head[1], '^(([^.]*)%S*) (%d+) (%d+)$')
+    if id then
+      if not admits(tonumber(weight), tonumber(capacity)) then
+        return
+      end
+      local mark = redis.call('ZSCORE', KEYS[2], '!' .. client)
+      if not mark or tonumber(mark) < tonumber(head[2]) then
+        hint(client, string.format('grant %s %d %d', id, grant(id, tonumber(weight), HANDED_TERM, true)))
+      end
+    end
+    redis.call('ZREM', KEYS[2], head[1])
+    head = redis.call('ZRANGE', KEYS[2], '0', '0', 'WITHSCORES')
+  end
+  unfinished = true
+end

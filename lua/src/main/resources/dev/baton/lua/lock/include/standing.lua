@@ -1,0 +1,30 @@
+-- Where a request stands, as three values in a reply:
+--
+--   0, 0, 0           gone: it is neither holder nor waiter, and may ask again under a new id
+--   1, token, expiry  granted for its term
+--   2, token, expiry  handed the lock for a short time, which a renewal turns into its term
+--   3, 0, time        waiting, and a poll at that time may find a holder expired
+--   4, 0, 0           refused, since it would not wait
+-- @include lock/include/line
+
+local LINE_TERM = 60000000
+
+local function answer(kind, token, at)
+  local size = #reply
+  reply[size + 1], reply[size + 2], reply[size + 3] = kind, token, at
+  return reply
+end
+
+local function waiting()
+  return answer(3, 0, unfinished and now or soonest)
+end
+
+local function standing(id, place)
+  local holder = parse_holder(redis.call('HGET', KEYS[1], id))
+  if holder and holder.expiry > now then
+    return answer(holder.handed and 2 or 1, holder.token, holder.expiry)
+  elseif redis.call('ZSCORE', KEYS[2], place) then
+    return waiting()
+  end
+  return answer(0, 0, 0)
+end

@@ -1,0 +1,42 @@
+-- KEYS[1] is a hash. Each holder is a field named by its grant's id, `<client>.<number>`, with the value
+-- "token expiry weight handed". The field '#' sums them up:
+--
+--   last     the last token, or place in line, that was given out
+--   used     the holders' weights
+--   soonest  no holder expires before this
+--   latest   no holder expires after this
+--   cursor   where the sweep for expired holders goes on
+--   seen     what `soonest` will be when that sweep ends
+-- @include include/envelope
+-- @include include/expiry
+-- @include include/fields
+
+local NEVER, GRACE = 2 ^ 53, 10000000
+
+local last, used, soonest, latest, cursor, seen = 0, 0, NEVER, 0, '0', NEVER
+local summary = redis.call('HGET', KEYS[1], '#')
+if summary then
+  last, used, soonest, latest, cursor, seen = fields(summary, '^(%d+) (%d+) (%d+) (%d+) (%d+) (%d+)$')
+  last, used, soonest, latest, seen =
+    tonumber(last), tonumber(used), tonumber(soonest), tonumber(latest), tonumber(seen)
+end
+
+local function parse_holder(value)
+  if value then
+    local token, expiry, weight, handed = fields(value, '^(%d+) (%d+) (%d+) ([01])$')
+    return {token = tonumber(token), expiry = tonumber(expiry), weight = tonumber(weight), handed = handed == '1'}
+  end
+end
+
+local function put_holder(id, token, expiry, weight, handed)
+  redis.call('HSET', KEYS[1], id, string.format('%d %d %d %d', token, expiry, weight, handed and 1 or 0))
+  soonest, seen, latest = math.min(soonest, expiry), math.min(seen, expiry), math.max(latest, expiry)
+end
+
+local function save()
+  local updated = string.format('%d %d %d %d %s %d', last, used, soonest, latest, cursor, seen)
+  if last > 0 and updated ~= summary then
+    redis.call('HSET', KEYS[1], '#', updated)
+    expire_at(KEYS[1], math.max(latest, last, now) + GRACE)
+  end
+end

@@ -1,0 +1,18 @@
+-- Moves the line on past expired holders, keeps it from expiring, and tells a client where its waiters stand.
+--
+-- KEYS   the holders, the line
+-- ARGV   the client; then for each waiter: "id weight capacity"
+-- Reply  each waiter's standing
+-- @include lock/include/standing
+
+if redis.call('ZREM', KEYS[2], '!' .. caller) == 1 then
+  head = redis.call('ZRANGE', KEYS[2], '0', '0', 'WITHSCORES')
+end
+serve()
+expire_at(KEYS[2], now + LINE_TERM)
+save()
+
+for i = 5, #ARGV do
+  standing(string.match(ARGV[i], '^%S*'), ARGV[i])
+end
+return reply

@@ -24,7 +24,7 @@ elseif ARGV[8] == '1' then
   expire_at(KEYS[2], now + LINE_TERM)
   waiting()
 else
-  answer(unfinished and 0 or 4, 0, 0)
+  answer(unfinished() and 0 or 4, 0, 0)
 end
 save()
 return reply

@@ -10,9 +10,6 @@ local HANDED_TERM = 2000000
 local caller = string.match(ARGV[4], '^[^.]*')
 local head = redis.call('ZRANGE', KEYS[2], '0', '0', 'WITHSCORES')
 
--- True if this call reached its bound before it could tell who is next.
-local unfinished = false
-
 local function next_number()
   last = math.max(last + 1, now)
   return last
@@ -61,7 +58,6 @@ local function admits(weight, capacity)
     swept = true
     sweep()
   end
-  unfinished = used + weight > capacity and soonest <= now
   return used + weight <= capacity
 end
 
@@ -84,5 +80,4 @@ local function serve()
     redis.call('ZREM', KEYS[2], head[1])
     head = redis.call('ZRANGE', KEYS[2], '0', '0', 'WITHSCORES')
   end
-  unfinished = true
 end

@@ -15,8 +15,13 @@ local function answer(kind, token, at)
   return reply
 end
 
+-- Whether a request is kept out only because this call reached its bound on expired holders or dropped waiters.
+local function unfinished()
+  return soonest <= now or used == 0
+end
+
 local function waiting()
-  return answer(3, 0, unfinished and now or soonest)
+  return answer(3, 0, unfinished() and now or soonest)
 end
 
 local function standing(id, place)

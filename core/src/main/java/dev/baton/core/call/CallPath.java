@@ -1,0 +1,241 @@
+package dev.baton.core.call;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import dev.baton.spi.Backend;
+import java.util.Base64;
+import dev.baton.BatonClosedException;
+import dev.baton.BatonListener;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.time.Duration;
+import java.util.List;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import dev.baton.lua.Script;
+import java.security.SecureRandom;
+import java.util.Set;
+import dev.baton.spi.SimulatedTime;
+import dev.baton.spi.Subscriber;
+import java.util.concurrent.ThreadLocalRandom;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.baton.UnavailableException;
+import com.google.common.util.concurrent.Uninterruptibles;
+/**
+ * One client's way to the server, shared by all families.
+ *
+ * <p>A {@link Call} is admitted here, or refused at once. The {@link Combiner} gathers it with others on its route, an
+ * {@link Exchange} carries the batch to the backend through the {@link Window}, and {@link Handover} passes the answer
+ * to the application. Nothing on the way blocks, and no monitor is held while calling out.
+ *
+ * <p>Call timeouts run on real time. Leases and waits run on {@link #timers}, which follow the backend's clock if it
+ * has one that tests can move.
+ */
+public final class CallPath {
+    private static final int BYTES_PER_CALL = 4096;
+
+    final Timers realTime = new Timers("baton-timer", System::nanoTime);
+    final Window window = new Window();
+    final Set<Exchange> exchanges = ConcurrentHashMap.newKeySet();
+    final AtomicInteger rooms = new AtomicInteger();
+    final Outage outage = new Outage(realTime, this::probe);
+    final ServerClock serverClock;
+
+    private final Backend backend;
+    private final Settings settings;
+    private final Keyspace keys;
+    private final Timers timers;
+    private final Handover handover;
+    private final Hints hints;
+    private final Combiner combiner = new Combiner(this);
+    private final String clientId;
+    private final AtomicLong ids = new AtomicLong();
+    private final AtomicLong pending = new AtomicLong();
+    private final Set<CompletableFuture<?>> waits = ConcurrentHashMap.newKeySet();
+    private final AtomicBoolean closing = new AtomicBoolean();
+    private volatile boolean stopped;
+
+    public CallPath(Backend backend, Settings settings) {
+        this.backend = backend;
+        this.settings = settings;
+        byte[] random = new byte[12];
+        new SecureRandom().nextBytes(random);
+        clientId = Base64.getUrlEncoder().encodeToString(random);
+        keys = new Keyspace(settings.keyPrefix());
+        handover = new Handover(settings.executor());
+        hints = new Hints(realTime, keys.channel(clientId));
+        if (backend instanceof SimulatedTime time) {
+            timers = new Timers("baton-simulated-timer", time::nanoTime);
+            time.drive(timers::runDue);
+        } else {
+            timers = realTime;
+        }
+        serverClock = new ServerClock(timers.now());
+    }
+
+    public Keyspace keys() {
+        return keys;
+    }
+
+    public Timers timers() {
+        return timers;
+    }
+
+    public Handover handover() {
+        return handover;
+    }
+
+    public Hints hints() {
+        return hints;
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    public Duration callTimeout() {
+        return settings.callTimeout();
+    }
+
+    public String clientId() {
+        return clientId;
+    }
+
+    /** Returns an id that no other call, of any client, has. It starts with the client's id and a dot. */
+    public String newId() {
+        return clientId + "." + Long.toString(ids.incrementAndGet(), Character.MAX_RADIX);
+    }
+
+    /** Makes an application's call, which counts as pending until it ends. */
+    public <R> Call<R> call(Call<R> call) {
+        long weight = 1 + call.bytes() / BYTES_PER_CALL;
+        if (admit(call.route, weight, call)) {
+            call.onEnd.set(() -> pending.addAndGet(-weight));
+            combine(call);
+        }
+        return call;
+    }
+
+    /** Counts a wait as pending, and has it fail when the client closes. If it is refused, it has failed already. */
+    public boolean watch(Object what, CompletableFuture<?> wait) {
+        waits.add(wait);
+        boolean admitted = admit(what, 1, wait);
+        Handover.when(wait, () -> {
+            waits.remove(wait);
+            pending.addAndGet(admitted ? -1 : 0);
+        });
+        return admitted;
+    }
+
+    /** Sends a call together with others on its route. */
+    public void combine(Call<?> call) {
+        if (isAllowed(call)) {
+            combiner.submit(call);
+        }
+    }
+
+    /** Sends a call by itself. */
+    public void send(Call<?> call) {
+        if (isAllowed(call)) {
+            new Exchange(this, List.of(call), others -> {}).start();
+        }
+    }
+
+    /** Tells the listener something, on the executor. */
+    public void tell(Consumer<BatonListener> event) {
+        BatonListener listener = settings.listener();
+        if (listener != null) {
+            handover.run(() -> event.accept(listener));
+        }
+    }
+
+    /** Starts the subscription. The future completes after the first try. */
+    public CompletableFuture<?> listen() {
+        return backend instanceof Subscriber subscriber ? hints.listen(subscriber) : CompletableFuture.completedFuture(false);
+    }
+
+    /** Reads the clock of the server that owns some slot, in one attempt with no timeout. */
+    public CompletableFuture<?> probe() {
+        String key = keys.key("clock", Integer.toString(ThreadLocalRandom.current().nextInt(1024)));
+        long sent = timers.now();
+        return run(Script.CLOCK, true, List.of(key.getBytes(UTF_8)), List.of())
+                .thenAccept(values -> serverClock.observe(Keyspace.slot(key), new Reply(values, sent).micros, sent, timers.now()));
+    }
+
+    public boolean isClosing() {
+        return closing.get();
+    }
+
+    /** Returns the failure of a call that a closed client refuses. */
+    public BatonClosedException closed(String what) {
+        return new BatonClosedException(what + " did not happen: its Baton was closed");
+    }
+
+    /** Refuses new calls, fails the waits, has {@code letGo} give up what is held, and lets the calls finish. */
+    public void close(Runnable letGo) {
+        if (closing.getAndSet(true)) {
+            return;
+        }
+        waits.forEach(wait -> wait.completeExceptionally(closed("A wait")));
+        letGo.run();
+        long deadline = realTime.now() + callTimeout().toNanos();
+        while (!(combiner.isIdle() && exchanges.isEmpty()) && outage.known() == null && realTime.now() < deadline) {
+            Uninterruptibles.sleepUninterruptibly(1, MILLISECONDS);
+        }
+        stopped = true;
+        exchanges.forEach(Exchange::abort);
+        timers.close();
+        realTime.close();
+        try {
+            backend.close();
+        } finally {
+            handover.close();
+        }
+    }
+
+    boolean isStopped() {
+        return stopped;
+    }
+
+    boolean mayResend() {
+        return backend.mayResend();
+    }
+
+    String describe(Route route) {
+        return route.script().operation() + " on " + route + " at " + settings.server();
+    }
+
+    CompletableFuture<List<Object>> run(Script script, boolean bySource, List<byte[]> keys, List<byte[]> args) {
+        try {
+            return bySource ? backend.eval(script.source(), keys, args) : backend.evalSha(script.digest(), keys, args);
+        } catch (RuntimeException e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    private boolean admit(Object what, long weight, CompletableFuture<?> call) {
+        if (closing.get()) {
+            call.completeExceptionally(closed("A call on " + what));
+            return false;
+        }
+        long before = pending.getAndAdd(weight);
+        if (before > 0 && before + weight > settings.maxPendingCalls()) {
+            pending.addAndGet(-weight);
+            call.completeExceptionally(new UnavailableException("A call on " + what + " did not happen: too many calls are pending,"
+                    + " and maxPendingCalls is " + settings.maxPendingCalls()));
+            return false;
+        }
+        return true;
+    }
+
+    private boolean isAllowed(Call<?> call) {
+        call.deadline = realTime.now() + callTimeout().toNanos();
+        Trouble down = call.route.effect() == Route.Effect.UPKEEP ? null : outage.known();
+        if (down != null) {
+            call.fail(() -> new UnavailableException(
+                    describe(call.route) + " did not happen: the server is down: " + down, down.cause()));
+        }
+        return down == null;
+    }
+}

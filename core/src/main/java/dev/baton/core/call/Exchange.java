@@ -1,0 +1,322 @@
+package dev.baton.core.call;
+
+import dev.baton.BatonClosedException;
+import dev.baton.BatonException;
+import java.time.Duration;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import java.util.Objects;
+import dev.baton.OutcomeUnknownException;
+import java.util.function.Supplier;
+import java.util.concurrent.ThreadLocalRandom;
+import dev.baton.UnavailableException;
+import java.util.ArrayList;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.concurrent.Executor;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import java.util.concurrent.TimeoutException;
+/**
+ * Carries one batch of calls to the server, through as many attempts as their timeouts allow.
+ *
+ * <p>It turns on one fact: whether a copy that was already sent may have run, or may yet. While none can have, each
+ * attempt is built afresh from the calls that are still wanted, and a failure means "did not happen". Once one may
+ * have, a failure means "may have happened", and a write that must run only once is frozen: it is sent again with the
+ * same receipt and deadline, so the server either repeats its first reply, runs it for the first time, or says that it
+ * is late. A late copy that finds no receipt, while the receipt would still be there, proves that none ran and none
+ * will, which thaws the batch.
+ *
+ * <p>The monitor guards the state, and is never held while a backend or a call's future is used.
+ */
+final class Exchange {
+    private static final long RECEIPT_GRACE_MICROS = SECONDS.toMicros(10);
+    private static final Trouble SILENCE = Trouble.of(new TimeoutException("the server has not answered"));
+
+    /** Its share of the {@link Window}. */
+    final int weight;
+
+    private final CallPath path;
+    private final Route route;
+    private final List<Call<?>> calls;
+    private final Consumer<Executor> onEnd;
+    private final int slot;
+    private final long began;
+    private final long lastDeadline;
+
+    private @Nullable Copy copy;
+    private Timers.@Nullable Timer timeout;
+    private @Nullable Trouble trouble;
+    private boolean mayHaveRun;
+    private boolean inFlight;
+    private boolean bySource;
+    private boolean ended;
+    private int retries;
+    private volatile boolean answered;
+
+    /**
+     * What is sent. Its stamp, deadline and keepUntil are on the server's clock.
+     *
+     * @param built when the first copy with this receipt was built, on the client's clock
+     * @param lastDeadline the latest deadline of any copy with this receipt
+     */
+    private record Copy(List<Call<?>> calls, Request request, long built, long stamp, long deadline, long lastDeadline) {
+        long keepUntil() {
+            return lastDeadline + RECEIPT_GRACE_MICROS;
+        }
+
+        Copy restamped(long shift) {
+            return new Copy(calls, request, built, stamp + shift, deadline + shift, Math.max(lastDeadline, deadline + shift));
+        }
+    }
+
+    /** {@code onEnd} is given the executor on which to start other callers' work. */
+    Exchange(CallPath path, List<Call<?>> calls, Consumer<Executor> onEnd) {
+        this.path = path;
+        this.calls = calls;
+        this.onEnd = onEnd;
+        route = calls.get(0).route;
+        slot = Keyspace.slot(route.keys().get(0));
+        began = path.realTime.now();
+        long last = 0;
+        int work = 8;
+        for (Call<?> call : calls) {
+            last = Math.max(last, call.deadline);
+            work += call.entries() + call.bytes() / 1024;
+        }
+        lastDeadline = last;
+        weight = route.effect() == Route.Effect.UPKEEP ? 0 : work / 8;
+    }
+
+    void start() {
+        path.exchanges.add(this);
+        if (path.isStopped()) {
+            abort();
+        } else {
+            expire();
+            attempt();
+        }
+    }
+
+    /** Fails the calls, because the client has closed. */
+    void abort() {
+        end(null, path.realTime);
+    }
+
+    private void attempt() {
+        if (path.window.enter(this)) {
+            send();
+        }
+    }
+
+    /** Sends a copy. The exchange has its place in the window. */
+    void send() {
+        Copy next;
+        boolean source;
+        synchronized (this) {
+            next = ended ? null : isFrozen() ? copy : build();
+            copy = next;
+            inFlight = next != null;
+            source = bySource;
+        }
+        if (next == null) {
+            path.window.leave(this, path.realTime);
+            end(null, path.realTime);
+            return;
+        }
+        long sent = path.timers().now();
+        CompletableFuture<List<Object>> reply = path.run(
+                route.script(), source, next.request.keys(), next.request.args(next.stamp, next.deadline, next.keepUntil()));
+        // A backend that answers at once must not have this caller's thread serve everyone else's calls.
+        Executor others = reply.isDone() ? path.realTime : Runnable::run;
+        Handover.when(
+                reply,
+                values -> {
+                    path.window.leave(this, others);
+                    replied(next, values, sent, others);
+                },
+                failure -> {
+                    path.window.leave(this, others);
+                    failed(Trouble.of(failure), others);
+                });
+    }
+
+    private boolean isFrozen() {
+        return mayHaveRun && route.effect() == Route.Effect.ONCE;
+    }
+
+    private @Nullable Copy build() {
+        Request request = new Request();
+        route.keys().forEach(request::key);
+        route.args().forEach(request::arg);
+        List<Call<?>> aboard = new ArrayList<>(calls.size());
+        long built = path.timers().now();
+        long now = path.realTime.now();
+        long deadline = lastDeadline;
+        for (Call<?> call : calls) {
+            if (call.deadline > now && call.board()) {
+                call.encode(request);
+                aboard.add(call);
+                deadline = Math.min(deadline, call.deadline);
+            }
+        }
+        if (route.effect() == Route.Effect.ONCE) {
+            request.key(Keyspace.receipt(route.keys().get(0), path.newId()));
+        }
+        long stamp = path.serverClock.estimate(slot, built);
+        long until = stamp + (deadline - now) / 1000;
+        return aboard.isEmpty() ? null : new Copy(aboard, request, built, stamp, until, until);
+    }
+
+    private void replied(Copy sent, List<Object> values, long sentAt, Executor others) {
+        try {
+            Reply reply = new Reply(values, sentAt);
+            long now = path.timers().now();
+            path.serverClock.observe(slot, reply.micros, sentAt, now);
+            path.outage.heard();
+            if (reply.status == Reply.DONE) {
+                sent.calls.forEach(call -> call.answer(reply));
+                synchronized (this) {
+                    inFlight = false;
+                }
+                answered = true;
+                end(null, others);
+            } else {
+                refused(sent, reply.micros, now, others);
+            }
+        } catch (RuntimeException e) {
+            synchronized (this) {
+                mayHaveRun = true;
+            }
+            end(Trouble.of(new IllegalStateException("the backend gave a malformed reply: " + e, e)), others);
+        }
+    }
+
+    /** The script did nothing, because the copy came after its deadline or before its stamp. */
+    private void refused(Copy sent, long micros, long now, Executor others) {
+        // The server's clock when the first copy was built, or a little before.
+        long atFirst = micros - (now - sent.built) / 1000;
+        boolean hopeless;
+        synchronized (this) {
+            inFlight = false;
+            mayHaveRun |= path.mayResend() && atFirst < sent.lastDeadline;
+            hopeless = isFrozen() && micros >= sent.keepUntil();
+            if (isFrozen() && !hopeless) {
+                mayHaveRun = micros < sent.lastDeadline;
+                copy = sent.restamped(atFirst - sent.stamp);
+            }
+        }
+        if (hopeless) {
+            end(Trouble.of(new TimeoutException("the server's clock is past the end of the call's receipt")), others);
+        } else {
+            retry();
+        }
+    }
+
+    private void failed(Trouble cause, Executor others) {
+        boolean reload;
+        synchronized (this) {
+            inFlight = false;
+            trouble = cause;
+            mayHaveRun |= cause.mayHaveRun(path.mayResend());
+            reload = !bySource && cause.code().equals("NOSCRIPT");
+            bySource |= reload;
+        }
+        if (cause.isOutage()) {
+            path.outage.suspect(cause);
+        }
+        if (reload) {
+            path.tell(listener -> listener.onScriptReloaded(route.script().operation()));
+            attempt();
+        } else if (cause.passes()) {
+            retry();
+        } else {
+            end(cause, others);
+        }
+    }
+
+    /** Tries again at once the first time, and then after pauses that grow to a tenth of a second. */
+    private void retry() {
+        int earlier;
+        synchronized (this) {
+            earlier = retries++;
+        }
+        if (earlier == 0) {
+            attempt();
+        } else {
+            long longest = MILLISECONDS.toNanos(Math.min(100, 2L << Math.min(earlier, 6)));
+            path.realTime.after(ThreadLocalRandom.current().nextLong(longest / 2, longest), this::attempt);
+        }
+    }
+
+    /** Fails the calls whose timeouts have passed, and ends the exchange with the last of them. */
+    private void expire() {
+        long now = path.realTime.now();
+        if (now >= lastDeadline) {
+            end(null, path.realTime);
+            return;
+        }
+        List<Call<?>> due = new ArrayList<>();
+        Supplier<BatonException> failure;
+        synchronized (this) {
+            long next = lastDeadline;
+            for (Call<?> call : calls) {
+                if (call.deadline <= now) {
+                    due.add(call);
+                } else {
+                    next = Math.min(next, call.deadline);
+                }
+            }
+            failure = failure(null);
+            timeout = ended ? null : path.realTime.at(next, this::expire);
+        }
+        due.forEach(call -> call.fail(failure));
+    }
+
+    /** Describes the state as an exception. With no cause, the calls timed out, were withdrawn, or the client closed. */
+    private Supplier<BatonException> failure(@Nullable Trouble cause) {
+        boolean unknown = route.effect() != Route.Effect.READ && (mayHaveRun || inFlight);
+        boolean closed = cause == null && path.isStopped();
+        Trouble reason = Objects.requireNonNullElse(cause, Objects.requireNonNullElse(trouble, SILENCE));
+        return () -> {
+            String why = closed
+                    ? "its Baton was closed"
+                    : cause == null ? "it timed out after " + path.callTimeout().toMillis() + " ms: " + reason : reason.toString();
+            if (unknown) {
+                return new OutcomeUnknownException(path.describe(route) + " may have happened: " + why, reason.cause());
+            }
+            String message = path.describe(route) + " did not happen: " + why;
+            return closed ? new BatonClosedException(message) : new UnavailableException(message, reason.cause());
+        };
+    }
+
+    /** Fails the calls that have no answer, and makes way for the next batch. */
+    private void end(@Nullable Trouble cause, Executor others) {
+        Supplier<BatonException> failure;
+        boolean silent;
+        synchronized (this) {
+            if (ended) {
+                return;
+            }
+            ended = true;
+            failure = failure(cause);
+            silent = inFlight;
+            if (timeout != null) {
+                timeout.cancel();
+            }
+        }
+        if (silent) {
+            path.outage.suspect(SILENCE);
+        }
+        if (!answered) {
+            path.window.forget(this);
+        }
+        calls.forEach(call -> call.fail(failure));
+        long elapsed = path.realTime.now() - began;
+        boolean succeeded = answered;
+        path.tell(listener -> listener.onCall(
+                route.script().operation(), Duration.ofNanos(elapsed), succeeded ? null : failure.get()));
+        onEnd.accept(others);
+        path.exchanges.remove(this);
+    }
+}

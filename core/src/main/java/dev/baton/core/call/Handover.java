@@ -1,0 +1,154 @@
+package dev.baton.core.call;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.concurrent.RejectedExecutionException;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import java.util.function.Supplier;
+import java.util.concurrent.ThreadFactory;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import java.util.concurrent.ThreadPoolExecutor;
+import com.google.common.base.Throwables;
+import dev.baton.WaitInterruptedException;
+/**
+ * Passes answers from Baton's threads to the application's. Each operation is written once, as a future that completes
+ * on a thread which must not be held up. Its blocking form joins that future, and its asynchronous form mirrors it on
+ * the executor.
+ */
+public final class Handover {
+    private static final Logger LOG = LoggerFactory.getLogger(Handover.class);
+
+    private final ThreadPoolExecutor pool;
+    private final @Nullable Executor executor;
+
+    Handover(@Nullable Executor executor) {
+        this.executor = executor;
+        int threads = Math.max(8, 2 * Runtime.getRuntime().availableProcessors());
+        ThreadFactory factory = new ThreadFactoryBuilder()
+                .setNameFormat("baton-callback-%d")
+                .setDaemon(true)
+                .build();
+        // The pool rejects a task only after the client has closed, when there is no thread left to protect.
+        pool = new ThreadPoolExecutor(
+                threads, threads, 30, SECONDS, new LinkedBlockingQueue<>(), factory, (task, closed) -> task.run());
+        pool.allowCoreThreadTimeOut(true);
+    }
+
+    /** Waits for a call that ends within its timeout. An interrupt is kept for later. */
+    public static <T> T join(CompletableFuture<T> answer) {
+        try {
+            return answer.join();
+        } catch (CompletionException e) {
+            Throwable cause = unwrap(e);
+            // It was made on another thread, whose stack would not tell the caller which of its calls failed.
+            Throwables.throwIfUnchecked(cause.fillInStackTrace());
+            throw e;
+        }
+    }
+
+    /** Starts a wait and blocks until it ends. An interrupt withdraws it, unless it has just been answered. */
+    public static <T> T await(Object what, Supplier<CompletableFuture<T>> start) {
+        if (!Thread.currentThread().isInterrupted()) {
+            CompletableFuture<T> answer = start.get();
+            try {
+                return answer.get();
+            } catch (ExecutionException e) {
+                return join(answer);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                if (!answer.cancel(false)) {
+                    return join(answer);
+                }
+            }
+        }
+        throw new WaitInterruptedException("The wait for " + what + " was interrupted");
+    }
+
+    /** Acts on a future's outcome, on the thread that completes it. */
+    @SuppressWarnings("FutureReturnValueIgnored") // what the actions throw is logged
+    public static <T> void when(CompletableFuture<T> future, Consumer<T> onAnswer, Consumer<Throwable> onFailure) {
+        future.handle((answer, failure) -> {
+            try {
+                if (failure == null) {
+                    onAnswer.accept(answer);
+                } else {
+                    onFailure.accept(unwrap(failure));
+                }
+            } catch (RuntimeException | Error e) {
+                LOG.error("An answer could not be handled", e);
+            }
+            return answer;
+        });
+    }
+
+    /** Acts when a future completes in any way, on the thread that completes it. */
+    public static void when(CompletableFuture<?> future, Runnable onEnd) {
+        when(future, answer -> onEnd.run(), failure -> onEnd.run());
+    }
+
+    static Throwable unwrap(Throwable failure) {
+        return failure instanceof CompletionException ? Objects.requireNonNullElse(failure.getCause(), failure) : failure;
+    }
+
+    /** Returns the application's future for a call that leaves nothing to give back. */
+    public <T> CompletableFuture<T> async(CompletableFuture<T> call) {
+        return async(call, answer -> answer, answer -> {});
+    }
+
+    /**
+     * Returns the application's future for a call. If the application completes it first, by cancelling it or timing it
+     * out, the call is cancelled, or its answer is given back.
+     */
+    public <T, U extends @Nullable Object> CompletableFuture<U> async(
+            CompletableFuture<T> call, Function<T, U> convert, Consumer<T> giveBack) {
+        CompletableFuture<U> result = new CompletableFuture<>();
+        when(result, () -> call.cancel(false));
+        when(
+                call,
+                answer -> run(() -> {
+                    try {
+                        if (result.isDone() || !result.complete(convert.apply(answer))) {
+                            giveBack.accept(answer);
+                        }
+                    } catch (RuntimeException | Error e) {
+                        result.completeExceptionally(e);
+                    }
+                }),
+                failure -> run(() -> result.completeExceptionally(failure)));
+        return result;
+    }
+
+    /** Runs the application's code on the executor, and logs what it throws. */
+    public void run(Runnable task) {
+        Runnable logged = () -> {
+            try {
+                task.run();
+            } catch (RuntimeException | Error e) {
+                LOG.warn("A callback failed", e);
+            }
+        };
+        // The application's executor may block, or run the task in place, so only the pool's threads call it.
+        pool.execute(executor == null ? logged : () -> offer(executor, logged));
+    }
+
+    private static void offer(Executor executor, Runnable task) {
+        try {
+            executor.execute(task);
+        } catch (RejectedExecutionException e) {
+            task.run();
+        }
+    }
+
+    void close() {
+        pool.shutdown();
+    }
+}

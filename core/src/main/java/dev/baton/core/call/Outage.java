@@ -1,0 +1,90 @@
+package dev.baton.core.call;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
+/**
+ * Finds out whether the server is down, so that new calls can fail fast. One failure proves little: it may be one
+ * connection, or one node of a Cluster. So a failure starts probes of varying slots, and the server counts as down
+ * once nothing at all has been answered for a second. Any answer ends the outage.
+ */
+final class Outage {
+    private static final Logger LOG = LoggerFactory.getLogger(Outage.class);
+    private static final long PROBE_INTERVAL = MILLISECONDS.toNanos(100);
+    private static final int PROBES_UNTIL_DOWN = 10;
+    private static final int MOST_UNANSWERED_PROBES = 100;
+
+    private final Timers timers;
+    private final Supplier<CompletableFuture<?>> probe;
+    private final AtomicReference<@Nullable Suspicion> current = new AtomicReference<>();
+    private final AtomicInteger unanswered = new AtomicInteger();
+
+    Outage(Timers timers, Supplier<CompletableFuture<?>> probe) {
+        this.timers = timers;
+        this.probe = probe;
+    }
+
+    /** Returns the latest failure if the server is known to be down. */
+    @Nullable
+    Trouble known() {
+        Suspicion suspicion = current.get();
+        return suspicion != null && suspicion.down ? suspicion.latest : null;
+    }
+
+    void suspect(Trouble trouble) {
+        if (current.get() == null) {
+            Suspicion suspicion = new Suspicion(trouble);
+            if (current.compareAndSet(null, suspicion)) {
+                timers.after(0, suspicion);
+            }
+        }
+    }
+
+    void heard() {
+        Suspicion suspicion = current.get();
+        if (suspicion != null && current.compareAndSet(suspicion, null) && suspicion.down) {
+            LOG.info("The server answers again");
+        }
+    }
+
+    private final class Suspicion implements Runnable {
+        private volatile Trouble latest;
+        private volatile boolean down;
+        private int probes;
+
+        Suspicion(Trouble first) {
+            latest = first;
+        }
+
+        @Override
+        public void run() {
+            if (!equals(current.get())) {
+                return;
+            }
+            if (!down && probes++ == PROBES_UNTIL_DOWN) {
+                down = true;
+                LOG.warn("The server is down, and calls fail at once until it answers: {}", latest);
+            }
+            timers.after(PROBE_INTERVAL, this);
+            if (unanswered.get() < MOST_UNANSWERED_PROBES) {
+                unanswered.incrementAndGet();
+                Handover.when(probe.get(), reply -> probed(null), this::probed);
+            }
+        }
+
+        private void probed(@Nullable Throwable failure) {
+            unanswered.decrementAndGet();
+            Trouble trouble = failure == null ? null : Trouble.of(failure);
+            if (trouble != null && trouble.isOutage()) {
+                latest = trouble;
+            } else {
+                heard();
+            }
+        }
+    }
+}

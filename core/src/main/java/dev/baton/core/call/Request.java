@@ -1,0 +1,50 @@
+package dev.baton.core.call;
+
+import java.util.ArrayList;
+import java.time.Duration;
+import java.util.List;
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+import static java.nio.charset.StandardCharsets.UTF_8;
+/** The keys and arguments of one script call, which the calls in a batch add to in turn. */
+public final class Request {
+    private final List<byte[]> keys = new ArrayList<>();
+    private final List<byte[]> args = new ArrayList<>();
+
+    /** Adds a key. */
+    public Request key(String key) {
+        keys.add(key.getBytes(UTF_8));
+        return this;
+    }
+
+    /** Adds an argument. */
+    public Request arg(byte[] bytes) {
+        args.add(bytes);
+        return this;
+    }
+
+    /** Adds an argument. */
+    public Request arg(String text) {
+        return arg(text.getBytes(UTF_8));
+    }
+
+    /** Adds an argument. */
+    public Request arg(long number) {
+        return arg(Long.toString(number));
+    }
+
+    /** Adds a duration, in the microseconds that scripts count in. */
+    public Request arg(Duration time) {
+        return arg(MICROSECONDS.convert(time));
+    }
+
+    List<byte[]> keys() {
+        return keys;
+    }
+
+    /** Returns the arguments behind the envelope that every script takes first. */
+    List<byte[]> args(long stamp, long deadline, long keepUntil) {
+        Request whole = new Request().arg(stamp).arg(deadline).arg(keepUntil / 1000);
+        whole.args.addAll(args);
+        return whole.args;
+    }
+}

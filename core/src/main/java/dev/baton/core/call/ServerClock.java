@@ -1,0 +1,38 @@
+package dev.baton.core.call;
+
+import java.util.concurrent.atomic.AtomicLongArray;
+/**
+ * Estimates the server's clock, in microseconds, as an offset from the client's monotonic one. Each slot has its own
+ * offset, because the nodes of a Cluster may disagree. The estimate errs early, which only brings a deadline forward.
+ */
+final class ServerClock {
+    static final int SLOTS = 16_384;
+
+    private final AtomicLongArray offsets = new AtomicLongArray(SLOTS);
+    private volatile long latest;
+
+    /** Starts from this machine's wall clock, which the first reply corrects. */
+    ServerClock(long now) {
+        latest = System.currentTimeMillis() * 1000 - now / 1000;
+    }
+
+    long estimate(int slot, long now) {
+        return offset(slot) + now / 1000;
+    }
+
+    /** Learns that the server's clock showed {@code micros} at some moment between two local times. */
+    void observe(int slot, long micros, long sent, long received) {
+        long offset = offset(slot);
+        long least = micros - received / 1000;
+        if (offset < least || offset > micros - sent / 1000) {
+            offset = least;
+            latest = offset;
+        }
+        offsets.setRelease(slot, offset);
+    }
+
+    private long offset(int slot) {
+        long own = offsets.getAcquire(slot);
+        return own == 0 ? latest : own;
+    }
+}

@@ -1,0 +1,19 @@
+package dev.baton.core.call;
+
+import dev.baton.BatonListener;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+/**
+ * What a client was built with.
+ *
+ * @param server how messages name the server and the backend, with no password
+ */
+public record Settings(
+        String server,
+        String keyPrefix,
+        Duration callTimeout,
+        int maxPendingCalls,
+        int maxPayloadBytes,
+        @Nullable BatonListener listener,
+        @Nullable Executor executor) {}

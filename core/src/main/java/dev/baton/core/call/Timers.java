@@ -1,0 +1,135 @@
+package dev.baton.core.call;
+
+import java.util.Comparator;
+import java.util.concurrent.Executor;
+import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.function.LongSupplier;
+import java.util.NavigableSet;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.TreeSet;
+/** Runs brief tasks at times on one monotonic clock. Tasks never block, and never run an application's code. */
+public final class Timers implements Executor {
+    private static final Logger LOG = LoggerFactory.getLogger(Timers.class);
+
+    private final LongSupplier clock;
+    private final long origin;
+    private final NavigableSet<Timer> pending = new TreeSet<>(
+            Comparator.comparingLong((Timer timer) -> timer.at).thenComparingLong(timer -> timer.number));
+    private final ReentrantLock running = new ReentrantLock();
+    private final Thread thread;
+    private long numbers;
+    private long wakesAt = Long.MAX_VALUE;
+    private volatile boolean closed;
+
+    Timers(String threadName, LongSupplier clock) {
+        this.clock = clock;
+        origin = clock.getAsLong();
+        thread = new Thread(this::work, threadName);
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    /** Returns the nanoseconds since these timers began, so that times compare as plain numbers. */
+    public long now() {
+        return clock.getAsLong() - origin;
+    }
+
+    /** Runs {@code task} once {@link #now} has reached {@code time}, unless the client closes first. */
+    public synchronized Timer at(long time, Runnable task) {
+        Timer timer = new Timer(time, numbers++, task);
+        if (!closed) {
+            pending.add(timer);
+            if (time < wakesAt) {
+                wakesAt = time;
+                LockSupport.unpark(thread);
+            }
+        }
+        return timer;
+    }
+
+    /** Runs {@code task} after so many nanoseconds, unless the client closes first. */
+    public Timer after(long nanos, Runnable task) {
+        return at(now() + nanos, task);
+    }
+
+    /** Runs {@code task} on the timers' thread, or on this one after the client has closed. */
+    @Override
+    public void execute(Runnable task) {
+        synchronized (this) {
+            if (!closed) {
+                after(0, task);
+                return;
+            }
+        }
+        task.run();
+    }
+
+    /** Runs the tasks that are due, and returns the nanoseconds until the next. A simulated clock calls this too. */
+    long runDue() {
+        running.lock();
+        try {
+            while (true) {
+                Timer first;
+                synchronized (this) {
+                    long now = now();
+                    if (pending.isEmpty() || pending.first().at > now) {
+                        wakesAt = pending.isEmpty() ? Long.MAX_VALUE : pending.first().at;
+                        return wakesAt - now;
+                    }
+                    first = pending.first();
+                    pending.remove(first);
+                }
+                try {
+                    first.task.run();
+                } catch (RuntimeException | Error e) {
+                    LOG.error("A timer failed", e);
+                }
+            }
+        } finally {
+            running.unlock();
+        }
+    }
+
+    /** Ends the thread, once it has run what is due. */
+    synchronized void close() {
+        closed = true;
+        LockSupport.unpark(thread);
+    }
+
+    private void work() {
+        while (!closed) {
+            long sleep = runDue();
+            Thread.interrupted();
+            if (!closed) {
+                LockSupport.parkNanos(this, sleep);
+            }
+        }
+        runDue();
+    }
+
+    /** A task that has yet to run. */
+    public final class Timer {
+        private final long at;
+        private final long number;
+        private final Runnable task;
+
+        private Timer(long at, long number, Runnable task) {
+            this.at = at;
+            this.number = number;
+            this.task = task;
+        }
+
+        public long time() {
+            return at;
+        }
+
+        /** Forgets the task. One that is about to start may still run. */
+        public void cancel() {
+            synchronized (Timers.this) {
+                pending.remove(this);
+            }
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package dev.baton.core.call;
+
+import java.util.regex.Matcher;
+import dev.baton.spi.NotSentException;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import dev.baton.spi.ServerErrorException;
+import java.util.Set;
+/** Why an attempt got no reply from its script, and what follows from that. */
+public record Trouble(Throwable cause, String code) {
+    // Redis 6.2 wraps an error that a script raised in text of its own, so the code may not come first.
+    private static final Pattern CODE = Pattern.compile("\\b(NOSCRIPT|TRYAGAIN|MOVED|ASK|LOADING|CLUSTERDOWN|MASTERDOWN"
+            + "|READONLY|BUSY|NOREPLICAS|OOM|WRONGTYPE|MISCONF|WRONGPASS|NOAUTH|NOPERM)\\b");
+    private static final Set<String> ROUTING = Set.of("TRYAGAIN", "MOVED", "ASK");
+    private static final Set<String> DOWN =
+            Set.of("LOADING", "CLUSTERDOWN", "MASTERDOWN", "READONLY", "BUSY", "NOREPLICAS");
+
+    /** Reads a backend's failure. */
+    public static Trouble of(Throwable failure) {
+        Throwable cause = Handover.unwrap(failure);
+        Matcher code = CODE.matcher(cause instanceof ServerErrorException ? String.valueOf(cause.getMessage()) : "");
+        return new Trouble(cause, code.find() ? code.group() : "");
+    }
+
+    /** Returns whether the server cannot serve anyone for now. */
+    public boolean isOutage() {
+        return !(cause instanceof ServerErrorException) || DOWN.contains(code);
+    }
+
+    boolean passes() {
+        return isOutage() || ROUTING.contains(code);
+    }
+
+    /** Returns whether a copy of the call may have run, or may yet. */
+    boolean mayHaveRun(boolean driverResends) {
+        if (cause instanceof ServerErrorException) {
+            // A script raises these two after it has looked for an earlier copy's receipt, and before it writes.
+            return driverResends && !code.equals("OOM") && !code.equals("WRONGTYPE");
+        }
+        return !(cause instanceof NotSentException);
+    }
+
+    @Override
+    public String toString() {
+        String advice =
+                switch (code) {
+                    case "OOM" -> "the server is out of memory: ";
+                    case "WRONGTYPE" -> "another program has written to one of its keys: ";
+                    case "WRONGPASS" -> "the server rejects the user or password: ";
+                    case "NOAUTH" -> "the server wants a password: ";
+                    case "NOPERM" -> "the user's ACL forbids it: ";
+                    default -> "";
+                };
+        return advice + Objects.requireNonNullElse(cause.getMessage(), cause.toString());
+    }
+}

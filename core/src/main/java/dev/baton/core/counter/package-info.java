@@ -1,0 +1,5 @@
+/** Counters. */
+@NullMarked
+package dev.baton.core.counter;
+
+import org.jspecify.annotations.NullMarked;

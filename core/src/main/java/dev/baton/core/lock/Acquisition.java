@@ -1,0 +1,198 @@
+package dev.baton.core.lock;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import dev.baton.core.call.Call;
+import dev.baton.core.call.CallPath;
+import java.util.concurrent.CompletableFuture;
+import dev.baton.core.call.Handover;
+import com.google.common.math.LongMath;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import dev.baton.core.call.Reply;
+import dev.baton.core.call.Timers;
+import dev.baton.UnavailableException;
+/**
+ * One call for a lease, from its first request until it has a lease or gives up.
+ *
+ * <p>It makes one {@link Attempt} at a time, each under a new id. News of an attempt comes from its own reply, from a
+ * hint and from polls, in any order, and races with the end of the wait. Whichever of these settles the attempt first
+ * owns its ticket, and either turns it into a lease or withdraws it. So every grant has exactly one owner.
+ */
+final class Acquisition {
+    /** A handed grant with less than this left is renewed before its caller sees it. */
+    private static final long COMFORTABLE = MILLISECONDS.toNanos(500);
+
+    /** A handed grant is renewed after this, so that a brief holder on a busy lock needs no renewal at all. */
+    private static final long CONFIRM_AFTER = MILLISECONDS.toNanos(20);
+
+    private static final int MOST_STALE_GRANTS = 3;
+
+    private final Locks locks;
+    private final CallPath path;
+    private final Mutex lock;
+    private final boolean waits;
+    private final long waitEnds;
+    private final CompletableFuture<Optional<HeldLease>> result = new CompletableFuture<>();
+    private final AtomicBoolean inLine = new AtomicBoolean();
+    private final AtomicInteger staleGrants = new AtomicInteger();
+
+    private Acquisition(Locks locks, Mutex lock, long waitNanos) {
+        this.locks = locks;
+        this.lock = lock;
+        path = locks.path;
+        waits = waitNanos > 0;
+        waitEnds = LongMath.saturatedAdd(path.timers().now(), waitNanos);
+    }
+
+    /** Returns a future that is empty if the wait runs out. Cancelling it leaves nothing held. */
+    static CompletableFuture<Optional<HeldLease>> start(Locks locks, Mutex lock, long waitNanos) {
+        Acquisition acquisition = new Acquisition(locks, lock, waitNanos);
+        if (locks.path.watch(lock, acquisition.result)) {
+            acquisition.ask();
+        }
+        return acquisition.result;
+    }
+
+    private void ask() {
+        if (!result.isDone()) {
+            new Attempt(lock.newTicket()).send();
+        }
+    }
+
+    /** A call that the server has yet to answer fails as any call does. One that has been in line rides it out. */
+    private void failed(Throwable failure) {
+        if (inLine.get()) {
+            path.timers().after(Locks.RETRY_PAUSE / 4, this::ask);
+        } else {
+            result.completeExceptionally(failure);
+        }
+    }
+
+    /** The wait's end counts only from here, so that even the shortest wait takes a lock that is free. */
+    private void joinedLine() {
+        if (!inLine.getAndSet(true) && waitEnds != Long.MAX_VALUE) {
+            Timers.Timer end = path.timers().at(waitEnds, () -> result.complete(Optional.empty()));
+            Handover.when(result, end::cancel);
+        }
+    }
+
+    private void deliver(Ticket ticket, long token, long validUntil, long firstRenewal) {
+        if (path.timers().now() >= validUntil) {
+            locks.withdraw(ticket);
+            if (staleGrants.incrementAndGet() < MOST_STALE_GRANTS) {
+                ask();
+            } else {
+                result.completeExceptionally(new UnavailableException("The grants of " + lock + " ran out on their way"
+                        + " from the server. A " + ticket.options() + " is too short"));
+            }
+            return;
+        }
+        HeldLease lease = new HeldLease(locks, ticket, token, validUntil);
+        locks.held.add(lease);
+        lease.start(firstRenewal);
+        if (path.isClosing()) {
+            result.completeExceptionally(path.closed("Acquiring " + lock));
+        }
+        if (!result.complete(Optional.of(lease))) {
+            lease.giveBack();
+        }
+    }
+
+    /** One ticket's way to a grant. */
+    final class Attempt {
+        final Ticket ticket;
+        private final Call<Ticket.Standing> request;
+        private final AtomicBoolean settled = new AtomicBoolean();
+        private volatile @Nullable Reply anchor;
+
+        private Attempt(Ticket ticket) {
+            this.ticket = ticket;
+            request = ticket.acquire(waits);
+        }
+
+        private void send() {
+            if (waits) {
+                locks.expected.put(ticket.id(), this);
+            }
+            Handover.when(request, this::stands, failure -> {
+                if (settle()) {
+                    if (!(failure instanceof UnavailableException)) {
+                        locks.withdraw(ticket);
+                    }
+                    failed(failure);
+                }
+            });
+            path.send(request);
+            Handover.when(result, () -> {
+                if (settle() && request.withdraw()) {
+                    locks.withdraw(ticket);
+                }
+            });
+        }
+
+        /** Takes a hint of a grant, which may overtake the request's own reply. */
+        void handed(long token, long expiry) {
+            Handover.when(
+                    request,
+                    first -> stands(new Ticket.Standing(
+                            Ticket.Kind.HANDED, token, expiry, Objects.requireNonNullElse(anchor, first.anchor()))),
+                    failure -> {});
+        }
+
+        void stands(Ticket.Standing standing) {
+            if (standing.kind() == Ticket.Kind.WAITING) {
+                anchor = standing.anchor();
+                joinedLine();
+                locks.waiting.enter(ticket.key(), this);
+                if (settled.get()) {
+                    locks.waiting.leave(ticket.key(), this);
+                }
+                locks.waiting.pollWithin(ticket.key(), standing.anchor().nanosUntil(standing.time()));
+            } else if (settle()) {
+                switch (standing.kind()) {
+                    case GRANTED -> deliver(ticket, standing.token(), standing.anchor().notBefore(standing.time()), Long.MAX_VALUE);
+                    case HANDED -> accept(standing);
+                    case REFUSED -> result.complete(Optional.empty());
+                    default -> ask();
+                }
+            }
+        }
+
+        private void accept(Ticket.Standing grant) {
+            joinedLine();
+            long now = path.timers().now();
+            // The first renewal may shorten the grant to its term, so the lease cannot count on more than that.
+            long term = ticket.options().term().toNanos();
+            long validUntil = Math.min(grant.anchor().notBefore(grant.time()), now + term - term / 1000);
+            if (ticket.options().renews() && validUntil - now >= COMFORTABLE) {
+                deliver(ticket, grant.token(), validUntil, CONFIRM_AFTER);
+                return;
+            }
+            Call<OptionalLong> renewal = ticket.renew();
+            Handover.when(
+                    renewal,
+                    until -> until.ifPresentOrElse(
+                            time -> deliver(ticket, grant.token(), time, Long.MAX_VALUE), Acquisition.this::ask),
+                    failure -> {
+                        locks.withdraw(ticket);
+                        failed(failure);
+                    });
+            path.send(renewal);
+        }
+
+        private boolean settle() {
+            if (settled.getAndSet(true)) {
+                return false;
+            }
+            if (waits) {
+                locks.expected.remove(ticket.id());
+                locks.waiting.leave(ticket.key(), this);
+            }
+            return true;
+        }
+    }
+}

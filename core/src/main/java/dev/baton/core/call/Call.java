@@ -1,10 +1,11 @@
 package dev.baton.core.call;
 
-import java.util.function.Supplier;
-import java.util.concurrent.atomic.AtomicReference;
 import dev.baton.BatonException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+
 /**
  * One caller's entry in a script call, and the future of its answer. A subclass holds both sides of a script's format.
  * The future completes on a driver's or a timer's thread, so it reaches applications only through {@link Handover}.

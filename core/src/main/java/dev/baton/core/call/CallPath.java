@@ -1,27 +1,29 @@
 package dev.baton.core.call;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.baton.BatonClosedException;
+import dev.baton.BatonListener;
+import dev.baton.UnavailableException;
+import dev.baton.lua.Script;
+import dev.baton.spi.Backend;
+import dev.baton.spi.SimulatedTime;
+import dev.baton.spi.Subscriber;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import dev.baton.spi.Backend;
-import java.util.Base64;
-import dev.baton.BatonClosedException;
-import dev.baton.BatonListener;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.time.Duration;
-import java.util.List;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import dev.baton.lua.Script;
-import java.security.SecureRandom;
-import java.util.Set;
-import dev.baton.spi.SimulatedTime;
-import dev.baton.spi.Subscriber;
-import java.util.concurrent.ThreadLocalRandom;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.baton.UnavailableException;
-import com.google.common.util.concurrent.Uninterruptibles;
+
 /**
  * One client's way to the server, shared by all families.
  *
@@ -109,7 +111,7 @@ public final class CallPath {
 
     /** Makes an application's call, which counts as pending until it ends. */
     public <R> Call<R> call(Call<R> call) {
-        long weight = 1 + call.bytes() / BYTES_PER_CALL;
+        long weight = 1L + call.bytes() / BYTES_PER_CALL;
         if (admit(call.route, weight, call)) {
             call.onEnd.set(() -> pending.addAndGet(-weight));
             combine(call);
@@ -118,6 +120,7 @@ public final class CallPath {
     }
 
     /** Counts a wait as pending, and has it fail when the client closes. If it is refused, it has failed already. */
+    @SuppressWarnings("CollectionUndefinedEquality") // a future is equal only to itself
     public boolean watch(Object what, CompletableFuture<?> wait) {
         waits.add(wait);
         boolean admitted = admit(what, 1, wait);
@@ -152,15 +155,19 @@ public final class CallPath {
 
     /** Starts the subscription. The future completes after the first try. */
     public CompletableFuture<?> listen() {
-        return backend instanceof Subscriber subscriber ? hints.listen(subscriber) : CompletableFuture.completedFuture(false);
+        return backend instanceof Subscriber subscriber
+                ? hints.listen(subscriber)
+                : CompletableFuture.completedFuture(false);
     }
 
     /** Reads the clock of the server that owns some slot, in one attempt with no timeout. */
     public CompletableFuture<?> probe() {
-        String key = keys.key("clock", Integer.toString(ThreadLocalRandom.current().nextInt(1024)));
+        String key =
+                keys.key("clock", Integer.toString(ThreadLocalRandom.current().nextInt(1024)));
         long sent = timers.now();
         return run(Script.CLOCK, true, List.of(key.getBytes(UTF_8)), List.of())
-                .thenAccept(values -> serverClock.observe(Keyspace.slot(key), new Reply(values, sent).micros, sent, timers.now()));
+                .thenAccept(values ->
+                        serverClock.observe(Keyspace.slot(key), new Reply(values, sent).micros, sent, timers.now()));
     }
 
     public boolean isClosing() {
@@ -180,7 +187,9 @@ public final class CallPath {
         waits.forEach(wait -> wait.completeExceptionally(closed("A wait")));
         letGo.run();
         long deadline = realTime.now() + callTimeout().toNanos();
-        while (!(combiner.isIdle() && exchanges.isEmpty()) && outage.known() == null && realTime.now() < deadline) {
+        while (!(waits.isEmpty() && combiner.isIdle() && exchanges.isEmpty())
+                && outage.known() == null
+                && realTime.now() < deadline) {
             Uninterruptibles.sleepUninterruptibly(1, MILLISECONDS);
         }
         stopped = true;
@@ -222,8 +231,9 @@ public final class CallPath {
         long before = pending.getAndAdd(weight);
         if (before > 0 && before + weight > settings.maxPendingCalls()) {
             pending.addAndGet(-weight);
-            call.completeExceptionally(new UnavailableException("A call on " + what + " did not happen: too many calls are pending,"
-                    + " and maxPendingCalls is " + settings.maxPendingCalls()));
+            call.completeExceptionally(
+                    new UnavailableException("A call on " + what + " did not happen: too many calls are pending,"
+                            + " and maxPendingCalls is " + settings.maxPendingCalls()));
             return false;
         }
         return true;

@@ -2,10 +2,11 @@ package dev.baton.core.call;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentMap;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+
 /**
  * Combines calls on one route. The first goes at once. Those that arrive while it is in flight gather in the route's
  * lane, and go as one script call when it ends. So a lone call never waits, and the busier an object is, the less each

@@ -1,22 +1,24 @@
 package dev.baton.core.call;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import dev.baton.BatonClosedException;
 import dev.baton.BatonException;
-import java.time.Duration;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import java.util.Objects;
 import dev.baton.OutcomeUnknownException;
-import java.util.function.Supplier;
-import java.util.concurrent.ThreadLocalRandom;
 import dev.baton.UnavailableException;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.util.concurrent.Executor;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import static java.util.concurrent.TimeUnit.SECONDS;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Carries one batch of calls to the server, through as many attempts as their timeouts allow.
  *
@@ -60,13 +62,15 @@ final class Exchange {
      * @param built when the first copy with this receipt was built, on the client's clock
      * @param lastDeadline the latest deadline of any copy with this receipt
      */
-    private record Copy(List<Call<?>> calls, Request request, long built, long stamp, long deadline, long lastDeadline) {
+    private record Copy(
+            List<Call<?>> calls, Request request, long built, long stamp, long deadline, long lastDeadline) {
         long keepUntil() {
             return lastDeadline + RECEIPT_GRACE_MICROS;
         }
 
         Copy restamped(long shift) {
-            return new Copy(calls, request, built, stamp + shift, deadline + shift, Math.max(lastDeadline, deadline + shift));
+            return new Copy(
+                    calls, request, built, stamp + shift, deadline + shift, Math.max(lastDeadline, deadline + shift));
         }
     }
 
@@ -126,7 +130,10 @@ final class Exchange {
         }
         long sent = path.timers().now();
         CompletableFuture<List<Object>> reply = path.run(
-                route.script(), source, next.request.keys(), next.request.args(next.stamp, next.deadline, next.keepUntil()));
+                route.script(),
+                source,
+                next.request.keys(),
+                next.request.args(next.stamp, next.deadline, next.keepUntil()));
         // A backend that answers at once must not have this caller's thread serve everyone else's calls.
         Executor others = reply.isDone() ? path.realTime : Runnable::run;
         Handover.when(
@@ -281,7 +288,9 @@ final class Exchange {
         return () -> {
             String why = closed
                     ? "its Baton was closed"
-                    : cause == null ? "it timed out after " + path.callTimeout().toMillis() + " ms: " + reason : reason.toString();
+                    : cause == null
+                            ? "it timed out after " + path.callTimeout().toMillis() + " ms: " + reason
+                            : reason.toString();
             if (unknown) {
                 return new OutcomeUnknownException(path.describe(route) + " may have happened: " + why, reason.cause());
             }

@@ -1,24 +1,26 @@
 package dev.baton.core.call;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.baton.WaitInterruptedException;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.function.Consumer;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
-import java.util.function.Function;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.concurrent.RejectedExecutionException;
-import static java.util.concurrent.TimeUnit.SECONDS;
-import java.util.function.Supplier;
-import java.util.concurrent.ThreadFactory;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import java.util.concurrent.ThreadPoolExecutor;
-import com.google.common.base.Throwables;
-import dev.baton.WaitInterruptedException;
+
 /**
  * Passes answers from Baton's threads to the application's. Each operation is written once, as a future that completes
  * on a thread which must not be held up. Its blocking form joins that future, and its asynchronous form mirrors it on
@@ -96,7 +98,9 @@ public final class Handover {
     }
 
     static Throwable unwrap(Throwable failure) {
-        return failure instanceof CompletionException ? Objects.requireNonNullElse(failure.getCause(), failure) : failure;
+        return failure instanceof CompletionException
+                ? Objects.requireNonNullElse(failure.getCause(), failure)
+                : failure;
     }
 
     /** Returns the application's future for a call that leaves nothing to give back. */

@@ -1,16 +1,18 @@
 package dev.baton.core.call;
 
-import java.util.concurrent.atomic.AtomicBoolean;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.baton.spi.Subscriber;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import java.util.Map;
-import static java.util.concurrent.TimeUnit.SECONDS;
-import dev.baton.spi.Subscriber;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** The client's one subscription. A message is a word that says whom it is for, a space, and the rest. */
 public final class Hints {
     private static final Logger LOG = LoggerFactory.getLogger(Hints.class);

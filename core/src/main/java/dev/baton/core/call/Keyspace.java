@@ -1,8 +1,10 @@
 package dev.baton.core.call;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.escape.Escaper;
 import com.google.common.escape.Escapers;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** Names keys and channels. All the keys of one object have its name as their hash tag, so they share a slot. */
 public final class Keyspace {
     private static final Escaper BRACES = Escapers.builder()

@@ -1,13 +1,15 @@
 package dev.baton.core.call;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
+
 /**
  * Finds out whether the server is down, so that new calls can fail fast. One failure proves little: it may be one
  * connection, or one node of a Cluster. So a failure starts probes of varying slots, and the server counts as down

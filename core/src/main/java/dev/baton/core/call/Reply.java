@@ -1,9 +1,11 @@
 package dev.baton.core.call;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+
 import java.util.Iterator;
 import java.util.List;
-import static java.util.concurrent.TimeUnit.MICROSECONDS;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** A script's reply, which the calls in a batch read in turn. */
 public final class Reply {
     static final long DONE = 0;

@@ -1,10 +1,12 @@
 package dev.baton.core.call;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import java.util.List;
-import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
 /** The keys and arguments of one script call, which the calls in a batch add to in turn. */
 public final class Request {
     private final List<byte[]> keys = new ArrayList<>();

@@ -1,18 +1,20 @@
 package dev.baton.core.call;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import static java.util.concurrent.TimeUnit.SECONDS;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A client's waiters, by the object that they wait for, and the poll that stands behind their hints. An object is
  * polled about once a second, or less often where the client would pass 500 polls a second.
@@ -68,7 +70,9 @@ public final class Rooms<W> {
     /** Returns some of the waiters that pass a test, in the order that they entered. */
     public synchronized List<W> first(String key, int most, Predicate<W> test) {
         Room<W> room = rooms.get(key);
-        return room == null ? List.of() : room.waiters.stream().filter(test).limit(most).toList();
+        return room == null
+                ? List.of()
+                : room.waiters.stream().filter(test).limit(most).toList();
     }
 
     /** Brings an object's next poll forward, as far as the client's budget allows. */

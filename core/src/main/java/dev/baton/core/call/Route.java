@@ -1,7 +1,8 @@
 package dev.baton.core.call;
 
-import java.util.List;
 import dev.baton.lua.Script;
+import java.util.List;
+
 /**
  * A script, with the keys and leading arguments that its calls share. Calls on equal routes can be combined.
  *

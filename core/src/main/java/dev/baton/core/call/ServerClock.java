@@ -1,6 +1,7 @@
 package dev.baton.core.call;
 
 import java.util.concurrent.atomic.AtomicLongArray;
+
 /**
  * Estimates the server's clock, in microseconds, as an offset from the client's monotonic one. Each slot has its own
  * offset, because the nodes of a Cluster may disagree. The estimate errs early, which only brings a deadline forward.

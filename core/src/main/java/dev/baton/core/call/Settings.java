@@ -4,6 +4,7 @@ import dev.baton.BatonListener;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
+
 /**
  * What a client was built with.
  *

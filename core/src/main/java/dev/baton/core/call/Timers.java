@@ -1,22 +1,23 @@
 package dev.baton.core.call;
 
 import java.util.Comparator;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.function.LongSupplier;
-import java.util.NavigableSet;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.TreeSet;
+
 /** Runs brief tasks at times on one monotonic clock. Tasks never block, and never run an application's code. */
 public final class Timers implements Executor {
     private static final Logger LOG = LoggerFactory.getLogger(Timers.class);
 
     private final LongSupplier clock;
     private final long origin;
-    private final NavigableSet<Timer> pending = new TreeSet<>(
-            Comparator.comparingLong((Timer timer) -> timer.at).thenComparingLong(timer -> timer.number));
+    private final NavigableSet<Timer> pending =
+            new TreeSet<>(Comparator.comparingLong((Timer timer) -> timer.at).thenComparingLong(timer -> timer.number));
     private final ReentrantLock running = new ReentrantLock();
     private final Thread thread;
     private long numbers;

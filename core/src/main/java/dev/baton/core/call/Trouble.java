@@ -1,11 +1,12 @@
 package dev.baton.core.call;
 
-import java.util.regex.Matcher;
 import dev.baton.spi.NotSentException;
-import java.util.Objects;
-import java.util.regex.Pattern;
 import dev.baton.spi.ServerErrorException;
+import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** Why an attempt got no reply from its script, and what follows from that. */
 public record Trouble(Throwable cause, String code) {
     // Redis 6.2 wraps an error that a script raised in text of its own, so the code may not come first.
@@ -23,11 +24,12 @@ public record Trouble(Throwable cause, String code) {
     }
 
     /** Returns whether the server cannot serve anyone for now. */
-    public boolean isOutage() {
+    boolean isOutage() {
         return !(cause instanceof ServerErrorException) || DOWN.contains(code);
     }
 
-    boolean passes() {
+    /** Returns whether another attempt may succeed. */
+    public boolean passes() {
         return isOutage() || ROUTING.contains(code);
     }
 
@@ -42,15 +44,14 @@ public record Trouble(Throwable cause, String code) {
 
     @Override
     public String toString() {
-        String advice =
-                switch (code) {
-                    case "OOM" -> "the server is out of memory: ";
-                    case "WRONGTYPE" -> "another program has written to one of its keys: ";
-                    case "WRONGPASS" -> "the server rejects the user or password: ";
-                    case "NOAUTH" -> "the server wants a password: ";
-                    case "NOPERM" -> "the user's ACL forbids it: ";
-                    default -> "";
-                };
+        String advice = switch (code) {
+            case "OOM" -> "the server is out of memory: ";
+            case "WRONGTYPE" -> "another program has written to one of its keys: ";
+            case "WRONGPASS" -> "the server rejects the user or password: ";
+            case "NOAUTH" -> "the server wants a password: ";
+            case "NOPERM" -> "the user's ACL forbids it: ";
+            default -> "";
+        };
         return advice + Objects.requireNonNullElse(cause.getMessage(), cause.toString());
     }
 }

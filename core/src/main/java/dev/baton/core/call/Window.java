@@ -1,11 +1,12 @@
 package dev.baton.core.call;
 
 import java.util.ArrayList;
-import java.util.concurrent.Executor;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Executor;
+
 /**
  * Bounds the work that is inside the backend at once. The rest waits here, where it can still be withdrawn and where
  * renewals and releases overtake it. So a flood of other calls delays them by one window's work at most.

@@ -2,17 +2,18 @@ package dev.baton.core.counter;
 
 import dev.baton.core.call.Call;
 import dev.baton.core.call.CallPath;
-import dev.baton.internal.Checks;
-import java.util.concurrent.CompletableFuture;
-import dev.baton.counter.CounterOverflowException;
-import dev.baton.counter.DistributedCounter;
 import dev.baton.core.call.Handover;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.baton.core.call.Reply;
 import dev.baton.core.call.Request;
 import dev.baton.core.call.Route;
+import dev.baton.counter.CounterOverflowException;
+import dev.baton.counter.DistributedCounter;
+import dev.baton.internal.Checks;
 import dev.baton.lua.Script;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
 /** A counter's handle. Scripts hold a {@code long} as two numbers, the billions and the rest. */
 public final class Counter implements DistributedCounter {
     private static final long BILLION = 1_000_000_000;

@@ -1,22 +1,24 @@
 package dev.baton.core.limit;
 
-import java.util.ArrayList;
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+
 import dev.baton.core.call.Call;
 import dev.baton.core.call.CallPath;
-import dev.baton.internal.Checks;
-import java.util.Collections;
-import java.util.Comparator;
-import dev.baton.limit.Decision;
-import java.time.Duration;
 import dev.baton.core.call.Handover;
-import dev.baton.limit.Limit;
-import java.util.List;
-import static java.util.concurrent.TimeUnit.MICROSECONDS;
-import dev.baton.limit.RateLimiter;
 import dev.baton.core.call.Reply;
 import dev.baton.core.call.Request;
 import dev.baton.core.call.Route;
+import dev.baton.internal.Checks;
+import dev.baton.limit.Decision;
+import dev.baton.limit.Limit;
+import dev.baton.limit.RateLimiter;
 import dev.baton.lua.Script;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+
 /** A limiter's handle. A subject has one key for each limit, named by the limit's algorithm and period. */
 public final class Limiter implements RateLimiter {
     private static final int MOST_LIMITS = 16;
@@ -33,19 +35,19 @@ public final class Limiter implements RateLimiter {
         this.name = Checks.name("limiter name", name);
         Checks.count("the number of limits", limits.size(), MOST_LIMITS);
         for (Limit limit : limits) {
-            String algorithm =
-                    switch (limit.algorithm()) {
-                        case FIXED_WINDOW -> "f";
-                        case SLIDING_WINDOW -> "s";
-                        case TOKEN_BUCKET -> "b";
-                    };
+            String algorithm = switch (limit.algorithm()) {
+                case FIXED_WINDOW -> "f";
+                case SLIDING_WINDOW -> "s";
+                case TOKEN_BUCKET -> "b";
+            };
             String part = ":" + algorithm + limit.period().toMillis();
             if (parts.contains(part)) {
                 throw new IllegalArgumentException("Two limits have the same algorithm and period: "
                         + limits.get(parts.indexOf(part)) + " and " + limit + ". Keep the smaller");
             }
             parts.add(part);
-            args.addAll(List.of(algorithm, Long.toString(limit.amount()), Long.toString(MICROSECONDS.convert(limit.period()))));
+            args.addAll(List.of(
+                    algorithm, Long.toString(limit.amount()), Long.toString(MICROSECONDS.convert(limit.period()))));
         }
         smallest = Collections.min(limits, Comparator.comparingLong(Limit::amount));
         slidingWindows = Collections.frequency(args, "s");
@@ -80,7 +82,8 @@ public final class Limiter implements RateLimiter {
         Checks.count("permits", permits, smallest.amount());
         List<String> keys = new ArrayList<>(parts.size());
         parts.forEach(part -> keys.add(key + part));
-        return path.call(new Acquire(new Route(Script.LIMIT_ACQUIRE, Route.Effect.REPEATABLE, "limiter", name, keys, args), permits));
+        return path.call(new Acquire(
+                new Route(Script.LIMIT_ACQUIRE, Route.Effect.REPEATABLE, "limiter", name, keys, args), permits));
     }
 
     private final class Acquire extends Call<Decision> {

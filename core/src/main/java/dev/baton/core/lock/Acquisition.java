@@ -1,20 +1,22 @@
 package dev.baton.core.lock;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.google.common.math.LongMath;
+import dev.baton.UnavailableException;
 import dev.baton.core.call.Call;
 import dev.baton.core.call.CallPath;
-import java.util.concurrent.CompletableFuture;
 import dev.baton.core.call.Handover;
-import com.google.common.math.LongMath;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import org.jspecify.annotations.Nullable;
+import dev.baton.core.call.Reply;
+import dev.baton.core.call.Timers;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import dev.baton.core.call.Reply;
-import dev.baton.core.call.Timers;
-import dev.baton.UnavailableException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One call for a lease, from its first request until it has a lease or gives up.
  *
@@ -154,7 +156,8 @@ final class Acquisition {
                 locks.waiting.pollWithin(ticket.key(), standing.anchor().nanosUntil(standing.time()));
             } else if (settle()) {
                 switch (standing.kind()) {
-                    case GRANTED -> deliver(ticket, standing.token(), standing.anchor().notBefore(standing.time()), Long.MAX_VALUE);
+                    case GRANTED ->
+                        deliver(ticket, standing.token(), standing.anchor().notBefore(standing.time()), Long.MAX_VALUE);
                     case HANDED -> accept(standing);
                     case REFUSED -> result.complete(Optional.empty());
                     default -> ask();

@@ -1,19 +1,21 @@
 package dev.baton.core.lock;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import dev.baton.BatonException;
 import dev.baton.core.call.Call;
 import dev.baton.core.call.CallPath;
-import java.util.concurrent.CompletableFuture;
 import dev.baton.core.call.Handover;
+import dev.baton.core.call.Timers;
 import dev.baton.lock.Lease;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalLong;
-import dev.baton.core.call.Timers;
-import static java.util.Objects.requireNonNull;
+
 /**
  * A granted lock.
  *

@@ -1,14 +1,15 @@
 package dev.baton.core.lock;
 
-import java.util.concurrent.locks.Condition;
+import dev.baton.WaitInterruptedException;
 import dev.baton.core.call.Handover;
 import dev.baton.lock.Lease;
 import dev.baton.lock.LeaseLostException;
-import java.util.concurrent.locks.Lock;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.concurrent.TimeUnit;
-import dev.baton.WaitInterruptedException;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.Lock;
+import java.util.function.Supplier;
+
 /** A lock as {@link Lock} has it. Reentry is counted in the client, so the server sees one lease for all of it. */
 final class LockView implements Lock {
     record Owner(String name, Thread thread) {}
@@ -106,6 +107,7 @@ final class LockView implements Lock {
     }
 
     private LeaseLostException lost() {
-        return new LeaseLostException("This thread's lease on " + lock + " was lost, so another may have held the lock");
+        return new LeaseLostException(
+                "This thread's lease on " + lock + " was lost, so another may have held the lock");
     }
 }

@@ -1,20 +1,22 @@
 package dev.baton.core.lock;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
 import dev.baton.core.call.Call;
 import dev.baton.core.call.CallPath;
-import dev.baton.internal.Checks;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.baton.lock.DistributedLock;
 import dev.baton.core.call.Handover;
+import dev.baton.core.call.Rooms;
+import dev.baton.internal.Checks;
+import dev.baton.lock.DistributedLock;
 import dev.baton.lock.LeaseOptions;
 import java.util.List;
-import com.google.common.collect.Lists;
 import java.util.Map;
-import dev.baton.core.call.Rooms;
-import static java.util.concurrent.TimeUnit.SECONDS;
 import java.util.Set;
-import com.google.common.base.Splitter;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.ConcurrentHashMap;
+
 /** What one client has to do with locks: the leases it holds, the waiters it has in line, and what it must give up. */
 public final class Locks {
     static final long RETRY_PAUSE = SECONDS.toNanos(1);
@@ -51,7 +53,11 @@ public final class Locks {
 
     /** Sends a release. If it fails, more follow until the grant must have run out by itself. */
     void release(Ticket ticket, Call<Boolean> call) {
-        release(ticket, call, path.timers().now() + ticket.options().term().plus(path.callTimeout()).toNanos());
+        release(
+                ticket,
+                call,
+                path.timers().now()
+                        + ticket.options().term().plus(path.callTimeout()).toNanos());
     }
 
     private void release(Ticket ticket, Call<Boolean> call, long pointless) {

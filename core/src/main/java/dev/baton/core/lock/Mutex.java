@@ -1,16 +1,17 @@
 package dev.baton.core.lock;
 
-import dev.baton.internal.Checks;
-import java.util.concurrent.CompletableFuture;
-import dev.baton.lock.DistributedLock;
-import java.time.Duration;
-import java.util.function.Function;
 import dev.baton.core.call.Handover;
+import dev.baton.internal.Checks;
+import dev.baton.lock.DistributedLock;
 import dev.baton.lock.Lease;
 import dev.baton.lock.LeaseOptions;
-import java.util.concurrent.locks.Lock;
 import dev.baton.lock.LockTimeoutException;
+import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.Lock;
+import java.util.function.Function;
+
 /** A lock's handle. */
 final class Mutex implements DistributedLock {
     static final long FOREVER = Long.MAX_VALUE;
@@ -102,12 +103,15 @@ final class Mutex implements DistributedLock {
     private <T> CompletableFuture<T> later(long waitNanos, Function<Optional<Lease>, T> convert) {
         return locks.path
                 .handover()
-                .async(start(waitNanos), lease -> convert.apply(widen(lease)), lease -> lease.ifPresent(HeldLease::giveBack));
+                .async(
+                        start(waitNanos),
+                        lease -> convert.apply(widen(lease)),
+                        lease -> lease.ifPresent(HeldLease::giveBack));
     }
 
     private Lease orTimeOut(Optional<Lease> lease, Duration wait) {
-        return lease.orElseThrow(() -> new LockTimeoutException(
-                "The " + this + " did not come free within " + wait.toMillis() + " ms"));
+        return lease.orElseThrow(
+                () -> new LockTimeoutException("The " + this + " did not come free within " + wait.toMillis() + " ms"));
     }
 
     private static long nanos(Duration wait) {

@@ -2,13 +2,14 @@ package dev.baton.core.lock;
 
 import dev.baton.core.call.Call;
 import dev.baton.core.call.Keyspace;
-import dev.baton.lock.LeaseOptions;
-import java.util.List;
-import java.util.OptionalLong;
 import dev.baton.core.call.Reply;
 import dev.baton.core.call.Request;
 import dev.baton.core.call.Route;
+import dev.baton.lock.LeaseOptions;
 import dev.baton.lua.Script;
+import java.util.List;
+import java.util.OptionalLong;
+
 /**
  * One request for a lock, as the server knows it, and the calls that can be made about it. Its id names its place in
  * line and then its grant.

@@ -1,0 +1,98 @@
+package dev.baton.core.client;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.baton.Baton;
+import dev.baton.ConfigurationException;
+import dev.baton.UnavailableException;
+import dev.baton.core.call.CallPath;
+import dev.baton.core.call.Handover;
+import dev.baton.core.call.Settings;
+import dev.baton.core.call.Trouble;
+import dev.baton.spi.Backend;
+import dev.baton.spi.MaybeSentException;
+import dev.baton.spi.NotSentException;
+import dev.baton.spi.ServerErrorException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Opens a backend and checks that its server runs scripts, so that a mistake shows at the start. */
+final class Connector {
+    private static final Logger LOG = LoggerFactory.getLogger(Connector.class);
+
+    /** A driver's first connection loads many classes, which a short call timeout would not allow for. */
+    private static final long LEAST_PATIENCE = SECONDS.toNanos(1);
+
+    private final Settings settings;
+    private final boolean startWhileDown;
+
+    Connector(Settings settings, boolean startWhileDown) {
+        this.settings = settings;
+        this.startWhileDown = startWhileDown;
+    }
+
+    Baton connect(Supplier<Backend> open) {
+        Backend backend;
+        try {
+            backend = open.get();
+        } catch (NotSentException | MaybeSentException | ServerErrorException e) {
+            tolerate(Trouble.of(e));
+            CallPath path = new CallPath(new LateBackend(open, e), settings);
+            Client client = new Client(path);
+            Handover.when(path.listen(), () -> {});
+            return client;
+        } catch (LinkageError e) {
+            throw new ConfigurationException(
+                    "Cannot connect to " + settings.server() + ": its driver is missing, or is"
+                            + " a version that does not fit: " + e,
+                    e);
+        }
+        CallPath path = new CallPath(backend, settings);
+        Client client = new Client(path);
+        long deadline = System.nanoTime() + Math.max(settings.callTimeout().toNanos(), LEAST_PATIENCE);
+        try {
+            Trouble trouble = await(path.probe(), deadline);
+            if (trouble != null) {
+                tolerate(trouble);
+            }
+            // The first waiter would otherwise miss its hint, and wait for a poll.
+            await(
+                    path.listen(),
+                    trouble == null ? Math.min(deadline, System.nanoTime() + LEAST_PATIENCE) : System.nanoTime());
+            return client;
+        } catch (RuntimeException e) {
+            client.close();
+            throw e;
+        }
+    }
+
+    private static @Nullable Trouble await(CompletableFuture<?> future, long deadline) {
+        try {
+            Uninterruptibles.getUninterruptibly(future, deadline - System.nanoTime(), NANOSECONDS);
+            return null;
+        } catch (ExecutionException e) {
+            return Trouble.of(requireNonNull(e.getCause()));
+        } catch (TimeoutException e) {
+            return Trouble.of(
+                    new TimeoutException("the server has not answered. Check the port, and whether it wants TLS"));
+        }
+    }
+
+    private void tolerate(Trouble trouble) {
+        String message = "Cannot connect to " + settings.server() + ": " + trouble;
+        if (!trouble.passes()) {
+            throw new ConfigurationException(message, trouble.cause());
+        } else if (!startWhileDown) {
+            throw new UnavailableException(message, trouble.cause());
+        }
+        LOG.warn("{}. Baton goes on trying", message);
+    }
+}

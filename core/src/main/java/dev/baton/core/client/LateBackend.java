@@ -1,0 +1,85 @@
+package dev.baton.core.client;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.baton.core.call.Trouble;
+import dev.baton.spi.Backend;
+import dev.baton.spi.NotSentException;
+import dev.baton.spi.Subscriber;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Stands in for a backend that could not be opened at the start, and goes on trying to open it. */
+final class LateBackend implements Backend, Subscriber {
+    private final Thread opener;
+    private volatile @Nullable Backend opened;
+    private volatile RuntimeException failure;
+    private volatile boolean closed;
+
+    LateBackend(Supplier<Backend> open, RuntimeException failure) {
+        this.failure = failure;
+        opener = new Thread(() -> keepTrying(open), "baton-connect");
+        opener.setDaemon(true);
+        opener.start();
+    }
+
+    @Override
+    public CompletableFuture<List<Object>> evalSha(String digest, List<byte[]> keys, List<byte[]> args) {
+        Backend backend = opened;
+        return backend == null ? notYet() : backend.evalSha(digest, keys, args);
+    }
+
+    @Override
+    public CompletableFuture<List<Object>> eval(String source, List<byte[]> keys, List<byte[]> args) {
+        Backend backend = opened;
+        return backend == null ? notYet() : backend.eval(source, keys, args);
+    }
+
+    @Override
+    public CompletableFuture<@Nullable Void> subscribe(String channel, Consumer<byte[]> listener) {
+        Backend backend = opened;
+        if (backend instanceof Subscriber subscriber) {
+            return subscriber.subscribe(channel, listener);
+        }
+        return backend == null ? notYet() : CompletableFuture.completedFuture(null);
+    }
+
+    @Override
+    public boolean mayResend() {
+        Backend backend = opened;
+        return backend == null || backend.mayResend();
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        LockSupport.unpark(opener);
+        Backend backend = opened;
+        if (backend != null) {
+            backend.close();
+        }
+    }
+
+    private void keepTrying(Supplier<Backend> open) {
+        while (!closed && opened == null) {
+            try {
+                opened = open.get();
+            } catch (RuntimeException e) {
+                failure = e;
+                LockSupport.parkNanos(MILLISECONDS.toNanos(500));
+            }
+        }
+        if (closed) {
+            close();
+        }
+    }
+
+    private <T extends @Nullable Object> CompletableFuture<T> notYet() {
+        return CompletableFuture.failedFuture(
+                new NotSentException(Trouble.of(failure).toString(), failure));
+    }
+}

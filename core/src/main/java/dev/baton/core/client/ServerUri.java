@@ -1,0 +1,167 @@
+package dev.baton.core.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Splitter;
+import com.google.common.net.HostAndPort;
+import dev.baton.ConfigurationException;
+import dev.baton.Credentials;
+import dev.baton.spi.Endpoint;
+import java.net.URLDecoder;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A parsed URI. {@link java.net.URI} will not do: it refuses several hosts, and passwords as people paste them, and its
+ * errors quote the text. No message here quotes any of it, since a typing mistake can put a password anywhere.
+ */
+final class ServerUri {
+    private static final Pattern WHOLE = Pattern.compile(
+            "(?<scheme>[^:]*):(?://(?:(?<user>.*)@)?)?(?<hosts>[^/?#]*)(?<path>[^?#]*)(?:\\?(?<query>[^#]*))?(?:#(?<fragment>.*))?",
+            Pattern.DOTALL);
+    private static final Pattern SCHEME = Pattern.compile("(?:redis|valkey)(s?)(?:-(sentinel|cluster))?");
+    private static final Pattern PARAMETER = Pattern.compile("(?i)[?&](backend|sentinelUser|sentinelPassword)=");
+
+    final Endpoint.Topology topology;
+    final boolean tls;
+
+    @Nullable
+    String backend;
+
+    private final List<HostAndPort> hosts = new ArrayList<>();
+    private String name = "";
+    private int database;
+    private @Nullable Credentials credentials;
+    private @Nullable Credentials sentinelCredentials;
+
+    ServerUri(String text) {
+        Matcher uri = WHOLE.matcher(requireNonNull(text, "uri").strip());
+        String schemeText = uri.matches() ? uri.group("scheme").toLowerCase(Locale.ROOT) : "";
+        Matcher scheme = SCHEME.matcher(schemeText);
+        if (schemeText.equals("embedded")) {
+            topology = Endpoint.Topology.EMBEDDED;
+            tls = false;
+            require(uri.group("user") == null && uri.group("fragment") == null, "an embedded server takes only a name");
+            name = decode(uri.group("hosts") + uri.group("path"));
+        } else {
+            require(
+                    scheme.matches() && uri.group().startsWith("://", schemeText.length()),
+                    "it must start with redis://, rediss://, redis-sentinel://, redis-cluster:// or embedded:");
+            String arrangement = Objects.requireNonNullElse(scheme.group(2), "standalone");
+            topology = Endpoint.Topology.valueOf(arrangement.toUpperCase(Locale.ROOT));
+            tls = !scheme.group(1).isEmpty();
+            readUser(Objects.requireNonNullElse(uri.group("user"), ""));
+            readHosts(uri.group("hosts"));
+            readPath(uri.group("path"), uri.group("fragment"));
+        }
+        readQuery(Objects.requireNonNullElse(uri.group("query"), ""));
+    }
+
+    /** Returns an endpoint with all that the URI says but its TLS. */
+    Endpoint.Builder endpoint() {
+        Endpoint.Builder endpoint = Endpoint.builder(topology).name(name).database(database);
+        hosts.forEach(host -> endpoint.address(host.getHost(), host.getPort()));
+        Optional.ofNullable(credentials).ifPresent(given -> endpoint.credentials(() -> given));
+        Optional.ofNullable(sentinelCredentials).ifPresent(endpoint::sentinelCredentials);
+        return endpoint;
+    }
+
+    /** With no colon, all of it is the password, as redis-cli has it. */
+    private void readUser(String text) {
+        require(!PARAMETER.matcher(text).find(), "write an @ in a parameter as %40");
+        int colon = text.indexOf(':');
+        credentials = credentials(decode(text.substring(0, Math.max(0, colon))), decode(text.substring(colon + 1)));
+    }
+
+    private void readHosts(String text) {
+        for (String each : Splitter.on(',').trimResults().split(text)) {
+            HostAndPort host;
+            try {
+                host = HostAndPort.fromString(each).requireBracketsForIPv6();
+            } catch (IllegalArgumentException e) {
+                throw malformed(
+                        "a server must be host or host:port, with a port up to 65535 and an IPv6 address in [ ]");
+            }
+            require(host.getHost().matches("[\\w.:%-]+"), "it names no host, or one with a character that no host has");
+            host = host.withDefaultPort(topology == Endpoint.Topology.SENTINEL ? 26379 : 6379);
+            require(host.getPort() > 0, "a port must be from 1 to 65535");
+            hosts.add(host);
+        }
+        require(
+                hosts.size() == 1 || topology != Endpoint.Topology.STANDALONE,
+                "several servers need redis-sentinel:// or redis-cluster://");
+    }
+
+    private void readPath(String path, @Nullable String fragment) {
+        Deque<String> parts =
+                new ArrayDeque<>(Splitter.on('/').omitEmptyStrings().splitToList(path));
+        if (topology == Endpoint.Topology.SENTINEL) {
+            name = decode(fragment != null ? fragment : parts.isEmpty() ? "" : parts.remove());
+            require(!name.isEmpty(), "it must name the primary, as in redis-sentinel://host:26379/primary-name");
+        } else {
+            require(fragment == null, "only a Sentinel URI has a part after #");
+        }
+        String number = parts.isEmpty() ? "0" : parts.remove();
+        require(
+                parts.isEmpty() && number.matches("\\d{1,9}"),
+                "its path must end with a database's number, or nothing");
+        database = Integer.parseInt(number);
+        require(database == 0 || topology != Endpoint.Topology.CLUSTER, "a Cluster has only database 0");
+    }
+
+    private void readQuery(String query) {
+        Map<String, String> parameters = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        for (String pair : Splitter.on('&').omitEmptyStrings().split(query)) {
+            int equals = pair.indexOf('=');
+            require(equals > 0, "a parameter must be name=value");
+            String earlier = parameters.put(pair.substring(0, equals).strip(), decode(pair.substring(equals + 1)));
+            require(earlier == null, "a parameter is given twice");
+        }
+        backend = parameters.remove("backend");
+        if (topology == Endpoint.Topology.SENTINEL) {
+            sentinelCredentials = credentials(
+                    Objects.requireNonNullElse(parameters.remove("sentinelUser"), ""),
+                    Objects.requireNonNullElse(parameters.remove("sentinelPassword"), ""));
+        }
+        require(
+                parameters.isEmpty(),
+                "its only parameters are backend and, for Sentinel, sentinelUser and sentinelPassword."
+                        + " Other settings are on Baton.builder()");
+    }
+
+    private static @Nullable Credentials credentials(String user, String password) {
+        if (user.isEmpty()) {
+            return password.isEmpty() ? null : Credentials.of(password);
+        }
+        return Credentials.of(user, password);
+    }
+
+    private static String decode(String text) {
+        try {
+            return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+        } catch (IllegalArgumentException e) {
+            throw malformed("a % must start an escape, so write one in a password as %25");
+        }
+    }
+
+    private static void require(boolean holds, String rule) {
+        if (!holds) {
+            throw malformed(rule);
+        }
+    }
+
+    private static ConfigurationException malformed(String rule) {
+        return new ConfigurationException("The URI is malformed: " + rule);
+    }
+}

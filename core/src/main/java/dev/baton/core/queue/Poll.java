@@ -1,0 +1,150 @@
+package dev.baton.core.queue;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.baton.core.call.Call;
+import dev.baton.core.call.Handover;
+import dev.baton.core.call.Timers;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One call for a message. It claims, and if nothing is due it sleeps until it is woken, and claims again.
+ *
+ * <p>A hint wakes one of a client's polls, and each poll that gets a message wakes the next, so a single message causes
+ * no stampede. A poll is in its room from before its first claim, because a hint can overtake that claim's reply. A
+ * poll that is woken while it claims goes again, or passes the wake on if it ends first.
+ */
+final class Poll {
+    /** Outlasts the time between a room's polls, each of which registers the client again. */
+    private static final long SHARED_PATIENCE = SECONDS.toNanos(2);
+
+    private final Queues queues;
+    private final Timers timers;
+    private final Mailbox mailbox;
+    private final Duration visibility;
+    private final boolean waits;
+    private final long waitEnds;
+    private final CompletableFuture<Optional<Mailbox.Claimed>> result = new CompletableFuture<>();
+
+    private volatile @Nullable Call<Mailbox.Answer> claim;
+    private volatile boolean asleep;
+    private volatile boolean hasSlept;
+    private boolean wokenEarly;
+
+    private Poll(Queues queues, Mailbox mailbox, Duration visibility, Duration wait) {
+        this.queues = queues;
+        this.mailbox = mailbox;
+        this.visibility = visibility;
+        timers = queues.path.timers();
+        waits = !wait.isZero();
+        waitEnds = timers.now() + wait.toNanos();
+    }
+
+    /** Returns a future that is empty if the wait runs out. Cancelling it leaves nothing claimed. */
+    static CompletableFuture<Optional<Mailbox.Claimed>> start(
+            Queues queues, Mailbox mailbox, Duration visibility, Duration wait) {
+        Poll poll = new Poll(queues, mailbox, visibility, wait);
+        if (queues.path.watch(mailbox, poll.result)) {
+            if (poll.waits) {
+                queues.waiting.enter(mailbox.key, poll);
+            }
+            Handover.when(poll.result, message -> poll.leave(message.isPresent()), failure -> poll.leave(false));
+            poll.claim();
+        }
+        return poll.result;
+    }
+
+    boolean isAsleep() {
+        return asleep;
+    }
+
+    /** Returns false if this poll has ended, so that another must be woken. */
+    boolean wake() {
+        synchronized (this) {
+            if (result.isDone()) {
+                return false;
+            } else if (!asleep) {
+                wokenEarly = true;
+                return true;
+            }
+            asleep = false;
+        }
+        claim();
+        return true;
+    }
+
+    private void claim() {
+        long patience = 0;
+        if (waits) {
+            boolean alone = queues.waiting.first(mailbox.key, 2, any -> true).size() < 2;
+            patience = Math.max(waitEnds - timers.now(), alone ? 0 : SHARED_PATIENCE);
+        }
+        Call<Mailbox.Answer> next = mailbox.claim(visibility, Duration.ofNanos(patience));
+        claim = next;
+        if (!result.isDone()) {
+            Handover.when(next, this::answered, this::failed);
+            queues.path.combine(next);
+        }
+    }
+
+    private void answered(Mailbox.Answer answer) {
+        Mailbox.Claimed message = answer.message();
+        if (message != null) {
+            if (!result.complete(Optional.of(message))) {
+                mailbox.giveBack(message);
+            }
+        } else if (answer.nextDue() == 0) {
+            claim();
+        } else if (waits) {
+            queues.waiting.pollWithin(mailbox.key, answer.nextDue());
+            sleep();
+        } else {
+            result.complete(Optional.empty());
+        }
+    }
+
+    private void failed(Throwable failure) {
+        if (hasSlept) {
+            sleep();
+        } else {
+            result.completeExceptionally(failure);
+        }
+    }
+
+    private void sleep() {
+        if (!hasSlept) {
+            // The wait's end counts only from here, so that even the shortest wait takes a message that is due.
+            hasSlept = true;
+            Timers.Timer end = timers.at(waitEnds, () -> result.complete(Optional.empty()));
+            Handover.when(result, end::cancel);
+        }
+        synchronized (this) {
+            if (!wokenEarly) {
+                asleep = true;
+                return;
+            }
+            wokenEarly = false;
+        }
+        claim();
+    }
+
+    private void leave(boolean served) {
+        Call<Mailbox.Answer> last = claim;
+        if (last != null) {
+            last.cancel(false);
+        }
+        if (waits) {
+            queues.waiting.leave(mailbox.key, this);
+            boolean owesWake;
+            synchronized (this) {
+                owesWake = served || !asleep;
+            }
+            if (owesWake && !queues.path.isClosing()) {
+                queues.wake(mailbox.key);
+            }
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package dev.baton.core.queue;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.core.call.CallPath;
+import dev.baton.core.call.Rooms;
+import dev.baton.internal.Checks;
+import dev.baton.queue.PayloadCodec;
+import dev.baton.queue.QueueOptions;
+import dev.baton.queue.WorkQueue;
+import java.util.List;
+
+/** What one client has to do with queues: the polls that wait. */
+public final class Queues {
+    final CallPath path;
+    final Rooms<Poll> waiting;
+
+    public Queues(CallPath path) {
+        this.path = path;
+        waiting = new Rooms<>(path, this::wake);
+        path.hints().on("due", this::wake);
+    }
+
+    public <T> WorkQueue<T> queue(String name, PayloadCodec<T> codec, QueueOptions options) {
+        Mailbox mailbox = new Mailbox(path, Checks.name("queue name", name));
+        return new MessageQueue<>(this, mailbox, requireNonNull(codec, "codec"), requireNonNull(options, "options"));
+    }
+
+    /** Has one of a queue's polls claim again, if it has any. */
+    void wake(String key) {
+        while (true) {
+            List<Poll> asleep = waiting.first(key, 1, Poll::isAsleep);
+            List<Poll> chosen = asleep.isEmpty() ? waiting.first(key, 1, any -> true) : asleep;
+            if (chosen.isEmpty() || chosen.get(0).wake()) {
+                return;
+            }
+            waiting.leave(key, chosen.get(0));
+        }
+    }
+}

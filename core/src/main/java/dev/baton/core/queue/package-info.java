@@ -1,0 +1,5 @@
+/** Work queues. */
+@NullMarked
+package dev.baton.core.queue;
+
+import org.jspecify.annotations.NullMarked;

@@ -69,7 +69,7 @@ public final class CallPath {
         hints = new Hints(realTime, keys.channel(clientId));
         if (backend instanceof SimulatedTime time) {
             timers = new Timers("baton-simulated-timer", time::nanoTime);
-            time.drive(timers::runDue);
+            time.drive(timers::catchUp);
         } else {
             timers = realTime;
         }

@@ -67,8 +67,14 @@ public final class Timers implements Executor {
         task.run();
     }
 
-    /** Runs the tasks that are due, and returns the nanoseconds until the next. A simulated clock calls this too. */
-    long runDue() {
+    /** As {@link #runDue}, for a simulated clock that has moved, which also changes how long the thread should sleep. */
+    long catchUp() {
+        LockSupport.unpark(thread);
+        return runDue();
+    }
+
+    /** Runs the tasks that are due, and returns the nanoseconds until the next. */
+    private long runDue() {
         running.lock();
         try {
             while (true) {

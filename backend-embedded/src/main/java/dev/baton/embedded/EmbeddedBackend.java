@@ -1,0 +1,128 @@
+package dev.baton.embedded;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.baton.lua.Script;
+import dev.baton.spi.Backend;
+import dev.baton.spi.NotSentException;
+import dev.baton.spi.ServerErrorException;
+import dev.baton.spi.SimulatedTime;
+import dev.baton.spi.Subscriber;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One client of an {@link EmbeddedServer}. A script runs on the calling thread, and its reply and messages have been
+ * delivered when the call returns. So all that a timer does is done before the clock moves on.
+ */
+final class EmbeddedBackend implements Backend, Subscriber, SimulatedTime {
+    private final EmbeddedServer server;
+    private final Interpreter interpreter = Interpreter.open();
+    private final Map<String, Consumer<byte[]>> channels = new ConcurrentHashMap<>();
+    private volatile LongSupplier timers = () -> Long.MAX_VALUE;
+    private volatile boolean closed;
+
+    EmbeddedBackend(EmbeddedServer server) {
+        this.server = server;
+        server.clients.add(this);
+    }
+
+    @Override
+    public CompletableFuture<List<Object>> evalSha(String digest, List<byte[]> keys, List<byte[]> args) {
+        List<Runnable> messages = new ArrayList<>();
+        server.running.lock();
+        try {
+            String source = server.scripts.get(digest);
+            if (closed) {
+                return refusal();
+            } else if (source == null) {
+                throw Commands.error("NOSCRIPT No matching script. Please use EVAL.");
+            }
+            server.store.setTime(server.micros());
+            Commands commands = new Commands(server.store, (channel, message) -> publish(channel, message, messages));
+            return CompletableFuture.completedFuture(interpreter.run(digest, source, keys, args, commands));
+        } catch (ServerErrorException e) {
+            return CompletableFuture.failedFuture(e);
+        } finally {
+            server.running.unlock();
+            messages.forEach(Runnable::run);
+        }
+    }
+
+    @Override
+    public CompletableFuture<List<Object>> eval(String source, List<byte[]> keys, List<byte[]> args) {
+        String digest = Script.digestOf(source);
+        server.scripts.put(digest, source);
+        return evalSha(digest, keys, args);
+    }
+
+    @Override
+    public boolean mayResend() {
+        return false;
+    }
+
+    @Override
+    public CompletableFuture<@Nullable Void> subscribe(String channel, Consumer<byte[]> listener) {
+        channels.put(channel, listener);
+        return closed ? refusal() : CompletableFuture.completedFuture(null);
+    }
+
+    @Override
+    public long nanoTime() {
+        return server.nanoTime();
+    }
+
+    @Override
+    public void drive(LongSupplier runDueTimers) {
+        timers = runDueTimers;
+    }
+
+    @Override
+    public void advance(Duration time) {
+        server.advance(time);
+    }
+
+    @Override
+    public void shiftServerClock(Duration shift) {
+        server.shiftClock(shift);
+    }
+
+    @Override
+    public void close() {
+        server.running.lock();
+        try {
+            closed = true;
+            if (server.clients.remove(this)) {
+                interpreter.close();
+            }
+        } finally {
+            server.running.unlock();
+        }
+    }
+
+    long runDueTimers() {
+        return timers.getAsLong();
+    }
+
+    private long publish(String channel, String message, List<Runnable> messages) {
+        int before = messages.size();
+        for (EmbeddedBackend client : server.clients) {
+            Consumer<byte[]> listener = client.channels.get(channel);
+            if (listener != null) {
+                messages.add(() -> listener.accept(message.getBytes(ISO_8859_1)));
+            }
+        }
+        return (long) messages.size() - before;
+    }
+
+    private static <T extends @Nullable Object> CompletableFuture<T> refusal() {
+        return CompletableFuture.failedFuture(new NotSentException("The backend is closed", null));
+    }
+}

@@ -1,10 +1,20 @@
 package dev.baton.tck.run;
 
+import dev.baton.tck.spi.FailureRules;
+import dev.baton.tck.spi.ReplyRules;
+import dev.baton.tck.spi.SubscriptionRules;
+import dev.baton.tck.topology.ConnectionRules;
+import dev.baton.tck.topology.DisruptionRules;
 import java.util.List;
 
-/** The classes that hold rules. Each has a constructor without arguments. */
+/** The classes that hold rules. Each has a constructor without arguments, and each trial gets a new instance. */
 final class RuleClasses {
-    static final List<Class<?>> ALL = List.of();
+    static final List<Class<?>> ALL = List.of(
+            ReplyRules.class,
+            FailureRules.class,
+            SubscriptionRules.class,
+            ConnectionRules.class,
+            DisruptionRules.class);
 
     private RuleClasses() {}
 }

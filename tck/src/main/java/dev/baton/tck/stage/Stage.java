@@ -3,8 +3,10 @@ package dev.baton.tck.stage;
 import dev.baton.Baton;
 import dev.baton.Credentials;
 import dev.baton.spi.Backend;
+import dev.baton.spi.BackendProvider;
 import dev.baton.spi.Endpoint;
 import dev.baton.tck.fault.Link;
+import dev.baton.tck.server.Deployment;
 import dev.baton.tck.server.Server;
 import java.time.Duration;
 import java.util.List;
@@ -39,6 +41,12 @@ public interface Stage {
 
     /** Opens a client with other settings. */
     Baton client(Consumer<Baton.Builder> settings);
+
+    /** Opens a client on another endpoint, such as a copy of {@link #endpoint} with a wrong password. */
+    Baton client(Endpoint endpoint, Consumer<Baton.Builder> settings);
+
+    /** Returns what opens the backend under test. */
+    BackendProvider provider();
 
     /** Returns the name of the backend under test, then those of the others on the class path that fit the servers. */
     List<String> backends();
@@ -84,8 +92,13 @@ public interface Stage {
     @Nullable
     Object command(String... command);
 
+    /** Returns the servers. Needs {@link Need#OWN_SERVER}. */
+    Deployment deployment();
+
     /** Returns the server, or the first primary. Needs {@link Need#OWN_SERVER}. */
-    Server server();
+    default Server server() {
+        return deployment().dataNodes().get(0);
+    }
 
     /** Adds an ACL user who has only the prefix, no admin commands and no pub/sub. Needs {@link Need#OWN_SERVER}. */
     Credentials restrictedUser();

@@ -1,0 +1,108 @@
+package dev.baton.tck.server;
+
+import dev.baton.Credentials;
+import dev.baton.spi.Endpoint;
+import dev.baton.spi.Endpoint.Topology;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** The processes of one topology. */
+public abstract sealed class Deployment implements AutoCloseable permits Standalone, Sentinels, Cluster {
+    final Set<Guard> guards;
+    private final List<Server> servers = new CopyOnWriteArrayList<>();
+
+    Deployment(Set<Guard> guards) {
+        this.guards = guards;
+    }
+
+    /** Starts the servers, and waits until they are ready for clients. */
+    public static Deployment start(Topology topology, Guard... guards) {
+        Set<Guard> set = Set.of(guards);
+        Deployment deployment = switch (topology) {
+            case STANDALONE -> new Standalone(set);
+            case SENTINEL -> new Sentinels(set);
+            case CLUSTER -> new Cluster(set);
+            case EMBEDDED -> throw new IllegalArgumentException("An embedded server has no processes");
+        };
+        try {
+            deployment.form();
+            return deployment;
+        } catch (RuntimeException e) {
+            deployment.close();
+            throw e;
+        }
+    }
+
+    abstract void form();
+
+    abstract Endpoint.Builder addresses();
+
+    /** Returns the primary that owns the key now. */
+    public abstract Server primary(String key);
+
+    /** Gives the key's primary a replica, if it has none, and returns it once it has all that was written so far. */
+    public abstract Server replica(String key);
+
+    /** Waits until the replica has taken over from a primary that was killed or frozen. */
+    public abstract void awaitPromotion(Server replica);
+
+    /** Makes the replica take over from a primary that is alive, and waits until that one has stepped down. */
+    public abstract void switchOver(Server primary, Server replica);
+
+    /** Returns every process, replicas and sentinels included. */
+    public List<Server> servers() {
+        return List.copyOf(servers);
+    }
+
+    /** Returns the primaries and replicas that are running. */
+    public List<Server> dataNodes() {
+        return servers.stream().filter(Server::isRunning).toList();
+    }
+
+    /** Returns what a client needs to connect. */
+    public Endpoint endpoint() {
+        Endpoint.Builder endpoint = addresses();
+        if (guards.contains(Guard.PASSWORD)) {
+            endpoint.credentials(() -> Credentials.of(Server.PASSWORD));
+        }
+        if (guards.contains(Guard.TLS)) {
+            endpoint.sslContext(Certificate.trust(Certificate.LOOPBACK));
+        }
+        return endpoint.build();
+    }
+
+    /** Returns the endpoint as a URI. */
+    public String uri() {
+        return Endpoints.uri(endpoint());
+    }
+
+    Server launch(boolean sentinel, String... config) {
+        Server server = Server.launch(sentinel, guards, config);
+        servers.add(server);
+        return server;
+    }
+
+    static void awaitReplication(Server primary, Server replica) {
+        Eventually.settle(
+                replica + " is in step",
+                () -> replica.text("INFO", "replication").contains("master_link_status:up"));
+        try (Connection connection = primary.connect()) {
+            // WAIT covers what its own connection wrote, and with that everything before.
+            String write = "redis.call('PUBLISH', 'baton-tck', '')";
+            Eventually.settle(replica + " acknowledges", () -> {
+                connection.command("EVAL", write, "0");
+                return Long.valueOf(1).equals(connection.command("WAIT", "1", "200"));
+            });
+        }
+    }
+
+    static boolean isPrimary(Server server) {
+        return server.text("ROLE").startsWith("[master");
+    }
+
+    @Override
+    public void close() {
+        servers.forEach(Server::close);
+    }
+}

@@ -1,0 +1,101 @@
+package dev.baton.tck.server;
+
+import dev.baton.Credentials;
+import dev.baton.spi.Endpoint;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * A primary, a replica and three sentinels. Only the first sentinel is quick to suspect a primary, and only once a
+ * rule awaits a promotion. So a slow machine causes no failover, and votes are never split.
+ */
+final class Sentinels extends Deployment {
+    private static final String NAME = "baton";
+
+    Sentinels(Set<Guard> guards) {
+        super(guards);
+    }
+
+    @Override
+    void form() {
+        Server primary = launch(false);
+        Server replica = launch(false, "replicaof " + Server.HOST + " " + primary.port());
+        awaitReplication(primary, replica);
+        for (int i = 0; i < 3; i++) {
+            launch(
+                    true,
+                    "sentinel monitor " + NAME + " " + Server.HOST + " " + primary.port() + " 1",
+                    "sentinel down-after-milliseconds " + NAME + " 600000",
+                    "sentinel failover-timeout " + NAME + " 5000",
+                    guards.contains(Guard.PASSWORD)
+                            ? "sentinel auth-pass " + NAME + " \"" + Server.PASSWORD + "\""
+                            : "");
+        }
+        for (Server sentinel : sentinels()) {
+            Eventually.settle(
+                    sentinel + " knows the others",
+                    () -> sentinel.text("INFO", "sentinel").contains("slaves=1,sentinels=3")
+                            && sentinel.text("SENTINEL", "REPLICAS", NAME).contains("master-link-status, ok"));
+        }
+    }
+
+    private List<Server> sentinels() {
+        return servers().subList(2, 5);
+    }
+
+    @Override
+    public List<Server> dataNodes() {
+        return servers().subList(0, 2).stream().filter(Server::isRunning).toList();
+    }
+
+    @Override
+    Endpoint.Builder addresses() {
+        Endpoint.Builder endpoint = Endpoint.builder(Endpoint.Topology.SENTINEL).name(NAME);
+        sentinels().forEach(sentinel -> endpoint.address(Server.HOST, sentinel.port()));
+        if (guards.contains(Guard.PASSWORD)) {
+            endpoint.sentinelCredentials(Credentials.of(Server.SENTINEL_PASSWORD));
+        }
+        return endpoint;
+    }
+
+    @Override
+    public Server primary(String key) {
+        Server witness =
+                sentinels().stream().filter(Server::isRunning).findFirst().orElseThrow();
+        return servers().get(names(witness, servers().get(0)) ? 0 : 1);
+    }
+
+    @Override
+    public Server replica(String key) {
+        Server primary = primary(key);
+        Server replica = servers().get(1 - servers().indexOf(primary));
+        awaitReplication(primary, replica);
+        return replica;
+    }
+
+    @Override
+    public void awaitPromotion(Server replica) {
+        // Longer than the second between pings, or the replica would be suspected as well.
+        sentinels().get(0).command("SENTINEL", "SET", NAME, "down-after-milliseconds", "2000");
+        awaitAgreement(replica);
+        sentinels().get(0).command("SENTINEL", "SET", NAME, "down-after-milliseconds", "600000");
+    }
+
+    @Override
+    public void switchOver(Server primary, Server replica) {
+        sentinels().get(0).command("SENTINEL", "FAILOVER", NAME);
+        awaitAgreement(replica);
+        // The sentinels would do this after eight more seconds, and cut the clients off too.
+        primary.command("REPLICAOF", Server.HOST, String.valueOf(replica.port()));
+    }
+
+    private void awaitAgreement(Server primary) {
+        Eventually.settle(
+                "the sentinels name " + primary,
+                () -> sentinels().stream().allMatch(sentinel -> names(sentinel, primary)));
+    }
+
+    private static boolean names(Server sentinel, Server primary) {
+        return sentinel.text("SENTINEL", "GET-MASTER-ADDR-BY-NAME", NAME).contains(" " + primary.port());
+    }
+}

@@ -1,0 +1,102 @@
+package dev.baton.tck.spi;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.baton.spi.Backend;
+import dev.baton.spi.Subscriber;
+import dev.baton.tck.fault.Link;
+import dev.baton.tck.server.Endpoints;
+import dev.baton.tck.server.Eventually;
+import dev.baton.tck.stage.Stage;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** A backend under test, and the tiny scripts that the SPI's rules send through it. */
+record Probe(Stage stage, Backend backend) {
+    static final String ECHO = "return ARGV";
+    static final String INCREMENT = "return {redis.call('INCRBY', KEYS[1], 1)}";
+
+    static Probe direct(Stage stage) {
+        return new Probe(stage, stage.backend());
+    }
+
+    /** Opens a backend over the link, and waits until it is connected. */
+    static Probe over(Stage stage, Link link, Duration timeout) {
+        Backend backend = link.provider()
+                .open(Endpoints.copy(link.endpoint()).timeout(timeout).build());
+        Probe probe = new Probe(stage, stage.closing(backend));
+        probe.awaitService();
+        return probe;
+    }
+
+    String key(String name) {
+        return stage.prefix() + ":{" + name + "}";
+    }
+
+    String channel() {
+        return stage.prefix() + ":channel";
+    }
+
+    CompletableFuture<List<Object>> eval(String source, String name, String... args) {
+        return backend.eval(
+                source,
+                List.of(bytes(key(name))),
+                Stream.of(args).map(Probe::bytes).toList());
+    }
+
+    CompletableFuture<List<Object>> increment(String name) {
+        return eval(INCREMENT, name);
+    }
+
+    /** Returns how often {@link #increment} has run, as the server itself says. */
+    long count(String name) {
+        Object value = stage.command("GET", key(name));
+        return value == null ? 0 : Long.parseLong((String) value);
+    }
+
+    CompletableFuture<?> subscribe(Consumer<byte[]> listener) {
+        return ((Subscriber) backend).subscribe(channel(), listener);
+    }
+
+    void awaitService() {
+        Eventually.expect("a call succeeds", () -> succeeds(eval(ECHO, "echo")));
+    }
+
+    static boolean succeeds(CompletableFuture<?> call) {
+        return !ended(call).isCompletedExceptionally();
+    }
+
+    static <T> T reply(CompletableFuture<T> call) {
+        return ended(call).join();
+    }
+
+    static Throwable failure(CompletableFuture<?> call) {
+        try {
+            throw new AssertionError("A call that must fail returned " + reply(call));
+        } catch (CompletionException e) {
+            return e.getCause() == null ? e : e.getCause();
+        }
+    }
+
+    private static <T> CompletableFuture<T> ended(CompletableFuture<T> call) {
+        Eventually.expect("the backend completes a future", call::isDone);
+        return call;
+    }
+
+    static byte[] bytes(String text) {
+        return text.getBytes(UTF_8);
+    }
+
+    /** Returns every value that a byte can have, which together are no valid UTF-8. */
+    static byte[] everyByte() {
+        byte[] all = new byte[256];
+        for (int i = 0; i < all.length; i++) {
+            all[i] = (byte) i;
+        }
+        return all;
+    }
+}

@@ -1,5 +1,12 @@
 package dev.baton.tck.run;
 
+import dev.baton.tck.call.CallRules;
+import dev.baton.tck.call.RefusalRules;
+import dev.baton.tck.counter.CounterRules;
+import dev.baton.tck.limit.LimitRules;
+import dev.baton.tck.lock.LockRules;
+import dev.baton.tck.process.ProcessRules;
+import dev.baton.tck.queue.QueueRules;
 import dev.baton.tck.spi.FailureRules;
 import dev.baton.tck.spi.ReplyRules;
 import dev.baton.tck.spi.SubscriptionRules;
@@ -14,7 +21,14 @@ final class RuleClasses {
             FailureRules.class,
             SubscriptionRules.class,
             ConnectionRules.class,
-            DisruptionRules.class);
+            DisruptionRules.class,
+            CallRules.class,
+            RefusalRules.class,
+            LockRules.class,
+            LimitRules.class,
+            CounterRules.class,
+            QueueRules.class,
+            ProcessRules.class);
 
     private RuleClasses() {}
 }

@@ -11,15 +11,17 @@ import java.util.stream.Stream;
 
 /** All the rules, in the order of their numbers. */
 public final class Specification {
-    static final ImmutableMap<String, String> SECTIONS = ImmutableMap.of(
-            "SPI", "Backends",
-            "TOPO", "Connections and topologies",
-            "CALL", "The call path",
-            "LOCK", "Locks",
-            "LIMIT", "Limiters",
-            "COUNT", "Counters",
-            "QUEUE", "Queues",
-            "PROC", "Processes");
+    static final ImmutableMap<String, String> SECTIONS = ImmutableMap.<String, String>builder()
+            .put("SPI", "Backends")
+            .put("TOPO", "Connections and topologies")
+            .put("CALL", "The call path")
+            .put("REFUSAL", "A server that refuses")
+            .put("LOCK", "Locks")
+            .put("LIMIT", "Limiters")
+            .put("COUNTER", "Counters")
+            .put("QUEUE", "Queues")
+            .put("PROCESS", "Processes")
+            .buildOrThrow();
 
     private Specification() {}
 

@@ -1,0 +1,85 @@
+package dev.baton.tck.counter;
+
+import static dev.baton.spi.Endpoint.Topology.CLUSTER;
+import static dev.baton.spi.Endpoint.Topology.STANDALONE;
+import static java.time.Duration.ofMinutes;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.baton.counter.CounterOverflowException;
+import dev.baton.counter.DistributedCounter;
+import dev.baton.tck.fault.Aim;
+import dev.baton.tck.fault.Fault;
+import dev.baton.tck.fault.Link;
+import dev.baton.tck.history.Property;
+import dev.baton.tck.stage.Rule;
+import dev.baton.tck.stage.Stage;
+
+/** The rules for counters. */
+public final class CounterRules {
+    private static final long BEYOND_DOUBLES = (1L << 53) + 1;
+
+    @Rule(
+            id = "COUNTER-1",
+            on = {STANDALONE, CLUSTER},
+            text = "Concurrent gets, sets and adds are linearizable.")
+    public void linearizable(Stage stage) {
+        Property.calm(stage).check(CounterTrial.steps(), CounterTrial::new);
+    }
+
+    @Rule(
+            id = "COUNTER-2",
+            on = {STANDALONE, CLUSTER},
+            text =
+                    "They stay linearizable when requests and replies are lost, late or repeated, and a call that is said not to have happened never does.")
+    public void linearizableUnderFaults(Stage stage) {
+        Property.underFaults(stage).check(CounterTrial.steps(), CounterTrial::new);
+    }
+
+    @Rule(
+            id = "COUNTER-3",
+            scenario = "C1",
+            text = "A write that is sent twice is applied once, and its caller gets the first answer.")
+    public void appliedOnce(Stage stage) {
+        Link link = stage.link();
+        DistributedCounter stock = link.client().counter("stock");
+        stock.set(10);
+        link.dropReply(Aim.script("counter/write"));
+        assertThat(stock.add(-1)).isEqualTo(9);
+
+        Fault copy = link.copyRequest(Aim.script("counter/write"));
+        stock.set(100);
+        assertThat(stock.add(-1)).isEqualTo(99);
+        copy.release();
+        assertThat(stock.get()).isEqualTo(99);
+    }
+
+    @Rule(
+            id = "COUNTER-4",
+            text = "A counter is exact over the whole long range, and an overflow is refused and changes nothing.")
+    public void exact(Stage stage) {
+        DistributedCounter counter = stage.client().counter("exact");
+        assertThat(counter.add(BEYOND_DOUBLES)).isEqualTo(BEYOND_DOUBLES);
+        assertThat(counter.add(Long.MAX_VALUE - BEYOND_DOUBLES)).isEqualTo(Long.MAX_VALUE);
+        assertThatThrownBy(() -> counter.add(1)).isInstanceOf(CounterOverflowException.class);
+        assertThat(counter.add(Long.MIN_VALUE)).isEqualTo(-1);
+        assertThatThrownBy(() -> counter.add(Long.MIN_VALUE)).isInstanceOf(CounterOverflowException.class);
+        assertThat(counter.get()).isEqualTo(-1);
+        counter.set(Long.MIN_VALUE);
+        assertThatThrownBy(() -> counter.add(-1)).isInstanceOf(CounterOverflowException.class);
+        assertThat(counter.get()).isEqualTo(Long.MIN_VALUE);
+    }
+
+    @Rule(id = "COUNTER-5", text = "A counter's value never expires, and its receipts do.")
+    public void onlyTheValueLasts(Stage stage) {
+        DistributedCounter counter = stage.client().counter("lasting");
+        counter.add(7);
+        assertThat(stage.keys().values().stream().filter(left -> left == -1 || left > 60_000))
+                .containsExactly(-1L);
+        if (stage.simulated()) {
+            stage.pass(ofMinutes(1));
+            assertThat(stage.keys()).hasSize(1);
+        }
+        assertThat(counter.get()).isEqualTo(7);
+    }
+}

@@ -1,0 +1,5 @@
+/** The rules for counters. */
+@NullMarked
+package dev.baton.tck.counter;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The rules for locks. */
+@NullMarked
+package dev.baton.tck.lock;
+
+import org.jspecify.annotations.NullMarked;

@@ -72,12 +72,6 @@ final class TckCommand implements Callable<Integer> {
     @Nullable
     Path reportFile;
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    boolean help;
-
     @Spec
     @SuppressWarnings("NullAway.Init") // Set by picocli.
     CommandSpec spec;

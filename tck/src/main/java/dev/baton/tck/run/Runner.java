@@ -25,11 +25,14 @@ import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.function.Executable;
 
 /** Runs trials, for JUnit and the command line alike. Rules mostly wait, so several run at a time. */
 public final class Runner implements AutoCloseable {
     private static final Duration TIME_TO_CLOSE = Duration.ofSeconds(60);
+
+    private interface Step {
+        void execute() throws Throwable;
+    }
 
     private final Settings settings;
     private final Venues venues = new Venues();
@@ -113,7 +116,7 @@ public final class Runner implements AutoCloseable {
     }
 
     /** Runs a step on a thread that can be left behind, since a backend may hang. Returns what it threw. */
-    private static @Nullable Throwable within(Duration limit, Trial trial, Executable step) {
+    private static @Nullable Throwable within(Duration limit, Trial trial, Step step) {
         CompletableFuture<@Nullable Throwable> thrown = new CompletableFuture<>();
         Thread thread = new Thread(
                 () -> thrown.complete(attempt(step)), "tck-" + trial.clause().id());
@@ -130,7 +133,7 @@ public final class Runner implements AutoCloseable {
         }
     }
 
-    private static @Nullable Throwable attempt(Executable step) {
+    private static @Nullable Throwable attempt(Step step) {
         try {
             step.execute();
             return null;

@@ -25,8 +25,8 @@
     <module>core</module>
     <module>tck</module>
     <module>backend-embedded</module>
-    <module>backend-jedis</module>
     <module>routing</module>
+    <module>backend-jedis</module>
     <module>backend-lettuce</module>
     <module>backend-redisson</module>
     <module>cli</module>
@@ -206,6 +206,8 @@
           <version>3.6.1</version>
           <configuration>
             <useModulePath>false</useModulePath>
+            <!-- Tests are short and mostly wait, so the optimising compiler would only take a core from them. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dorg.slf4j.simpleLogger.defaultLogLevel=error</argLine>
           </configuration>
         </plugin>
       </plugins>

@@ -22,11 +22,6 @@
       <groupId>dev.baton</groupId>
       <artifactId>baton-routing</artifactId>
     </dependency>
-    <!-- Redisson alone names it. Listed here, it has the version of the rest of Netty. -->
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-codec</artifactId>
-    </dependency>
     <dependency>
       <groupId>org.redisson</groupId>
       <artifactId>redisson</artifactId>

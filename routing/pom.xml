@@ -11,37 +11,18 @@
 
   <artifactId>baton-routing</artifactId>
   <name>Baton routing</name>
-  <description>What the Lettuce and Redisson backends share. It is not for applications</description>
+  <description>What the driver backends share. It is not for applications</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.baton</groupId>
       <artifactId>baton-spi</artifactId>
     </dependency>
-    <!-- All that the drivers name. Backends list this module before their driver, so that this one version wins. -->
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-buffer</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-common</artifactId>
-    </dependency>
+    <!-- For the drivers that are built on Netty, which bring their own. -->
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-handler</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-resolver</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-resolver-dns</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-transport</artifactId>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 </project>

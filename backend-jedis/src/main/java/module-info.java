@@ -4,6 +4,8 @@
 module dev.baton.jedis {
     requires transitive dev.baton.spi;
     requires transitive redis.clients.jedis;
+    requires dev.baton.core;
+    requires dev.baton.routing;
     requires org.apache.commons.pool2;
 
     exports dev.baton.jedis;

@@ -4,7 +4,10 @@ module dev.baton.lettuce {
     requires transitive dev.baton.spi;
     requires transitive lettuce.core;
     requires dev.baton.routing;
+    requires dev.baton.core;
     requires io.netty.common;
+    requires io.netty.handler;
+    requires io.netty.transport;
     requires io.netty.resolver;
 
     exports dev.baton.lettuce;

@@ -5,7 +5,10 @@ module dev.baton.redisson {
     requires transitive redisson;
     requires dev.baton.routing;
     requires io.netty.codec;
+    requires dev.baton.core;
     requires io.netty.common;
+    requires io.netty.handler;
+    requires io.netty.transport;
     requires io.netty.resolver;
 
     exports dev.baton.redisson;

@@ -1,9 +1,11 @@
 package dev.baton.lettuce;
 
+import dev.baton.routing.Failures;
 import dev.baton.routing.RoutedBackend;
 import dev.baton.spi.Backend;
 import dev.baton.spi.BackendProvider;
 import dev.baton.spi.Endpoint;
+import io.lettuce.core.RedisURI;
 
 /** The backend named {@code lettuce}, for standalone, Sentinel and Cluster. It connects on the first call. */
 public final class LettuceBackendProvider implements BackendProvider {
@@ -22,6 +24,11 @@ public final class LettuceBackendProvider implements BackendProvider {
 
     @Override
     public Backend open(Endpoint endpoint) {
+        requireVersion();
         return RoutedBackend.open(endpoint, new LettuceDriver(endpoint));
+    }
+
+    static void requireVersion() {
+        Failures.requireDriver(RedisURI.class, "io.lettuce.core.HGetExArgs", "Lettuce 6.6");
     }
 }

@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
-/** A Lettuce connection, to one server or, from the application's client, to a whole Cluster. */
+/** A Lettuce connection to one server. */
 final class LettuceConnection implements Connection {
     private final StatefulConnection<byte[], byte[]> connection;
 
@@ -42,13 +42,7 @@ final class LettuceConnection implements Connection {
 
     private static AsyncCommand<byte[], byte[], List<Object>> encode(String name, List<byte[]> words) {
         CommandArgs<byte[], byte[]> args = new CommandArgs<>(ByteArrayCodec.INSTANCE);
-        for (int i = 0; i < words.size(); i++) {
-            if (i == Command.FIRST_KEY) {
-                args.addKey(words.get(i)); // A Cluster connection routes by it.
-            } else {
-                args.add(words.get(i));
-            }
-        }
+        words.forEach(args::add);
         return new AsyncCommand<>(new io.lettuce.core.protocol.Command<>(
                 CommandType.valueOf(name), new NestedMultiOutput<>(ByteArrayCodec.INSTANCE), args));
     }

@@ -65,6 +65,10 @@ final class LettuceDriver implements Driver {
         // With these set, Lettuce would send CLIENT SETINFO before the login.
         uri.setLibraryName("");
         uri.setLibraryVersion("");
+        return connect(client, uri, forSubscribing);
+    }
+
+    static Connection connect(RedisClient client, RedisURI uri, boolean forSubscribing) {
         return new LettuceConnection(
                 forSubscribing
                         ? client.connectPubSub(ByteArrayCodec.INSTANCE, uri)

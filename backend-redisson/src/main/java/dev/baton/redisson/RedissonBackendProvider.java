@@ -1,9 +1,11 @@
 package dev.baton.redisson;
 
+import dev.baton.routing.Failures;
 import dev.baton.routing.RoutedBackend;
 import dev.baton.spi.Backend;
 import dev.baton.spi.BackendProvider;
 import dev.baton.spi.Endpoint;
+import org.redisson.api.RedissonClient;
 
 /** The backend named {@code redisson}, for standalone, Sentinel and Cluster. It connects on the first call. */
 public final class RedissonBackendProvider implements BackendProvider {
@@ -22,6 +24,11 @@ public final class RedissonBackendProvider implements BackendProvider {
 
     @Override
     public Backend open(Endpoint endpoint) {
+        requireVersion();
         return RoutedBackend.open(endpoint, new RedissonDriver(endpoint));
+    }
+
+    static void requireVersion() {
+        Failures.requireDriver(RedissonClient.class, "org.redisson.config.DelayStrategy", "Redisson 3.50");
     }
 }

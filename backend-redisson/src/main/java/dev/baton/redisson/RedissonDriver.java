@@ -63,6 +63,10 @@ final class RedissonDriver implements Driver {
                         Channels.prepare(channel, endpoint);
                     }
                 }));
+        return connect(client, forSubscribing);
+    }
+
+    static Connection connect(RedisClient client, boolean forSubscribing) {
         CompletableFuture<? extends RedisConnection> connected =
                 (forSubscribing ? client.connectPubSubAsync() : client.connectAsync()).toCompletableFuture();
         try {

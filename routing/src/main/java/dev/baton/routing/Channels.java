@@ -21,6 +21,7 @@ public final class Channels {
     private Channels() {}
 
     /** Lets concurrent calls share a system call, and adds TLS from the endpoint's {@link SSLContext}. */
+    @SuppressWarnings("exports") // Only the backends that have Netty call it.
     public static void prepare(Channel channel, Endpoint endpoint) {
         channel.pipeline().addFirst(new FlushConsolidationHandler(MOST_CALLS_PER_FLUSH, true));
         endpoint.sslContext().ifPresent(context -> channel.pipeline().addFirst(new Tls(context, endpoint.timeout())));

@@ -1,6 +1,6 @@
 package dev.baton.routing;
 
-import dev.baton.spi.Endpoint;
+import dev.baton.queue.Delivery;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -11,7 +11,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Sends each call to the owner of its slot, and follows redirects until the next survey shows the change. */
 final class ClusterRoutes implements Routes {
@@ -20,14 +19,14 @@ final class ClusterRoutes implements Routes {
     private static final Pattern REDIRECT = Pattern.compile("(MOVED|ASK) \\d+ (.*):(\\d+)");
     private static final Command QUESTION = Command.of("CLUSTER", "SLOTS");
 
-    private final List<InetSocketAddress> seeds;
+    private final List<Supplier<CompletableFuture<InetSocketAddress>>> seeds;
     private final Nodes nodes;
     private final Survey<Slots> survey;
     private volatile Set<InetSocketAddress> primaries = Set.of();
     private volatile Set<InetSocketAddress> replicas = Set.of();
 
-    ClusterRoutes(Endpoint endpoint, Nodes nodes, Threads threads) {
-        this.seeds = endpoint.addresses();
+    ClusterRoutes(List<Supplier<CompletableFuture<InetSocketAddress>>> seeds, Nodes nodes, Threads threads) {
+        this.seeds = seeds;
         this.nodes = nodes;
         survey = new Survey<>(this::sources, slots -> nodes.keepOnly(slots.primaries), INTERVAL, threads);
     }
@@ -36,11 +35,11 @@ final class ClusterRoutes implements Routes {
     private List<Supplier<CompletableFuture<Slots>>> sources() {
         List<InetSocketAddress> shuffled = new ArrayList<>(primaries);
         Collections.shuffle(shuffled);
-        return Stream.of(shuffled, replicas, seeds)
-                .flatMap(addresses -> addresses.stream())
-                .distinct()
-                .<Supplier<CompletableFuture<Slots>>>map(address -> () -> ask(address))
-                .toList();
+        shuffled.addAll(replicas);
+        List<Supplier<CompletableFuture<Slots>>> sources = new ArrayList<>();
+        shuffled.forEach(address -> sources.add(() -> ask(address)));
+        seeds.forEach(seed -> sources.add(() -> seed.get().thenCompose(this::ask)));
+        return sources;
     }
 
     private CompletableFuture<Slots> ask(InetSocketAddress address) {
@@ -58,12 +57,20 @@ final class ClusterRoutes implements Routes {
     }
 
     @Override
-    public CompletableFuture<List<Object>> send(byte[] key, Command command) {
-        return survey.view().thenCompose(slots -> send(slots.owner(key), command, MOST_REDIRECTS));
+    public CompletableFuture<List<Node>> primaries() {
+        return survey.view()
+                .thenApply(
+                        slots -> slots.primaries.stream().map(nodes::dataNode).toList());
     }
 
-    private CompletableFuture<List<Object>> send(InetSocketAddress to, Command command, int redirectsLeft) {
-        return nodes.dataNode(to).send(command).exceptionallyCompose(failure -> {
+    @Override
+    public CompletableFuture<List<Object>> send(byte[] key, Command command, Delivery delivery) {
+        return survey.view().thenCompose(slots -> send(slots.owner(key), command, delivery, MOST_REDIRECTS));
+    }
+
+    private CompletableFuture<List<Object>> send(
+            InetSocketAddress to, Command command, Delivery delivery, int redirectsLeft) {
+        return delivery.send(nodes.dataNode(to), command).exceptionallyCompose(failure -> {
             Matcher redirect = REDIRECT.matcher(Failures.reply(failure));
             if (redirectsLeft == 0 || !redirect.matches()) {
                 return CompletableFuture.failedFuture(failure);
@@ -73,6 +80,7 @@ final class ClusterRoutes implements Routes {
                     InetSocketAddress.createUnresolved(host, Integer.parseInt(redirect.group(3))),
                     new Command(
                             command.name(), command.words(), redirect.group(1).equals("ASK")),
+                    delivery,
                     redirectsLeft - 1);
         });
     }

@@ -1,19 +1,31 @@
 package dev.baton.routing;
 
+import dev.baton.ConfigurationException;
 import dev.baton.spi.NotSentException;
 import dev.baton.spi.ServerErrorException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Builds and reads the SPI's exceptions. */
 public final class Failures {
+    private static final Pattern LOGIN_REFUSED = Pattern.compile("(WRONGPASS|NOAUTH) [^.]*");
+
     private Failures() {}
 
     /** Wraps the server's text. The reply to an unknown command repeats its arguments, which may be a password. */
     public static ServerErrorException serverError(String text) {
         int arguments = text.indexOf(", with args beginning with");
         return new ServerErrorException(arguments < 0 ? text : text.substring(0, arguments), null);
+    }
+
+    /** Throws unless the driver has a class that came with its oldest supported version. */
+    public static void requireDriver(Class<?> driver, String newClass, String oldest) {
+        if (driver.getClassLoader().getResource(newClass.replace('.', '/') + ".class") == null) {
+            throw new ConfigurationException("Baton needs " + oldest + " or later, and an older version was found");
+        }
     }
 
     /** Returns the first cause of a failure. */
@@ -32,6 +44,11 @@ public final class Failures {
             return (RuntimeException) cause;
         }
         Throwable root = root(cause);
+        // The application's client logs in by itself, and reports a refusal in its own way.
+        Matcher refusal = LOGIN_REFUSED.matcher(String.valueOf(root.getMessage()));
+        if (refusal.lookingAt()) {
+            return new ServerErrorException(refusal.group(), null);
+        }
         String reason = root.getMessage() == null ? root.toString() : root.getMessage();
         return new NotSentException("Cannot connect to " + server + ": " + reason, cause);
     }

@@ -1,5 +1,6 @@
 package dev.baton.routing;
 
+import dev.baton.spi.MaybeSentException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
@@ -8,15 +9,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** One server. All calls share one line to it, and the first call after that has ended opens the next. */
 final class Node {
-    private final String name;
+    final String name;
     private final Dialer dialer;
     private final Supplier<List<Command>> greeting;
     private final Duration timeout;
     private final Threads threads;
     private final Attempt<Line> shared = new Attempt<>(ready -> open(false, ready), Line::takesCalls);
+    private final Attempt<Line> aside = new Attempt<>(ready -> open(false, ready), Line::takesCalls);
     private final Set<Line> lines = ConcurrentHashMap.newKeySet();
     private final Queue<CompletableFuture<Line>> opening = new ConcurrentLinkedQueue<>();
     private volatile boolean closed;
@@ -31,6 +34,23 @@ final class Node {
 
     CompletableFuture<List<Object>> send(Command command) {
         return shared.get().thenCompose(line -> line.send(command));
+    }
+
+    /** Sends a command and then one that blocks, on a second line. The reply is both of theirs. */
+    CompletableFuture<List<Object>> sendAside(Command command, Command blocking) {
+        return aside.get()
+                .thenCompose(line -> line.send(command)
+                        .thenCompose(first -> line.send(blocking).handle((second, failure) -> {
+                            if (failure != null) {
+                                // The first has run, whatever this failure says of the second.
+                                throw new MaybeSentException(
+                                        blocking.name() + " failed: "
+                                                + Failures.unwrap(failure).getMessage(),
+                                        failure);
+                            }
+                            return Stream.concat(first.stream(), second.stream())
+                                    .toList();
+                        })));
     }
 
     /** Opens a line for a subscription. The caller closes it. */
@@ -75,8 +95,8 @@ final class Node {
         try {
             line.send(command).join();
         } catch (RuntimeException e) {
-            // A user who may not ping has still been answered.
-            if (!(command.equals(Command.PING) && Failures.reply(e).startsWith("NOPERM"))) {
+            // A user who may not ping has still been answered, and a busy server must hear SCRIPT KILL.
+            if (!(command.equals(Command.PING) && Failures.reply(e).matches("(?s)(NOPERM|BUSY) .*"))) {
                 throw e;
             }
         }

@@ -78,7 +78,7 @@ final class Nodes {
 
     void close() {
         all.forEach(Node::close);
-        threads.abandonConnecting();
+
         driver.close();
     }
 }

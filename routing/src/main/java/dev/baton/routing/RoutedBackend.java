@@ -1,21 +1,34 @@
 package dev.baton.routing;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.baton.spi.Administrator;
 import dev.baton.spi.Backend;
 import dev.baton.spi.Endpoint;
+import dev.baton.spi.Endpoint.Topology;
+import dev.baton.spi.FunctionCaller;
+import dev.baton.spi.NotSentException;
+import dev.baton.spi.ReplicaWaiter;
 import dev.baton.spi.Subscriber;
+import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A backend on a driver's connections. It connects on the first call. */
-public final class RoutedBackend implements Backend, Subscriber {
-    private static final Duration WRAPPED_TIMEOUT = Duration.ofSeconds(5);
+public final class RoutedBackend implements Backend, Subscriber, ReplicaWaiter, Administrator, FunctionCaller {
+    /** The settings for the application's client, whose connections log in by themselves. */
+    private static final Endpoint WRAPPED = Endpoint.builder(Topology.CLUSTER).build();
+
+    private static final int WRAPPED_SEEDS = 3;
 
     private final Routes routes;
     private final Threads threads;
@@ -37,52 +50,112 @@ public final class RoutedBackend implements Backend, Subscriber {
         Routes routes = switch (endpoint.topology()) {
             case STANDALONE -> only(nodes.dataNode(endpoint.addresses().get(0)));
             case SENTINEL -> new SentinelRoutes(endpoint, nodes, threads);
-            case CLUSTER -> new ClusterRoutes(endpoint, nodes, threads);
+            case CLUSTER ->
+                new ClusterRoutes(
+                        endpoint.addresses().stream()
+                                .<Supplier<CompletableFuture<InetSocketAddress>>>map(
+                                        seed -> () -> completedFuture(seed))
+                                .toList(),
+                        nodes,
+                        threads);
             case EMBEDDED -> throw new IllegalArgumentException("A driver cannot open " + endpoint);
         };
-        return new RoutedBackend(routes, threads, nodes::close, false);
+        Runnable disconnect = () -> {
+            threads.abandonConnecting();
+            nodes.close();
+        };
+        return new RoutedBackend(routes, threads, disconnect, false);
     }
 
-    /** Returns a backend on the application's client, whose connections log in and find primaries by themselves. */
-    public static Backend wrap(String name, Dialer client) {
+    /** Returns a backend on the application's client, each of whose connections leads to the primary of the time. */
+    public static Backend wrap(Dialer client) {
         Threads threads = new Threads();
-        Node node = new Node(name, client, List::of, WRAPPED_TIMEOUT, threads);
+        Node node = new Node("the client's primary", client, () -> List.of(Command.PING), WRAPPED.timeout(), threads);
         return new RoutedBackend(only(node), threads, node::close, true);
     }
 
+    /**
+     * Returns a backend on the application's Cluster client, and closes the driver with it.
+     *
+     * @param known gives the nodes that the client knows, and may block
+     */
+    public static Backend wrapCluster(Supplier<List<InetSocketAddress>> known, Driver driver) {
+        Threads threads = new Threads();
+        Nodes nodes = new Nodes(WRAPPED, driver, threads);
+        AtomicInteger turn = new AtomicInteger();
+        Supplier<CompletableFuture<InetSocketAddress>> seed = () -> threads.blocking(() -> {
+            List<InetSocketAddress> addresses = known.get();
+            if (addresses.isEmpty()) {
+                throw new NotSentException("The Cluster client knows no node. It is closed, or never connected", null);
+            }
+            return addresses.get(Math.floorMod(turn.getAndIncrement(), addresses.size()));
+        });
+        return new RoutedBackend(
+                new ClusterRoutes(Collections.nCopies(WRAPPED_SEEDS, seed), nodes, threads),
+                threads,
+                nodes::close,
+                true);
+    }
+
     private static Routes only(Node node) {
-        CompletableFuture<Node> known = CompletableFuture.completedFuture(node);
+        CompletableFuture<Node> known = completedFuture(node);
         return key -> known;
     }
 
     @Override
     public CompletableFuture<List<Object>> evalSha(String digest, List<byte[]> keys, List<byte[]> args) {
-        return run("EVALSHA", digest, keys, args);
+        return run(keys, Command.script("EVALSHA", digest, keys, args), Node::send);
     }
 
     @Override
     public CompletableFuture<List<Object>> eval(String source, List<byte[]> keys, List<byte[]> args) {
-        return run("EVAL", source, keys, args);
+        return run(keys, Command.script("EVAL", source, keys, args), Node::send);
     }
 
-    private CompletableFuture<List<Object>> run(String name, String script, List<byte[]> keys, List<byte[]> args) {
-        if (closed.get()) {
-            return CompletableFuture.failedFuture(Failures.closed());
-        }
-        List<byte[]> words = new ArrayList<>(Command.FIRST_KEY + keys.size() + args.size());
-        words.add(script.getBytes(US_ASCII));
-        words.add(Integer.toString(keys.size()).getBytes(US_ASCII));
-        words.addAll(keys);
-        words.addAll(args);
-        return Failures.unwrapped(routes.send(keys.get(0), new Command(name, words, false)));
+    @Override
+    public CompletableFuture<List<Object>> fcall(String function, List<byte[]> keys, List<byte[]> args) {
+        return run(keys, Command.script("FCALL", function, keys, args), Node::send);
+    }
+
+    @Override
+    public CompletableFuture<List<Object>> evalAndWait(
+            String source, List<byte[]> keys, List<byte[]> args, int replicas, Duration timeout) {
+        Command wait = Command.of("WAIT", Integer.toString(replicas), Long.toString(timeout.toMillis()));
+        return run(keys, Command.script("EVAL", source, keys, args), (node, script) -> node.sendAside(script, wait));
+    }
+
+    private CompletableFuture<List<Object>> run(List<byte[]> keys, Command command, Routes.Delivery delivery) {
+        return whileOpen(() -> routes.send(keys.get(0), command, delivery));
+    }
+
+    @Override
+    public CompletableFuture<List<String>> primaries() {
+        return whileOpen(() -> routes.primaries()
+                .thenApply(
+                        nodes -> nodes.stream().map(node -> node.name).sorted().toList()));
+    }
+
+    @Override
+    public CompletableFuture<List<Object>> command(String primary, List<String> words) {
+        return whileOpen(() -> routes.primaries()
+                .thenCompose(nodes -> nodes.stream()
+                        .filter(node -> node.name.equals(primary))
+                        .findFirst()
+                        .orElseThrow(() -> new NotSentException(primary + " is no longer a primary", null))
+                        .send(Command.of(words.toArray(String[]::new))))
+                // Drivers differ in whether a status is text.
+                .thenApply(reply -> reply.stream()
+                        .map(item -> item instanceof String status ? status.getBytes(UTF_8) : item)
+                        .toList()));
     }
 
     @Override
     public CompletableFuture<@Nullable Void> subscribe(String channel, Consumer<byte[]> listener) {
-        if (closed.get()) {
-            return CompletableFuture.failedFuture(Failures.closed());
-        }
-        return Failures.unwrapped(new Subscription(channel, listener, routes, threads).start());
+        return whileOpen(() -> new Subscription(channel, listener, routes, threads).start());
+    }
+
+    private <T extends @Nullable Object> CompletableFuture<T> whileOpen(Supplier<CompletableFuture<T>> call) {
+        return closed.get() ? failedFuture(Failures.closed()) : Failures.unwrapped(call.get());
     }
 
     @Override

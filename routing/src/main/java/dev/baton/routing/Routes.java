@@ -4,11 +4,20 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Knows which server owns a key. */
-@FunctionalInterface
 interface Routes {
     CompletableFuture<Node> primary(byte[] key);
 
-    default CompletableFuture<List<Object>> send(byte[] key, Command command) {
-        return primary(key).thenCompose(node -> node.send(command));
+    default CompletableFuture<List<Node>> primaries() {
+        return primary(new byte[0]).thenApply(List::of);
+    }
+
+    /** Has {@code delivery} take a command to the key's primary. */
+    default CompletableFuture<List<Object>> send(byte[] key, Command command, Delivery delivery) {
+        return primary(key).thenCompose(node -> delivery.send(node, command));
+    }
+
+    /** A way to send a command to one server. */
+    interface Delivery {
+        CompletableFuture<List<Object>> send(Node node, Command command);
     }
 }

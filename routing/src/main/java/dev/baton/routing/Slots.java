@@ -1,8 +1,8 @@
 package dev.baton.routing;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.baton.spi.HashSlot;
 import java.net.InetSocketAddress;
 import java.util.HashSet;
 import java.util.List;
@@ -12,7 +12,6 @@ import java.util.TreeMap;
 
 /** One node's answer to {@code CLUSTER SLOTS}. */
 final class Slots {
-    private static final int COUNT = 16384;
 
     final Set<InetSocketAddress> primaries = new HashSet<>();
     final Set<InetSocketAddress> replicas = new HashSet<>();
@@ -38,22 +37,6 @@ final class Slots {
     }
 
     InetSocketAddress owner(byte[] key) {
-        return byFirstSlot.floorEntry(slot(key)).getValue();
-    }
-
-    /** The CRC-16 (XMODEM) of the key's hash tag, or of all of it. */
-    static int slot(byte[] key) {
-        String text = new String(key, ISO_8859_1);
-        int open = text.indexOf('{');
-        int close = open < 0 ? -1 : text.indexOf('}', open);
-        boolean tagged = close > open + 1;
-        int crc = 0;
-        for (int i = tagged ? open + 1 : 0; i < (tagged ? close : key.length); i++) {
-            crc ^= (key[i] & 0xff) << 8;
-            for (int bit = 0; bit < 8; bit++) {
-                crc = (crc & 0x8000) == 0 ? crc << 1 : (crc << 1) ^ 0x1021;
-            }
-        }
-        return crc & (COUNT - 1);
+        return byFirstSlot.floorEntry(HashSlot.of(key)).getValue();
     }
 }

@@ -3,30 +3,33 @@ package dev.baton.routing;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Supplier;
 
 /** A backend's timer, and the threads that block while it connects. */
 final class Threads {
-    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(
-            1, new DefaultThreadFactory("baton-watch", true), new ThreadPoolExecutor.DiscardPolicy());
+    private final ScheduledThreadPoolExecutor timer =
+            new ScheduledThreadPoolExecutor(1, daemons("baton-watch"), new ThreadPoolExecutor.DiscardPolicy());
     private final ThreadPoolExecutor connectors = new ThreadPoolExecutor(
-            0,
-            Integer.MAX_VALUE,
-            1,
-            SECONDS,
-            new SynchronousQueue<>(),
-            new DefaultThreadFactory("baton-connect", true));
+            0, Integer.MAX_VALUE, 1, SECONDS, new SynchronousQueue<>(), daemons("baton-connect"));
 
     Threads() {
         timer.setRemoveOnCancelPolicy(true);
+    }
+
+    private static ThreadFactory daemons(String name) {
+        return task -> {
+            Thread thread = new Thread(task, name);
+            thread.setDaemon(true);
+            return thread;
+        };
     }
 
     /** Runs a brief task later, unless the backend is closed by then. */

@@ -4,7 +4,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Runs scripts on a server. It may also implement {@link Subscriber}.
+ * Runs scripts on a server. It may also be a {@link Subscriber}, a {@link ReplicaWaiter}, an {@link Administrator}
+ * and a {@link FunctionCaller}.
  *
  * <p><b>Threads.</b> Any number of threads call a backend at once, the threads that complete its futures included. So
  * {@link #evalSha} and {@link #eval} never wait for the network. A future may complete on any thread, and core does
@@ -27,7 +28,7 @@ public interface Backend extends AutoCloseable {
     /** Sends {@code EVALSHA} with a SHA-1 digest in lower-case hex. */
     CompletableFuture<List<Object>> evalSha(String digest, List<byte[]> keys, List<byte[]> args);
 
-    /** Sends {@code EVAL}. The source is ASCII. */
+    /** Sends {@code EVAL}. The source goes as UTF-8. */
     CompletableFuture<List<Object>> eval(String source, List<byte[]> keys, List<byte[]> args);
 
     /**

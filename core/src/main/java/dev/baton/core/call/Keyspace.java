@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.escape.Escaper;
 import com.google.common.escape.Escapers;
+import dev.baton.spi.HashSlot;
 
 /** Names keys and channels. All the keys of one object have its name as their hash tag, so they share a slot. */
 public final class Keyspace {
@@ -38,14 +39,8 @@ public final class Keyspace {
         return root + "client:" + client;
     }
 
-    /** Returns a key's slot in a Cluster, which is the CRC-16/XMODEM of its tag. */
-    static int slot(String key) {
-        int crc = 0;
-        for (byte next : key.substring(key.indexOf('{') + 1, key.indexOf('}')).getBytes(UTF_8)) {
-            int top = ((crc >> 8) ^ next) & 0xFF;
-            top ^= top >> 4;
-            crc = (crc << 8) ^ (top << 12) ^ (top << 5) ^ top;
-        }
-        return crc & (ServerClock.SLOTS - 1);
+    /** Returns a key's slot in a Cluster. */
+    public static int slot(String key) {
+        return HashSlot.of(key.getBytes(UTF_8));
     }
 }

@@ -1,5 +1,6 @@
 package dev.baton.core.call;
 
+import dev.baton.spi.HashSlot;
 import java.util.concurrent.atomic.AtomicLongArray;
 
 /**
@@ -7,9 +8,8 @@ import java.util.concurrent.atomic.AtomicLongArray;
  * offset, because the nodes of a Cluster may disagree. The estimate errs early, which only brings a deadline forward.
  */
 final class ServerClock {
-    static final int SLOTS = 16_384;
 
-    private final AtomicLongArray offsets = new AtomicLongArray(SLOTS);
+    private final AtomicLongArray offsets = new AtomicLongArray(HashSlot.COUNT);
     private volatile long latest;
 
     /** Starts from this machine's wall clock, which the first reply corrects. */

@@ -102,7 +102,7 @@ public final class Limiter implements RateLimiter {
         @Override
         protected Decision decode(Reply reply) {
             long remaining = reply.number();
-            Duration wait = Duration.ofNanos(MICROSECONDS.toNanos(reply.number()));
+            Duration wait = Duration.ofMillis((reply.number() + 999) / 1000);
             return wait.isZero()
                     ? Decision.allow(remaining)
                     : Decision.deny(remaining, wait.compareTo(Checks.LONGEST) < 0 ? wait : Checks.LONGEST);

@@ -18,7 +18,8 @@ public interface Aim {
 
     /** Aims at a call of one of Baton's scripts, such as {@code lock/acquire}. */
     static Aim script(String name) {
-        return call -> call.source().contains(name);
+        return call -> call.source().startsWith("-- baton " + name + "\n")
+                || call.source().endsWith("_" + name.replace('/', '_'));
     }
 
     /** Aims at a call that fits both. */

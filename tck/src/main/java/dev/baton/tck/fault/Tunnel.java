@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One connection through a {@link ProxyLink}. A thread for each direction pairs replies with their requests. */
 final class Tunnel {
-    private static final Pattern DID_NOT_RUN = Pattern.compile("NOSCRIPT|MOVED|ASK|TRYAGAIN|LOADING|CLUSTERDOWN");
+    private static final Pattern DID_NOT_RUN =
+            Pattern.compile("NOSCRIPT|MOVED|ASK|TRYAGAIN|LOADING|CLUSTERDOWN|ERR Function not found");
     private static final Pattern SUBSCRIPTION = Pattern.compile("[ps]?(un)?subscribe");
     private static final Pattern MESSAGE = Pattern.compile("[ps]?message");
 
@@ -74,6 +75,17 @@ final class Tunnel {
             // One side has gone, and the other follows.
         } finally {
             cut();
+            abandon();
+        }
+    }
+
+    /** Gives up the requests that will have no reply. Their faults have not struck, so they wait for other calls. */
+    private void abandon() {
+        for (Request request = unanswered.poll(); request != null; request = unanswered.poll()) {
+            request.answered.complete(false);
+            if (request.fault != null && request.fault.kind != Kind.HOLD_REQUEST) {
+                link.rearm(request.fault);
+            }
         }
     }
 
@@ -86,7 +98,7 @@ final class Tunnel {
             String[] missing = words.toArray(String[]::new);
             missing[1] = Link.UNKNOWN_DIGEST;
             bytes = Frame.command(missing);
-        } else if (command.equals("eval")) {
+        } else if (command.equals("eval") || command.equals("fcall")) {
             int args = 3 + Integer.parseInt(words.get(2));
             fault = link.claim(new Call(words.get(1), words.subList(3, args), words.subList(args, words.size())));
         }
@@ -130,7 +142,7 @@ final class Tunnel {
             // One side has gone, and the other follows.
         } finally {
             cut();
-            unanswered.forEach(request -> request.answered.complete(false));
+            abandon();
         }
     }
 
@@ -151,18 +163,20 @@ final class Tunnel {
             // A command with several channels is confirmed once for each.
             channels = Integer.parseInt(words.get(2));
             if (awaitsConfirmation) {
-                unanswered.remove();
+                unanswered.remove(head);
             }
             deliver(frame.bytes());
         } else if (head == null || frame.isPush()) {
             deliver(frame.bytes());
         } else {
-            answer(unanswered.remove(), frame);
+            if (unanswered.remove(head)) {
+                answer(head, frame);
+            }
         }
     }
 
     private void answer(Request request, Frame reply) {
-        boolean script = request.command.startsWith("eval");
+        boolean script = request.command.startsWith("eval") || request.command.equals("fcall");
         boolean refused = reply.isError() && DID_NOT_RUN.matcher(reply.text()).lookingAt();
         byte[] bytes = refused || (!script && link.target.topology() != Topology.STANDALONE)
                 ? link.readdress(reply.bytes())

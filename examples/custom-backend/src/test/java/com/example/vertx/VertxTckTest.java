@@ -1,0 +1,11 @@
+package com.example.vertx;
+
+import dev.baton.spi.BackendProvider;
+import dev.baton.tck.BackendTck;
+
+class VertxTckTest extends BackendTck {
+    @Override
+    protected BackendProvider provider() {
+        return new VertxProvider();
+    }
+}

@@ -8,6 +8,7 @@ module dev.baton {
     exports dev.baton.limit;
     exports dev.baton.lock;
     exports dev.baton.queue;
+    exports dev.baton.script;
     exports dev.baton.internal to
             dev.baton.core;
 

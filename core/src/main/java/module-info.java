@@ -3,6 +3,7 @@ module dev.baton.core {
     requires transitive dev.baton.spi;
     requires com.google.common;
     requires dev.baton.lua;
+    requires java.management;
     requires org.slf4j;
 
     exports dev.baton.core;

@@ -1,17 +1,29 @@
 package dev.baton;
 
+import dev.baton.counter.Deduplicator;
 import dev.baton.counter.DistributedCounter;
+import dev.baton.counter.Inventory;
+import dev.baton.counter.Ledger;
 import dev.baton.internal.BuilderFactory;
 import dev.baton.limit.Limit;
 import dev.baton.limit.RateLimiter;
+import dev.baton.lock.DistributedLatch;
 import dev.baton.lock.DistributedLock;
+import dev.baton.lock.DistributedReadWriteLock;
+import dev.baton.lock.DistributedSemaphore;
+import dev.baton.lock.LeaderElection;
+import dev.baton.lock.Lease;
 import dev.baton.lock.LeaseOptions;
 import dev.baton.queue.PayloadCodec;
 import dev.baton.queue.QueueOptions;
 import dev.baton.queue.WorkQueue;
+import dev.baton.script.Scripts;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -68,6 +80,58 @@ public interface Baton extends AutoCloseable {
     /** Returns the lock of this name. Handles with different options still exclude each other. */
     DistributedLock lock(String name, LeaseOptions options);
 
+    /** Returns a lock on all of these names, with the default options. */
+    default DistributedLock multiLock(Collection<String> names) {
+        return multiLock(names, LeaseOptions.defaults());
+    }
+
+    /**
+     * Returns a lock that takes the {@linkplain #lock(String) locks} of 1 to 250 names, all or none. It takes them one by
+     * one in their natural order, so multi-locks cannot deadlock each other. Losing one name loses the whole lease.
+     */
+    DistributedLock multiLock(Collection<String> names, LeaseOptions options);
+
+    /** Returns the read-write lock of this name, with the default options. */
+    default DistributedReadWriteLock readWriteLock(String name) {
+        return readWriteLock(name, LeaseOptions.defaults());
+    }
+
+    /** Returns the read-write lock of this name. */
+    DistributedReadWriteLock readWriteLock(String name, LeaseOptions options);
+
+    /** Returns the semaphore of this name, with the default options. */
+    default DistributedSemaphore semaphore(String name, int capacity) {
+        return semaphore(name, capacity, LeaseOptions.defaults());
+    }
+
+    /** Returns the semaphore of this name. Each request is judged by the capacity of the handle that it came from. */
+    DistributedSemaphore semaphore(String name, int capacity, LeaseOptions options);
+
+    /** Returns the election of this name, with the default options. */
+    default LeaderElection election(String name) {
+        return election(name, LeaseOptions.defaults());
+    }
+
+    /** Returns the election of this name. Its leader holds a lease with these options. */
+    LeaderElection election(String name, LeaseOptions options);
+
+    /**
+     * Returns the latch of this name.
+     *
+     * @param count how many participants open it
+     * @param expiry how long after its first count the latch is forgotten, and starts anew
+     */
+    DistributedLatch latch(String name, int count, Duration expiry);
+
+    /**
+     * Takes over a lease that was {@linkplain Lease#export exported}, in any process. It keeps its token, and renews itself
+     * again if it did before. A text works once.
+     *
+     * @return nothing if the lease has run out, or was imported before
+     * @throws IllegalArgumentException if the text is not an exported lease
+     */
+    Optional<Lease> importLease(String text);
+
     /** Returns the limiter of this name, as {@link #limiter(String, List)} does. */
     default RateLimiter limiter(String name, Limit limit, Limit... more) {
         return limiter(name, Stream.concat(Stream.of(limit), Stream.of(more)).toList());
@@ -83,16 +147,37 @@ public interface Baton extends AutoCloseable {
     /** Returns the counter of this name. */
     DistributedCounter counter(String name);
 
+    /** Returns the inventory of this name. */
+    Inventory inventory(String name);
+
+    /** Returns the ledger of this name. */
+    Ledger ledger(String name);
+
+    /** Returns the deduplicator of this name, which remembers a key for {@code window}. */
+    Deduplicator deduplicator(String name, Duration window);
+
     /** Returns the queue of this name, with the {@linkplain QueueOptions#defaults() default options}. */
     default <T> WorkQueue<T> queue(String name, PayloadCodec<T> codec) {
         return queue(name, codec, QueueOptions.defaults());
     }
 
-    /** Returns the queue of this name. The options apply to what is polled through this handle. */
+    /** Returns the queue of this name. The options apply to the calls made through this handle. */
     <T> WorkQueue<T> queue(String name, PayloadCodec<T> codec, QueueOptions options);
 
+    /** Returns what runs the application's own scripts, and manages the servers' script caches. */
+    Scripts scripts();
+
+    /** Returns the asynchronous form. */
+    Async async();
+
+    /** The operations of a {@link Baton}, without blocking. */
+    interface Async {
+        /** As {@link Baton#importLease}. */
+        CompletableFuture<Optional<Lease>> importLease(String text);
+    }
+
     /**
-     * Shuts this client down. Waiting and later calls fail with {@link BatonClosedException}. Its leases are lost, and
+     * Shuts this client down. Its workers get their grace periods. Then waiting and later calls fail with {@link BatonClosedException}. Its leases are lost, and
      * then released. Calls that are under way get up to the call timeout to finish. Then its threads and connections
      * end, though a driver client that the application supplied stays open. Closing twice does nothing.
      */
@@ -147,6 +232,12 @@ public interface Baton extends AutoCloseable {
 
         /** Sets whether {@link #connect} succeeds while the server is down, and goes on trying. Default: false. */
         Builder startWhileDown(boolean start);
+
+        /**
+         * Sets whether Baton's scripts run as Redis Functions, which needs Redis 7 or Valkey. Their library is loaded when a
+         * server lacks it. Default: false.
+         */
+        Builder functions(boolean use);
 
         /**
          * Sets how many calls may be unanswered before another is refused. A call counts once more for each 4 KiB that

@@ -1,5 +1,6 @@
 package dev.baton;
 
+import dev.baton.limit.Decision;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,18 @@ public interface BatonListener {
 
     /** The server did not have an operation's script, so it was sent again. */
     default void onScriptReloaded(String operation) {}
+
+    /** A call for a lease has ended, with one or without. */
+    default void onLockWait(String name, Duration elapsed, boolean granted) {}
+
+    /** A lease has ended, whether it was released or lost. */
+    default void onLockHold(String name, Duration elapsed) {}
+
+    /** A limiter has answered a request for permits. */
+    default void onDecision(String limiter, Decision decision) {}
+
+    /** A message was delivered, so long after it fell due. */
+    default void onDelivery(String queue, Duration lag) {}
 
     /** A lease on the named lock ended before its holder released it. */
     default void onLeaseLost(String name) {}

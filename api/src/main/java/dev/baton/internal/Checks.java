@@ -4,11 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.time.Instant;
 
 /** The limits on arguments, checked before any I/O. */
 public final class Checks {
     /** The longest duration that Baton accepts: ten years, leap days included. */
     public static final Duration LONGEST = Duration.ofDays(3653);
+
+    /** The most items in one atomic call. */
+    public static final int MOST_ITEMS = 250;
 
     private static final Duration SHORTEST = Duration.ofMillis(1);
     private static final int MAX_NAME_BYTES = 1024;
@@ -48,6 +52,14 @@ public final class Checks {
     /** Returns a duration of zero to 10 years, rounded up to whole milliseconds. */
     public static Duration delay(String what, Duration value) {
         return within(what, value, Duration.ZERO, "zero");
+    }
+
+    /** Returns a time that is at most 10 years ahead. One before 1970 is as good as any in the past. */
+    public static Instant time(String what, Instant value) {
+        if (requireNonNull(value, what).isAfter(Instant.now().plus(LONGEST))) {
+            throw new IllegalArgumentException(what + " must be at most 10 years ahead, but is " + value);
+        }
+        return value.isBefore(Instant.EPOCH) ? Instant.EPOCH : value;
     }
 
     /** Returns {@code value} if it is from 1 to {@code most}. */

@@ -1,6 +1,10 @@
 package dev.baton.limit;
 
+import dev.baton.OutagePolicy;
+import dev.baton.WaitInterruptedException;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Limits how often each subject, such as a user or an address, may act. Only the server's clock counts. A request that
@@ -23,6 +27,28 @@ public interface RateLimiter {
      */
     Decision tryAcquire(String subject, long permits);
 
+    /**
+     * Asks until the permits are granted, or it is clear that they will not be within {@code wait}. Waiters are in no order.
+     *
+     * @throws WaitInterruptedException if the thread is interrupted
+     */
+    Decision tryAcquireWithin(String subject, long permits, Duration wait);
+
+    /** Returns whether one permit would be granted now, and charges nothing. */
+    Decision peek(String subject);
+
+    /**
+     * Gives permits back to every limit, once at most, and never more than are in use. A sliding window gives back the
+     * newest, from its last 250 busy milliseconds at most.
+     */
+    void refund(String subject, long permits);
+
+    /** Forgets what a subject has used. Shared limits keep their usage. */
+    void reset(String subject);
+
+    /** Returns a handle with a policy for requests and peeks that the server fails to answer. A denial is for a second. */
+    RateLimiter withOutagePolicy(OutagePolicy policy);
+
     /** Returns the asynchronous form. */
     Async async();
 
@@ -35,5 +61,17 @@ public interface RateLimiter {
 
         /** As {@link RateLimiter#tryAcquire(String, long)}. */
         CompletableFuture<Decision> tryAcquire(String subject, long permits);
+
+        /** As {@link RateLimiter#tryAcquireWithin}. */
+        CompletableFuture<Decision> tryAcquireWithin(String subject, long permits, Duration wait);
+
+        /** As {@link RateLimiter#peek}. */
+        CompletableFuture<Decision> peek(String subject);
+
+        /** As {@link RateLimiter#refund}. */
+        CompletableFuture<@Nullable Void> refund(String subject, long permits);
+
+        /** As {@link RateLimiter#reset}. */
+        CompletableFuture<@Nullable Void> reset(String subject);
     }
 }

@@ -4,10 +4,14 @@ import dev.baton.WaitInterruptedException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.locks.Lock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A lock that one {@link Lease} holds at a time. Waiters are served in the order that they reached the server. It is
+ * A lock that is held by {@link Lease}s: one at a time, unless it is a read lock or a semaphore. Waiters are served in the order that they reached the server. It is
  * not reentrant, but {@link #asLock} is.
  *
  * <p>A call that ends without a lease, for any reason, leaves nothing held. A wait begins with one call to the server,
@@ -43,11 +47,37 @@ public interface DistributedLock {
     Lease acquire();
 
     /**
-     * Returns a view that is reentrant for one {@code Baton}, name and thread, whichever handle it came from. It has no
-     * conditions. {@code unlock()} throws {@link IllegalMonitorStateException} on a thread that does not hold it. If the
-     * lease was lost, locking again and the last {@code unlock()} throw {@link LeaseLostException}.
+     * Acquires as {@link #acquireWithin} does, calls {@code task}, and releases.
+     *
+     * @throws LeaseLostException if the task returned, but the lease had been lost
      */
-    Lock asLock();
+    <T extends @Nullable Object> T callLocked(Duration wait, Function<Lease, T> task);
+
+    /**
+     * Runs {@code task} if the lock is free, and returns whether it ran. The lock stays taken for at least {@code
+     * minimumHold}, so a job that every instance schedules runs once if their clocks differ by less than that.
+     *
+     * @throws LeaseLostException if the task returned, but the lease had been lost
+     */
+    boolean runOrSkip(Duration minimumHold, Consumer<Lease> task);
+
+    /** Returns who holds the lock and how many wait. */
+    LockStatus inspect();
+
+    /**
+     * Ends every lease on this lock and serves the line. Returns whether there was one. A holder learns of it at its next
+     * renewal or its release, and believes until then that it holds the lock.
+     */
+    boolean forceRelease();
+
+    /** Returns this lock as {@code java.util.concurrent} has it. */
+    LeaseLock asLock();
+
+    /**
+     * Returns a lock that takes {@code legacy} and then {@link #asLock}, and unlocks them the other way round. While a
+     * fleet moves to Baton, it excludes both the instances that still use the old lock and those that use only this one.
+     */
+    Lock bridge(Lock legacy);
 
     /** Returns the asynchronous form. */
     Async async();
@@ -65,5 +95,18 @@ public interface DistributedLock {
 
         /** As {@link DistributedLock#acquire}. */
         CompletableFuture<Lease> acquire();
+
+        /** As {@link DistributedLock#callLocked}. The lock is held until the task's stage completes. */
+        <T extends @Nullable Object> CompletableFuture<T> callLocked(
+                Duration wait, Function<Lease, ? extends CompletionStage<T>> task);
+
+        /** As {@link DistributedLock#runOrSkip}. The lock is held until the task's stage completes. */
+        CompletableFuture<Boolean> runOrSkip(Duration minimumHold, Function<Lease, ? extends CompletionStage<?>> task);
+
+        /** As {@link DistributedLock#inspect}. */
+        CompletableFuture<LockStatus> inspect();
+
+        /** As {@link DistributedLock#forceRelease}. */
+        CompletableFuture<Boolean> forceRelease();
     }
 }

@@ -1,36 +1,62 @@
 package dev.baton.lock;
 
+import dev.baton.Baton;
+import dev.baton.OutagePolicy;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
-/** The right to hold a lock for a time. It is not tied to a thread. */
+/** The right to hold a lock, or a share of one, for a time. It is not tied to a thread. */
 public interface Lease extends AutoCloseable {
-    /** Returns the lock's name. */
+    /** Returns the lock's name. That of a multi-lock is its names, joined by commas. */
     String name();
 
     /**
      * Returns a number above that of every earlier lease on this lock. A resource that refuses a token below the
-     * highest it has seen is safe from a holder that was paused past its lease.
+     * highest it has seen is safe from a holder that was paused past its lease. Only an exclusive lease can fence.
+     *
+     * @throws IllegalStateException if this lease is on several names, or is not {@linkplain #isBacked backed}
      */
     long fencingToken();
 
     /**
+     * Returns the token for one name of a multi-lock.
+     *
+     * @throws IllegalArgumentException if this lease is not on that name
+     */
+    long fencingToken(String name);
+
+    /**
      * Returns whether this lease is valid, judged on this process's clock with no I/O. It turns false before the lock
-     * can be granted to another, even when the server cannot be reached, and then stays false.
+     * can be granted to another, even when the server cannot be reached, and then stays false. A forced release, or a
+     * server that lost its data, is noticed at the next renewal.
      */
     boolean isHeld();
 
+    /** Returns false if the server knows nothing of this lease, because {@link OutagePolicy#ALLOW} gave it. */
+    boolean isBacked();
+
     /**
-     * Runs {@code callback} once, on the executor, if this lease ends before it is released: its term ran out, the
-     * server no longer has it, or its {@code Baton} was closed. If that has happened, it runs straight away.
+     * Runs {@code callback} once, on the executor, if this lease ends before it is released: its term or maximum hold
+     * ran out, the server no longer has it, or its {@code Baton} was closed. If that has happened, it runs straight away.
      */
     void onLost(Runnable callback);
 
+    /** Makes this lease last for at least {@code term} from now, within its maximum hold. Returns false if it has ended. */
+    boolean extend(Duration term);
+
+    /**
+     * Hands this lease over as text for {@link Baton#importLease}. This handle is no longer held, renewed or able to
+     * release. A lease that renews itself has one term left in which to be imported.
+     *
+     * @throws LeaseLostException if the lease has ended
+     */
+    String export();
+
     /**
      * Gives the lock to the next waiter, or frees it. It never disturbs another holder. Once it has answered, a repeat
-     * gives the same answer. If it throws, the lease is no longer held or renewed, and Baton goes on trying to release
-     * it.
+     * gives the same answer. If it throws, the lease is no longer held or renewed, and Baton goes on trying to release it.
      *
-     * @return true if the lease was held up to this call, and false if it had been lost
+     * @return true if the lease was held up to this call, and false if it had been lost or handed over
      */
     boolean release();
 
@@ -41,9 +67,15 @@ public interface Lease extends AutoCloseable {
     /** Returns the asynchronous form. */
     Async async();
 
-    /** The operations of a {@link Lease}, without blocking. */
+    /** The operations of a {@link Lease}, without blocking. Cancelling a future does not stop its operation. */
     interface Async {
-        /** As {@link Lease#release}. Cancelling the future does not stop the release. */
+        /** As {@link Lease#extend}. */
+        CompletableFuture<Boolean> extend(Duration term);
+
+        /** As {@link Lease#export}. */
+        CompletableFuture<String> export();
+
+        /** As {@link Lease#release}. */
         CompletableFuture<Boolean> release();
     }
 }

@@ -2,7 +2,7 @@ package dev.baton.lock;
 
 import dev.baton.BatonException;
 
-/** The lease behind a {@link DistributedLock#asLock} view was lost, so another may have held the lock meanwhile. */
+/** A lease was lost while it was relied on, so another may have held the lock meanwhile. */
 public final class LeaseLostException extends BatonException {
     private static final long serialVersionUID = 1L;
 

@@ -2,17 +2,33 @@ package dev.baton.lock;
 
 import dev.baton.internal.Checks;
 import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** How long a {@link Lease} lasts. A term is from 1 ms to 10 years. */
+/** How a {@link Lease} is granted and how long it lasts. Immutable. A duration is from 1 ms to 10 years. */
 public final class LeaseOptions {
     private static final LeaseOptions DEFAULTS = renewing(Duration.ofSeconds(30));
 
     private final Duration term;
     private final boolean renews;
+    private final Duration minimumHold;
+    private final @Nullable Duration maximumHold;
+    private final int replicas;
+    private final Duration replicaTimeout;
 
-    private LeaseOptions(Duration term, boolean renews) {
+    private LeaseOptions(
+            Duration term,
+            boolean renews,
+            Duration minimumHold,
+            @Nullable Duration maximumHold,
+            int replicas,
+            Duration replicaTimeout) {
         this.term = Checks.period("term", term);
         this.renews = renews;
+        this.minimumHold = minimumHold;
+        this.maximumHold = maximumHold;
+        this.replicas = replicas;
+        this.replicaTimeout = replicaTimeout;
     }
 
     /** Returns the options of a lease that renews itself, with a term of 30 seconds. */
@@ -22,15 +38,43 @@ public final class LeaseOptions {
 
     /**
      * A lease that renews itself every third of {@code term} until it is released. The term is how long a dead holder
-     * keeps others waiting.
+     * keeps others waiting. A lease that is garbage-collected unreleased is logged, and no longer renewed.
      */
     public static LeaseOptions renewing(Duration term) {
-        return new LeaseOptions(term, true);
+        return new LeaseOptions(term, true, Duration.ZERO, null, 0, Duration.ZERO);
     }
 
-    /** A lease that is lost after {@code term}, unless it is released before. */
+    /** A lease that is lost after {@code term}, unless it is released or extended before. */
     public static LeaseOptions fixedTerm(Duration term) {
-        return new LeaseOptions(term, false);
+        return new LeaseOptions(term, false, Duration.ZERO, null, 0, Duration.ZERO);
+    }
+
+    /** Keeps others out for this long after the grant, even if the holder releases, shuts down or dies. It may be zero. */
+    public LeaseOptions withMinimumHold(Duration time) {
+        return new LeaseOptions(
+                term, renews, Checks.delay("minimum hold", time), maximumHold, replicas, replicaTimeout);
+    }
+
+    /** Has the lease lost and released this long after the grant, so that a stuck holder cannot keep the lock. */
+    public LeaseOptions withMaximumHold(Duration time) {
+        return new LeaseOptions(
+                term, renews, minimumHold, Checks.period("maximum hold", time), replicas, replicaTimeout);
+    }
+
+    /**
+     * Grants a lease only once this many replicas have it, and otherwise throws {@link ReplicationException}. That makes
+     * it less likely that a failover forgets the lease, and not impossible.
+     *
+     * @param timeout shorter than the call timeout
+     */
+    public LeaseOptions withReplicas(int count, Duration timeout) {
+        return new LeaseOptions(
+                term,
+                renews,
+                minimumHold,
+                maximumHold,
+                (int) Checks.count("replicas", count, Checks.MOST_ITEMS),
+                Checks.period("replica timeout", timeout));
     }
 
     /** Returns how long the lease lasts without a renewal. */
@@ -41,6 +85,26 @@ public final class LeaseOptions {
     /** Returns whether the lease renews itself. */
     public boolean renews() {
         return renews;
+    }
+
+    /** Returns the minimum hold, or zero. */
+    public Duration minimumHold() {
+        return minimumHold;
+    }
+
+    /** Returns the maximum hold. */
+    public Optional<Duration> maximumHold() {
+        return Optional.ofNullable(maximumHold);
+    }
+
+    /** Returns how many replicas must acknowledge a grant, or zero. */
+    public int replicas() {
+        return replicas;
+    }
+
+    /** Returns how long the replicas may take. */
+    public Duration replicaTimeout() {
+        return replicaTimeout;
     }
 
     @Override

@@ -1,36 +1,55 @@
 package dev.baton.queue;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 
 /**
  * One attempt at a message. It is not tied to a thread.
  *
+ * <p>It is stale once the message has been delivered again, has gone to the dead letters or is gone, and once it has
+ * been acknowledged, retried or dead-lettered itself. Each operation returns false on a stale delivery, and changes
+ * nothing. But a repeat of the one that settled it gives its first answer, so it is safe to repeat after a failure.
+ *
  * @param <T> the payload's type
  */
-public interface Delivery<T> {
-    /** Returns the message's id, as its send returned it. */
-    String id();
+public interface Delivery<T> extends QueuedMessage<T> {
+    /** Returns when it was delivered. */
+    Instant deliveredAt();
 
-    /** Returns the payload. */
-    T payload();
-
-    /** Returns how often the message has been delivered, counting from 1. */
-    int attempt();
-
-    /**
-     * Removes the message for good, unless it has since been delivered again. Once it has answered, a repeat gives the
-     * same answer. It is safe to repeat after a failure.
-     *
-     * @return true if this delivery removed the message, and false if it is stale and changed nothing
-     */
+    /** Removes the message for good. */
     boolean ack();
+
+    /** Has the message delivered again after the queue's back-off, or after its last attempt sends it to the dead letters. */
+    boolean retry(String reason);
+
+    /** As {@link #retry}, with a delay of its own. */
+    boolean retryAfter(Duration delay, String reason);
+
+    /** Sends the message to the dead letters. A reason is cut at 1,000 characters. */
+    boolean deadLetter(String reason);
+
+    /** Hides the message from other consumers for at least {@code time} from now. */
+    boolean extend(Duration time);
 
     /** Returns the asynchronous form. */
     Async async();
 
-    /** The operations of a {@link Delivery}, without blocking. */
+    /** The operations of a {@link Delivery}, without blocking. Cancelling a future does not stop its operation. */
     interface Async {
-        /** As {@link Delivery#ack}. Cancelling the future does not stop the acknowledgement. */
+        /** As {@link Delivery#ack}. */
         CompletableFuture<Boolean> ack();
+
+        /** As {@link Delivery#retry}. */
+        CompletableFuture<Boolean> retry(String reason);
+
+        /** As {@link Delivery#retryAfter}. */
+        CompletableFuture<Boolean> retryAfter(Duration delay, String reason);
+
+        /** As {@link Delivery#deadLetter}. */
+        CompletableFuture<Boolean> deadLetter(String reason);
+
+        /** As {@link Delivery#extend}. */
+        CompletableFuture<Boolean> extend(Duration time);
     }
 }

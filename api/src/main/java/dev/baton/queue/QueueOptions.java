@@ -3,33 +3,97 @@ package dev.baton.queue;
 import dev.baton.internal.Checks;
 import java.time.Duration;
 
-/** How a {@link WorkQueue} handle consumes. Immutable. */
+/** How a {@link WorkQueue} handle sends and consumes. Immutable. A duration is from 1 ms to 10 years. */
 public final class QueueOptions {
-    private static final QueueOptions DEFAULTS = new QueueOptions(Duration.ofSeconds(30));
+    private static final QueueOptions DEFAULTS =
+            new QueueOptions(Duration.ofSeconds(30), 10, Duration.ofSeconds(1), Duration.ofMinutes(10), Long.MAX_VALUE);
 
     private final Duration visibilityTimeout;
+    private final int maxAttempts;
+    private final Duration firstBackoff;
+    private final Duration longestBackoff;
+    private final long capacity;
 
-    private QueueOptions(Duration visibilityTimeout) {
+    private QueueOptions(
+            Duration visibilityTimeout,
+            int maxAttempts,
+            Duration firstBackoff,
+            Duration longestBackoff,
+            long capacity) {
         this.visibilityTimeout = visibilityTimeout;
+        this.maxAttempts = maxAttempts;
+        this.firstBackoff = firstBackoff;
+        this.longestBackoff = longestBackoff;
+        this.capacity = capacity;
     }
 
-    /** Returns the options with a visibility timeout of 30 seconds. */
+    /** Returns a visibility timeout of 30 seconds, 10 attempts, a back-off from 1 second to 10 minutes, and no capacity. */
     public static QueueOptions defaults() {
         return DEFAULTS;
     }
 
-    /** Returns these options with another visibility timeout, from 1 ms to 10 years. */
+    /** Sets how long a consumer has to settle a delivery before the message is delivered again. */
     public QueueOptions withVisibilityTimeout(Duration timeout) {
-        return new QueueOptions(Checks.period("visibility timeout", timeout));
+        return new QueueOptions(
+                Checks.period("visibility timeout", timeout), maxAttempts, firstBackoff, longestBackoff, capacity);
     }
 
-    /** Returns how long a consumer has to acknowledge a message before it is delivered again. */
+    /** Sets how often a message is delivered before it goes to the dead letters. */
+    public QueueOptions withMaxAttempts(int attempts) {
+        return new QueueOptions(
+                visibilityTimeout,
+                (int) Checks.count("max attempts", attempts, Integer.MAX_VALUE),
+                firstBackoff,
+                longestBackoff,
+                capacity);
+    }
+
+    /** Sets the pause before a retry. It doubles with each attempt up to {@code longest}, and up to half is taken off at random. */
+    public QueueOptions withBackoff(Duration first, Duration longest) {
+        if (first.compareTo(longest) > 0) {
+            throw new IllegalArgumentException(
+                    "The first back-off, " + first + ", is longer than the longest, " + longest);
+        }
+        return new QueueOptions(
+                visibilityTimeout,
+                maxAttempts,
+                Checks.period("first back-off", first),
+                Checks.period("longest back-off", longest),
+                capacity);
+    }
+
+    /** Sets how many messages the queue may have before a send is refused. Dead letters do not count. */
+    public QueueOptions withCapacity(long messages) {
+        return new QueueOptions(
+                visibilityTimeout,
+                maxAttempts,
+                firstBackoff,
+                longestBackoff,
+                Checks.count("capacity", messages, Long.MAX_VALUE));
+    }
+
+    /** Returns the visibility timeout. */
     public Duration visibilityTimeout() {
         return visibilityTimeout;
     }
 
-    @Override
-    public String toString() {
-        return "visibility timeout of " + visibilityTimeout;
+    /** Returns the most attempts. */
+    public int maxAttempts() {
+        return maxAttempts;
+    }
+
+    /** Returns the back-off after the first attempt. */
+    public Duration firstBackoff() {
+        return firstBackoff;
+    }
+
+    /** Returns the longest back-off. */
+    public Duration longestBackoff() {
+        return longestBackoff;
+    }
+
+    /** Returns the capacity, which is the largest {@code long} unless it was set. */
+    public long capacity() {
+        return capacity;
     }
 }

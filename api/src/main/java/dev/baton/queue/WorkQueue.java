@@ -1,27 +1,56 @@
 package dev.baton.queue;
 
+import dev.baton.OutcomeUnknownException;
+import dev.baton.Registration;
 import dev.baton.WaitInterruptedException;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A queue that delivers each message at least once, in order of due time and then of arrival. A delivered message is
- * hidden for the visibility timeout, and falls due again unless it is acknowledged.
+ * A queue that delivers each message at least once: by priority, then by due time to the millisecond, then in order of
+ * arrival. A delivered message is hidden for the visibility timeout, and falls due again unless it is settled. Each
+ * send and change takes effect at most once.
  *
  * @param <T> the payload's type
  */
 public interface WorkQueue<T> {
+    /** What became of a change to one message. */
+    enum Change {
+        /** It took effect. */
+        APPLIED,
+        /** The queue has no message with that id. */
+        NOT_FOUND,
+        /** The message's state rules it out. */
+        WRONG_STATE
+    }
+
     /** Returns this queue's name. */
     String name();
 
-    /** Adds a message that is due now, and returns its id. */
+    /** Adds a message that is due now, as {@link #sendAfter} does. */
     default String send(T payload) {
         return sendAfter(payload, Duration.ZERO);
     }
 
-    /** Adds a message that is due after {@code delay}, and returns its id. It is added at most once. */
+    /**
+     * Adds a message that is due after {@code delay}, and returns its id.
+     *
+     * @throws QueueFullException if the queue is at its capacity
+     */
     String sendAfter(T payload, Duration delay);
+
+    /** Adds a message, unless it is a duplicate or the queue is full. */
+    SendResult offer(Message<T> message);
+
+    /**
+     * Offers messages in order, and returns a result for each. They go in steps of up to 250. If a step fails after
+     * another has succeeded, this throws {@link OutcomeUnknownException}, so give them ids to make a repeat safe.
+     */
+    List<SendResult> offerAll(List<Message<T>> messages);
 
     /** Takes the next message if one is due. */
     default Optional<Delivery<T>> poll() {
@@ -29,13 +58,64 @@ public interface WorkQueue<T> {
     }
 
     /**
-     * Takes the next message, waiting up to {@code wait} for one to fall due. Once the server has answered that none
-     * is due, the wait rides out an outage.
+     * Takes the next message, waiting up to {@code wait} for one to fall due. Once the server has answered that none is
+     * due, the wait rides out an outage. A message that cannot be decoded goes to the dead letters.
      *
-     * @throws PayloadException if the codec cannot decode it. It is delivered again after the visibility timeout
      * @throws WaitInterruptedException if the wait is not zero and the thread is interrupted
      */
     Optional<Delivery<T>> poll(Duration wait);
+
+    /** As {@link #poll(Duration)}, for up to {@code max} messages, which is at most 250. It waits only for the first. */
+    List<Delivery<T>> pollBatch(int max, Duration wait);
+
+    /**
+     * Starts a worker. It claims only as many messages as it can start, extends their visibility while the handler runs,
+     * and rides out outages. Closing it waits out the grace period, interrupts the handlers that are left, and gives
+     * their messages back without counting the attempt.
+     */
+    Registration work(WorkerOptions options, MessageHandler<T> handler);
+
+    /**
+     * Sends {@code message} once for each tick, however many instances declare a schedule of this name. Ticks that pass
+     * while none can are made up for by one message, within 30 days. It ignores the capacity, and does not block.
+     */
+    Registration repeat(String name, Schedule schedule, Message<T> message);
+
+    /** Returns the message with this id. */
+    Optional<QueuedMessage<T>> find(String id);
+
+    /** Removes a message that is not in flight. */
+    Change cancel(String id);
+
+    /** Makes a delayed or ready message due after {@code delay}. */
+    Change reschedule(String id, Duration delay);
+
+    /** Makes a delayed or ready message due at a time on the server's clock. */
+    Change reschedule(String id, Instant time);
+
+    /** Returns up to {@code max} dead letters, the oldest first, after skipping some. A page ends at 250, or at 256 KiB. */
+    List<QueuedMessage<T>> deadLetters(long skip, int max);
+
+    /** Makes a dead letter due now, with no attempts counted and no time to live. */
+    Change redrive(String id);
+
+    /** Redrives the dead letters that there are now, in steps, and returns how many. */
+    long redriveAll();
+
+    /** Removes the dead letters that there are now, in steps, and returns how many. */
+    long purgeDeadLetters();
+
+    /** Returns the counts by state. */
+    QueueStats stats();
+
+    /** Stops deliveries to every consumer. Sending and settling go on. */
+    void pause();
+
+    /** Ends a pause. */
+    void resume();
+
+    /** Removes every message and ends a pause. The server frees the memory in the background. */
+    void delete();
 
     /** Returns the asynchronous form. */
     Async<T> async();
@@ -54,6 +134,12 @@ public interface WorkQueue<T> {
         /** As {@link WorkQueue#sendAfter}. */
         CompletableFuture<String> sendAfter(T payload, Duration delay);
 
+        /** As {@link WorkQueue#offer}. */
+        CompletableFuture<SendResult> offer(Message<T> message);
+
+        /** As {@link WorkQueue#offerAll}. */
+        CompletableFuture<List<SendResult>> offerAll(List<Message<T>> messages);
+
         /** As {@link WorkQueue#poll()}. */
         default CompletableFuture<Optional<Delivery<T>>> poll() {
             return poll(Duration.ZERO);
@@ -61,5 +147,44 @@ public interface WorkQueue<T> {
 
         /** As {@link WorkQueue#poll(Duration)}. */
         CompletableFuture<Optional<Delivery<T>>> poll(Duration wait);
+
+        /** As {@link WorkQueue#pollBatch}. */
+        CompletableFuture<List<Delivery<T>>> pollBatch(int max, Duration wait);
+
+        /** As {@link WorkQueue#find}. */
+        CompletableFuture<Optional<QueuedMessage<T>>> find(String id);
+
+        /** As {@link WorkQueue#cancel}. */
+        CompletableFuture<Change> cancel(String id);
+
+        /** As {@link WorkQueue#reschedule(String, Duration)}. */
+        CompletableFuture<Change> reschedule(String id, Duration delay);
+
+        /** As {@link WorkQueue#reschedule(String, Instant)}. */
+        CompletableFuture<Change> reschedule(String id, Instant time);
+
+        /** As {@link WorkQueue#deadLetters}. */
+        CompletableFuture<List<QueuedMessage<T>>> deadLetters(long skip, int max);
+
+        /** As {@link WorkQueue#redrive}. */
+        CompletableFuture<Change> redrive(String id);
+
+        /** As {@link WorkQueue#redriveAll}. */
+        CompletableFuture<Long> redriveAll();
+
+        /** As {@link WorkQueue#purgeDeadLetters}. */
+        CompletableFuture<Long> purgeDeadLetters();
+
+        /** As {@link WorkQueue#stats}. */
+        CompletableFuture<QueueStats> stats();
+
+        /** As {@link WorkQueue#pause}. */
+        CompletableFuture<@Nullable Void> pause();
+
+        /** As {@link WorkQueue#resume}. */
+        CompletableFuture<@Nullable Void> resume();
+
+        /** As {@link WorkQueue#delete}. */
+        CompletableFuture<@Nullable Void> delete();
     }
 }

@@ -10,7 +10,7 @@ import java.util.Objects;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the commands that Baton's scripts use, and a few that tests look at keys with. Any other is an error. */
+/** Runs the commands that Baton's scripts use, and those that applications' scripts use most. Any other is an error. */
 record Commands(Store store, BiFunction<String, String, Long> publish) {
     private static final Map.Entry<String, String> OK = Map.entry("ok", "OK");
 
@@ -28,7 +28,12 @@ record Commands(Store store, BiFunction<String, String, Long> publish) {
                 case "GET" -> store.get(args.get(0), String.class);
                 case "SET" -> set(args);
                 case "INCRBY" -> increment(args.get(0), Long.parseLong(args.get(1)));
-                case "DEL" -> args.stream().filter(store::remove).count();
+                case "DECRBY" -> increment(args.get(0), Math.negateExact(Long.parseLong(args.get(1))));
+case "INCR" -> increment(only(args, 0), 1);
+case "DECR" -> increment(only(args, 0), -1);
+case "EXPIRE" -> store.expireAt(args.get(0), store.millis() + 1000 * Long.parseLong(only(args, 1))) ? 1 : 0;
+case "PEXPIRE" -> store.expireAt(args.get(0), store.millis() + Long.parseLong(only(args, 1))) ? 1 : 0;
+case "DEL", "UNLINK" -> args.stream().filter(store::remove).count();
                 case "EXISTS" -> args.stream().filter(store.keys()::contains).count();
                 case "KEYS" -> keys(args.get(0));
                 case "PEXPIREAT" -> store.expireAt(args.get(0), Long.parseLong(only(args, 1))) ? 1 : 0;
@@ -78,13 +83,15 @@ record Commands(Store store, BiFunction<String, String, Long> publish) {
     private @Nullable Object set(List<String> args) {
         String key = args.get(0);
         String value = args.get(1);
-        boolean ifAbsent = false;
+        boolean ifAbsent = false; boolean keepsExpiry = false;
         long expiry = Long.MAX_VALUE;
         for (Deque<String> options = new ArrayDeque<>(args.subList(2, args.size())); !options.isEmpty(); ) {
             String option = options.remove().toUpperCase(Locale.ROOT);
             switch (option) {
                 case "NX" -> ifAbsent = true;
-                case "PX" -> expiry = store.millis() + Long.parseLong(String.valueOf(options.poll()));
+                case "KEEPTTL" -> keepsExpiry = true;
+case "EX" -> expiry = store.millis() + 1000 * Long.parseLong(String.valueOf(options.poll()));
+case "PX" -> expiry = store.millis() + Long.parseLong(String.valueOf(options.poll()));
                 case "PXAT" -> expiry = Long.parseLong(String.valueOf(options.poll()));
                 default -> throw new UnsupportedOperationException(option);
             }
@@ -92,8 +99,7 @@ record Commands(Store store, BiFunction<String, String, Long> publish) {
         if (ifAbsent && store.keys().contains(key)) {
             return null;
         }
-        store.remove(key);
-        store.put(key, value);
+        if (!keepsExpiry) { store.persist(key); } store.put(key, value);
         if (expiry != Long.MAX_VALUE) {
             store.expireAt(key, expiry);
         }

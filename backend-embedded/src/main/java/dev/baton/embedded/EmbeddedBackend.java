@@ -1,5 +1,11 @@
 package dev.baton.embedded;
 
+import java.util.stream.Stream;
+import dev.baton.spi.ReplicaWaiter;
+import dev.baton.spi.Administrator;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.baton.lua.Script;
@@ -22,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * One client of an {@link EmbeddedServer}. A script runs on the calling thread, and its reply and messages have been
  * delivered when the call returns. So all that a timer does is done before the clock moves on.
  */
-final class EmbeddedBackend implements Backend, Subscriber, SimulatedTime {
+final class EmbeddedBackend implements Backend, Subscriber, Administrator, ReplicaWaiter, SimulatedTime {
     private final EmbeddedServer server;
     private final Interpreter interpreter = Interpreter.open();
     private final Map<String, Consumer<byte[]>> channels = new ConcurrentHashMap<>();
@@ -63,7 +69,27 @@ final class EmbeddedBackend implements Backend, Subscriber, SimulatedTime {
         return evalSha(digest, keys, args);
     }
 
-    @Override
+    /** This server has no replicas. */
+@Override
+public CompletableFuture<List<Object>> evalAndWait(String source, List<byte[]> keys, List<byte[]> args, int replicas, Duration timeout) {
+    return eval(source, keys, args).thenApply(reply -> Stream.concat(reply.stream(), Stream.of(0L)).toList());
+}
+
+@Override
+public CompletableFuture<List<String>> primaries() {
+    return closed ? refusal() : completedFuture(List.of("embedded"));
+}
+
+@Override
+public CompletableFuture<List<Object>> command(String primary, List<String> words) {
+    try {
+        return closed ? refusal() : completedFuture(server.administer(words));
+    } catch (ServerErrorException e) {
+        return failedFuture(e);
+    }
+}
+
+@Override
     public boolean mayResend() {
         return false;
     }

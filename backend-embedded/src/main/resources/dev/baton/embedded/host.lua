@@ -38,6 +38,10 @@ function redis.error_reply(text)
   return {err = text}
 end
 
+function redis.status_reply(text)
+  return {ok = text}
+end
+
 -- Receipts never leave this server, so any encoding will do that gives a flat array back.
 local cmsgpack = {}
 
@@ -55,7 +59,7 @@ end
 
 local globals = {redis = redis, cmsgpack = cmsgpack}
 for name in string.gmatch([[assert error ipairs math next pairs pcall rawequal rawget select string table tonumber
-    tostring type unpack]], '%a+') do
+    setmetatable tostring type unpack xpcall]], '%a+') do
   globals[name] = _G[name]
 end
 setmetatable(globals, {
@@ -72,7 +76,11 @@ local scripts = {}
 -- Takes a digest, its source if it is new here, the keys and the arguments. Returns an array, or an error's text.
 function run(call)
   local digest = call[1]
-  scripts[digest] = scripts[digest] or setfenv(assert(loadstring(call[2], '@user_script')), globals)
+  if not scripts[digest] then
+    local script, problem = loadstring(call[2], '@user_script')
+    assert(script, 'Error compiling script: ' .. tostring(problem))
+    scripts[digest] = setfenv(script, globals)
+  end
   rawset(globals, 'KEYS', call[3])
   rawset(globals, 'ARGV', call[4])
   local ok, reply = pcall(scripts[digest])

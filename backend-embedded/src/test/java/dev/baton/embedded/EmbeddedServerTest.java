@@ -75,7 +75,7 @@ class EmbeddedServerTest {
             quoteCharacter = '"',
             value = {
                 "redis.call('XADD', 'k', '*', 'a', 'b') | lacks the command XADD",
-                "redis.call('HINCRBY', 'k', 'a', 1) | lacks the command HINCRBY",
+                "redis.call('HRANDFIELD', 'k')      | lacks the command HRANDFIELD",
                 "redis.call('SET', 'k', 'v', 'GET') | lacks the command SET with GET",
                 "redis.call('ZRANGE', 'k', 0, 1, 'REV') | lacks the command ZRANGE with REV",
                 "os.exit() | nonexistent global variable 'os'",

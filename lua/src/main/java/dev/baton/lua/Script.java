@@ -1,60 +1,69 @@
 package dev.baton.lua;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.util.HashSet;
 import java.util.HexFormat;
-import java.util.Set;
 
-/**
- * One operation's script. Its file names shared parts in lines of the form {@code -- @include path}. Each part is put
- * in once, where it is first named, and comments are left out, so that rewording one does not change the digest.
- */
-public enum Script {
-    CLOCK("clock"),
-    COUNTER_GET("counter/get"),
-    COUNTER_WRITE("counter/write"),
-    LIMIT_ACQUIRE("limit/acquire"),
-    LOCK_ACQUIRE("lock/acquire"),
-    LOCK_POLL("lock/poll"),
-    LOCK_RELEASE("lock/release"),
-    LOCK_RENEW("lock/renew"),
-    QUEUE_ACK("queue/ack"),
-    QUEUE_CLAIM("queue/claim"),
-    QUEUE_GIVE_BACK("queue/give_back"),
-    QUEUE_SEND("queue/send");
+/** One of Baton's operations. Its source starts with the line {@code -- baton} and the operation's name. */
+public enum Script implements Program {
+    CLOCK("clock", true),
+    COUNTER_GET("counter/get", true),
+    COUNTER_WRITE("counter/write", false),
+    DEDUP_WRITE("dedup/write", false),
+    INVENTORY_READ("inventory/read", true),
+    INVENTORY_WRITE("inventory/write", false),
+    LATCH_COUNT("latch/count", false),
+    LATCH_READ("latch/read", true),
+    LEDGER_READ("ledger/read", true),
+    LEDGER_WRITE("ledger/write", false),
+    LIMIT_ACQUIRE("limit/acquire", false),
+    LIMIT_REFUND("limit/refund", false),
+    LIMIT_RESET("limit/reset", true),
+    LOCK_ACQUIRE("lock/acquire", false),
+    LOCK_FORCE_RELEASE("lock/force_release", true),
+    LOCK_INSPECT("lock/inspect", true),
+    LOCK_POLL("lock/poll", true),
+    LOCK_RELEASE("lock/release", true),
+    LOCK_RENEW("lock/renew", true),
+    LOCK_TRANSFER("lock/transfer", false),
+    QUEUE_CHANGE("queue/change", true),
+    QUEUE_CLAIM("queue/claim", true),
+    QUEUE_CLEAR_DEAD("queue/clear_dead", true),
+    QUEUE_CONTROL("queue/control", true),
+    QUEUE_EXTEND("queue/extend", true),
+    QUEUE_FIND("queue/find", true),
+    QUEUE_SEND("queue/send", false),
+    QUEUE_SETTLE("queue/settle", true),
+    QUEUE_STATS("queue/stats", true),
+    QUEUE_TICK("queue/tick", false);
 
-    private static final String INCLUDE = "-- @include ";
+    /** Whether it adds so little that it may run when the server's memory is full. */
+    final boolean runsWhenFull;
 
     private final String operation;
     private final String source;
     private final String digest;
 
-    Script(String operation) {
+    Script(String operation, boolean runsWhenFull) {
         this.operation = operation;
-        StringBuilder text = new StringBuilder("-- baton " + operation + "\n");
-        append(operation, text, new HashSet<>());
-        source = text.toString();
+        this.runsWhenFull = runsWhenFull;
+        source = "-- baton " + operation + "\n" + Sources.assemble(operation);
         digest = digestOf(source);
     }
 
-    /** Returns the operation's name, such as {@code lock/acquire}. */
+    @Override
     public String operation() {
         return operation;
     }
 
-    /** Returns the whole script, whose first line is {@code -- baton} and the operation's name. */
+    @Override
     public String source() {
         return source;
     }
 
-    /** Returns the name that the server knows the script by. */
+    @Override
     public String digest() {
         return digest;
     }
@@ -65,27 +74,6 @@ public enum Script {
             return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-1").digest(source.getBytes(UTF_8)));
         } catch (NoSuchAlgorithmException e) {
             throw new AssertionError("Every Java platform has SHA-1", e);
-        }
-    }
-
-    private static void append(String part, StringBuilder text, Set<String> included) {
-        if (!included.add(part)) {
-            return;
-        }
-        for (String line : read(part + ".lua").lines().toList()) {
-            if (line.startsWith(INCLUDE)) {
-                append(line.substring(INCLUDE.length()), text, included);
-            } else if (!line.isBlank() && !line.strip().startsWith("--")) {
-                text.append(line).append('\n');
-            }
-        }
-    }
-
-    private static String read(String file) {
-        try (InputStream in = requireNonNull(Script.class.getResourceAsStream(file), file)) {
-            return new String(in.readAllBytes(), UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 }

@@ -1,74 +1,99 @@
 package dev.baton.core.call;
 
 import dev.baton.BatonException;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One caller's entry in a script call, and the future of its answer. A subclass holds both sides of a script's format.
- * The future completes on a driver's or a timer's thread, so it reaches applications only through {@link Handover}.
+ * One caller's entry in a script call, and the future of its answer. It holds both sides of a script's format. The
+ * future completes on a driver's or a timer's thread, so it reaches applications only through {@link Handover}.
  * Cancelling it withdraws a call that has not been sent.
  *
  * @param <R> the answer's type
  */
-public abstract class Call<R> extends CompletableFuture<R> {
+public final class Call<R> extends CompletableFuture<R> {
     final Route route;
-    long deadline;
+    final Consumer<Request> encode;
     final AtomicReference<@Nullable Runnable> onEnd = new AtomicReference<>();
+    Consumer<Request> header = request -> {};
+    long deadline;
+    int entries = 1;
+    int bytes;
+    int replicas;
+    Duration replicaTimeout = Duration.ZERO;
+
+    private final Function<Reply, R> decode;
+    private Consumer<R> abandoned = answer -> {};
     private volatile boolean sent;
 
-    protected Call(Route route) {
+    /**
+     * @param encode adds this call's entry, and runs again if the call moves to another batch
+     * @param decode reads this call's whole answer, and then returns it or throws a {@link BatonException}
+     */
+    public Call(Route route, Consumer<Request> encode, Function<Reply, R> decode) {
         this.route = route;
+        this.encode = encode;
+        this.decode = decode;
     }
 
-    /** Adds this call's entry. It runs again if the call moves to another batch. */
-    protected abstract void encode(Request request);
-
-    /** Reads this call's whole answer, and then returns it or throws a {@link BatonException}. */
-    protected abstract R decode(Reply reply);
-
-    /** Takes an answer that came after the call was cancelled or had timed out. */
-    protected void abandoned(R answer) {}
-
-    /** Returns this call's share of a script's work, where a simple entry is 1. */
-    protected int entries() {
-        return 1;
+    /** Sets this call's share of a script's work, where a simple entry is 1, and the size of its payload. */
+    public Call<R> weighing(int work, int size) {
+        entries = work;
+        bytes = size;
+        return this;
     }
 
-    /** Returns the size of this call's payload. */
-    protected int bytes() {
-        return 0;
+    /** Sets what a batch says once, ahead of its entries, if that depends on when it is sent. */
+    public Call<R> headed(Consumer<Request> write) {
+        header = write;
+        return this;
+    }
+
+    /** Sets what takes an answer that comes after the call was cancelled or has timed out. */
+    public Call<R> ifAbandoned(Consumer<R> giveBack) {
+        abandoned = giveBack;
+        return this;
+    }
+
+    /** Has the server wait for replicas. Unless there are none, the reply ends with how many acknowledged. */
+    public Call<R> replicated(int count, Duration timeout) {
+        replicas = count;
+        replicaTimeout = timeout;
+        return this;
     }
 
     /** Cancels this call, and returns whether a copy may have been sent. */
-    public final boolean withdraw() {
+    public boolean withdraw() {
         cancel(false);
         return sent;
     }
 
     /** Returns whether the call may be sent. It marks the call first, so that {@link #withdraw} cannot miss it. */
-    final boolean board() {
+    boolean board() {
         sent = true;
         return !isDone();
     }
 
-    final void answer(Reply reply) {
+    void answer(Reply reply) {
         R answer;
         try {
-            answer = decode(reply);
+            answer = decode.apply(reply);
         } catch (BatonException refusal) {
             fail(() -> refusal);
             return;
         }
         end();
         if (!complete(answer)) {
-            abandoned(answer);
+            abandoned.accept(answer);
         }
     }
 
-    final void fail(Supplier<BatonException> failure) {
+    void fail(Supplier<BatonException> failure) {
         end();
         if (!isDone()) {
             completeExceptionally(failure.get());

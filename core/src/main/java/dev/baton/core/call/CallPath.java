@@ -1,13 +1,12 @@
 package dev.baton.core.call;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.baton.BatonClosedException;
 import dev.baton.BatonListener;
+import dev.baton.ConfigurationException;
 import dev.baton.UnavailableException;
-import dev.baton.lua.Script;
 import dev.baton.spi.Backend;
 import dev.baton.spi.SimulatedTime;
 import dev.baton.spi.Subscriber;
@@ -43,6 +42,8 @@ public final class CallPath {
     final AtomicInteger rooms = new AtomicInteger();
     final Outage outage = new Outage(realTime, this::probe);
     final ServerClock serverClock;
+    final Sender sender;
+    private final Primaries primaries;
 
     private final Backend backend;
     private final Settings settings;
@@ -74,6 +75,8 @@ public final class CallPath {
             timers = realTime;
         }
         serverClock = new ServerClock(timers.now());
+        primaries = new Primaries(this, backend);
+        sender = new Sender(backend, primaries, settings.functions());
     }
 
     public Keyspace keys() {
@@ -90,6 +93,18 @@ public final class CallPath {
 
     public Hints hints() {
         return hints;
+    }
+
+    public Primaries primaries() {
+        return primaries;
+    }
+
+    /** Throws unless the backend has an ability that a feature needs. */
+    public void require(Class<?> ability, String feature) {
+        if (!ability.isInstance(backend)) {
+            throw new ConfigurationException(feature + " needs a backend that is a " + ability.getName() + ", and "
+                    + backend.getClass().getName() + " is not");
+        }
     }
 
     public Settings settings() {
@@ -111,10 +126,16 @@ public final class CallPath {
 
     /** Makes an application's call, which counts as pending until it ends. */
     public <R> Call<R> call(Call<R> call) {
-        long weight = 1L + call.bytes() / BYTES_PER_CALL;
-        if (admit(call.route, weight, call)) {
-            call.onEnd.set(() -> pending.addAndGet(-weight));
+        if (admit(call)) {
             combine(call);
+        }
+        return call;
+    }
+
+    /** As {@link #call}, for a script that takes one entry. */
+    public <R> Call<R> alone(Call<R> call) {
+        if (admit(call)) {
+            send(call);
         }
         return call;
     }
@@ -165,13 +186,20 @@ public final class CallPath {
         String key =
                 keys.key("clock", Integer.toString(ThreadLocalRandom.current().nextInt(1024)));
         long sent = timers.now();
-        return run(Script.CLOCK, true, List.of(key.getBytes(UTF_8)), List.of())
+        return sender.readClock(key)
                 .thenAccept(values ->
                         serverClock.observe(Keyspace.slot(key), new Reply(values, sent).micros, sent, timers.now()));
     }
 
     public boolean isClosing() {
         return closing.get();
+    }
+
+    /** Refuses to start something in the background on a closed client. */
+    public void requireOpen(Object what) {
+        if (isClosing()) {
+            throw closed("A call on " + what);
+        }
     }
 
     /** Returns the failure of a call that a closed client refuses. */
@@ -207,20 +235,17 @@ public final class CallPath {
         return stopped;
     }
 
-    boolean mayResend() {
-        return backend.mayResend();
-    }
-
     String describe(Route route) {
         return route.script().operation() + " on " + route + " at " + settings.server();
     }
 
-    CompletableFuture<List<Object>> run(Script script, boolean bySource, List<byte[]> keys, List<byte[]> args) {
-        try {
-            return bySource ? backend.eval(script.source(), keys, args) : backend.evalSha(script.digest(), keys, args);
-        } catch (RuntimeException e) {
-            return CompletableFuture.failedFuture(e);
+    private boolean admit(Call<?> call) {
+        long weight = 1L + call.bytes / BYTES_PER_CALL;
+        boolean admitted = admit(call.route, weight, call);
+        if (admitted) {
+            call.onEnd.set(() -> pending.addAndGet(-weight));
         }
+        return admitted;
     }
 
     private boolean admit(Object what, long weight, CompletableFuture<?> call) {

@@ -62,8 +62,8 @@ final class Combiner {
         int entries = 0;
         int bytes = 0;
         for (Call<?> call = lane.peek(); call != null; call = lane.peek()) {
-            entries += call.entries();
-            bytes += call.bytes();
+            entries += call.entries;
+            bytes += call.bytes;
             if (!batch.isEmpty() && (entries > MOST_ENTRIES || bytes > MOST_BYTES)) {
                 break;
             }

@@ -86,7 +86,7 @@ final class Exchange {
         int work = 8;
         for (Call<?> call : calls) {
             last = Math.max(last, call.deadline);
-            work += call.entries() + call.bytes() / 1024;
+            work += call.entries + call.bytes / 1024;
         }
         lastDeadline = last;
         weight = route.effect() == Route.Effect.UPKEEP ? 0 : work / 8;
@@ -129,8 +129,8 @@ final class Exchange {
             return;
         }
         long sent = path.timers().now();
-        CompletableFuture<List<Object>> reply = path.run(
-                route.script(),
+        CompletableFuture<List<Object>> reply = path.sender.run(
+                calls.get(0),
                 source,
                 next.request.keys(),
                 next.request.args(next.stamp, next.deadline, next.keepUntil()));
@@ -153,16 +153,18 @@ final class Exchange {
     }
 
     private @Nullable Copy build() {
-        Request request = new Request();
+        long built = path.timers().now();
+        long stamp = path.serverClock.estimate(slot, built);
+        Request request = new Request(stamp);
         route.keys().forEach(request::key);
         route.args().forEach(request::arg);
+        calls.get(0).header.accept(request);
         List<Call<?>> aboard = new ArrayList<>(calls.size());
-        long built = path.timers().now();
         long now = path.realTime.now();
         long deadline = lastDeadline;
         for (Call<?> call : calls) {
             if (call.deadline > now && call.board()) {
-                call.encode(request);
+                call.encode.accept(request);
                 aboard.add(call);
                 deadline = Math.min(deadline, call.deadline);
             }
@@ -170,7 +172,6 @@ final class Exchange {
         if (route.effect() == Route.Effect.ONCE) {
             request.key(Keyspace.receipt(route.keys().get(0), path.newId()));
         }
-        long stamp = path.serverClock.estimate(slot, built);
         long until = stamp + (deadline - now) / 1000;
         return aboard.isEmpty() ? null : new Copy(aboard, request, built, stamp, until, until);
     }
@@ -206,7 +207,7 @@ final class Exchange {
         boolean hopeless;
         synchronized (this) {
             inFlight = false;
-            mayHaveRun |= path.mayResend() && atFirst < sent.lastDeadline;
+            mayHaveRun |= path.sender.mayResend() && atFirst < sent.lastDeadline;
             hopeless = isFrozen() && micros >= sent.keepUntil();
             if (isFrozen() && !hopeless) {
                 mayHaveRun = micros < sent.lastDeadline;
@@ -225,7 +226,7 @@ final class Exchange {
         synchronized (this) {
             inFlight = false;
             trouble = cause;
-            mayHaveRun |= cause.mayHaveRun(path.mayResend());
+            mayHaveRun |= cause.mayHaveRun(path.sender.mayResend());
             reload = !bySource && cause.code().equals("NOSCRIPT");
             bySource |= reload;
         }
@@ -235,7 +236,7 @@ final class Exchange {
         if (reload) {
             path.tell(listener -> listener.onScriptReloaded(route.script().operation()));
             attempt();
-        } else if (cause.passes()) {
+        } else if (cause.passes() && !(route.effect() == Route.Effect.SINGLE && cause.mayHaveRun(false))) {
             retry();
         } else {
             end(cause, others);

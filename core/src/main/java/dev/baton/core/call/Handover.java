@@ -3,6 +3,7 @@ package dev.baton.core.call;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.baton.WaitInterruptedException;
 import java.util.Objects;
@@ -46,7 +47,7 @@ public final class Handover {
     }
 
     /** Waits for a call that ends within its timeout. An interrupt is kept for later. */
-    public static <T> T join(CompletableFuture<T> answer) {
+    public static <T extends @Nullable Object> T join(CompletableFuture<T> answer) {
         try {
             return answer.join();
         } catch (CompletionException e) {
@@ -77,7 +78,8 @@ public final class Handover {
 
     /** Acts on a future's outcome, on the thread that completes it. */
     @SuppressWarnings("FutureReturnValueIgnored") // what the actions throw is logged
-    public static <T> void when(CompletableFuture<T> future, Consumer<T> onAnswer, Consumer<Throwable> onFailure) {
+    public static <T extends @Nullable Object> void when(
+            CompletableFuture<T> future, Consumer<T> onAnswer, Consumer<Throwable> onFailure) {
         future.handle((answer, failure) -> {
             try {
                 if (failure == null) {
@@ -97,7 +99,8 @@ public final class Handover {
         when(future, answer -> onEnd.run(), failure -> onEnd.run());
     }
 
-    static Throwable unwrap(Throwable failure) {
+    /** Returns the failure that a dependent future has wrapped. */
+    public static Throwable unwrap(Throwable failure) {
         return failure instanceof CompletionException
                 ? Objects.requireNonNullElse(failure.getCause(), failure)
                 : failure;
@@ -133,15 +136,25 @@ public final class Handover {
 
     /** Runs the application's code on the executor, and logs what it throws. */
     public void run(Runnable task) {
-        Runnable logged = () -> {
+        Runnable logged = logged(task);
+        // The application's executor may block, or run the task in place, so only the pool's threads call it.
+        pool.execute(executor == null ? logged : () -> offer(executor, logged));
+    }
+
+    /** Returns an executor that is like {@link #run}, but runs its tasks one after the other. */
+    public Executor inOrder() {
+        Executor sequence = MoreExecutors.newSequentialExecutor(this::run);
+        return task -> sequence.execute(logged(task));
+    }
+
+    private static Runnable logged(Runnable task) {
+        return () -> {
             try {
                 task.run();
             } catch (RuntimeException | Error e) {
                 LOG.warn("A callback failed", e);
             }
         };
-        // The application's executor may block, or run the task in place, so only the pool's threads call it.
-        pool.execute(executor == null ? logged : () -> offer(executor, logged));
     }
 
     private static void offer(Executor executor, Runnable task) {

@@ -3,8 +3,13 @@ package dev.baton.core.call;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A script's reply, which the calls in a batch read in turn. */
 public final class Reply {
@@ -14,6 +19,7 @@ public final class Reply {
     private final long sent;
     final long status;
     final long micros;
+    private @Nullable Object header;
 
     Reply(List<Object> values, long sent) {
         this.values = values.iterator();
@@ -35,6 +41,44 @@ public final class Reply {
     /** Reads the next value. */
     public String text() {
         return new String(bytes(), UTF_8);
+    }
+
+    /** Reads the next value, which is a {@code long} in decimal. */
+    public long exact() {
+        return Long.parseLong(text());
+    }
+
+    /** Reads the next value, which is 1 or 0. */
+    public boolean flag() {
+        return number() == 1;
+    }
+
+    /** Reads the next value, which is a time in microseconds. */
+    public Instant time() {
+        return Instant.EPOCH.plus(number(), ChronoUnit.MICROS);
+    }
+
+    /** Reads the next value, which is the ordinal of one of {@code choices}. */
+    public <T> T oneOf(T[] choices) {
+        return choices[(int) number()];
+    }
+
+    /** Reads so many items. */
+    public <T> List<T> list(long count, Function<Reply, T> read) {
+        return Stream.generate(() -> read.apply(this)).limit(count).toList();
+    }
+
+    /** Returns what the reply says once, ahead of its entries. The batch's first call reads it. */
+    public <T> T header(Class<T> type, Function<Reply, T> read) {
+        if (header == null) {
+            header = read.apply(this);
+        }
+        return type.cast(header);
+    }
+
+    /** Returns when the script ran, on the server's clock. */
+    public long micros() {
+        return micros;
     }
 
     /**

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -11,6 +13,17 @@ import java.util.List;
 public final class Request {
     private final List<byte[]> keys = new ArrayList<>();
     private final List<byte[]> args = new ArrayList<>();
+
+    private final long stamp;
+
+    Request(long stamp) {
+        this.stamp = stamp;
+    }
+
+    /** Returns about what the server's clock shows. A script with a deadline runs no more than 50 ms before it. */
+    public Instant stamp() {
+        return Instant.EPOCH.plus(stamp, ChronoUnit.MICROS);
+    }
 
     /** Adds a key. */
     public Request key(String key) {
@@ -44,8 +57,8 @@ public final class Request {
     }
 
     /** Returns the arguments behind the envelope that every script takes first. */
-    List<byte[]> args(long stamp, long deadline, long keepUntil) {
-        Request whole = new Request().arg(stamp).arg(deadline).arg(keepUntil / 1000);
+    List<byte[]> args(long sentAt, long deadline, long keepUntil) {
+        Request whole = new Request(sentAt).arg(sentAt).arg(deadline).arg(keepUntil / 1000);
         whole.args.addAll(args);
         return whole.args;
     }

@@ -1,7 +1,8 @@
 package dev.baton.core.call;
 
-import dev.baton.lua.Script;
+import dev.baton.lua.Program;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A script, with the keys and leading arguments that its calls share. Calls on equal routes can be combined.
@@ -9,17 +10,35 @@ import java.util.List;
  * @param kind what messages call the object, such as {@code lock}
  * @param name the object's name
  */
-public record Route(Script script, Effect effect, String kind, String name, List<String> keys, List<String> args) {
+public record Route(Program script, Effect effect, String kind, String name, List<String> keys, List<String> args) {
     /** What a script does, which decides how its calls are repeated and how they fail. */
     public enum Effect {
         /** Changes nothing that a caller relies on, so a failure always means "did not happen". */
         READ,
         /** A write that does no harm when it runs twice. */
         REPEATABLE,
+        /** A write with no receipt, which is not sent again once it may have run. */
+        SINGLE,
         /** A write that runs once at most. Its last key is a receipt. */
         ONCE,
         /** A repeatable write that keeps or gives up what is held. No bound and no outage refuses it. */
         UPKEEP
+    }
+
+    /** Returns a route with no leading arguments. */
+    public static Route of(Program script, Effect effect, String kind, String name, List<String> keys) {
+        return new Route(script, effect, kind, name, keys, List.of());
+    }
+
+    /** Returns another script's route to the same keys. */
+    public Route to(Program other, Effect itsEffect, Object... itsArgs) {
+        return new Route(
+                other,
+                itsEffect,
+                kind,
+                name,
+                keys,
+                Stream.of(itsArgs).map(Object::toString).toList());
     }
 
     @Override

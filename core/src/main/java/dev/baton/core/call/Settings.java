@@ -16,5 +16,15 @@ public record Settings(
         Duration callTimeout,
         int maxPendingCalls,
         int maxPayloadBytes,
+        boolean functions,
         @Nullable BatonListener listener,
-        @Nullable Executor executor) {}
+        @Nullable Executor executor) {
+    /** Returns the size of a payload, unless it is too large. */
+    public int payloadSize(String what, long bytes) {
+        if (bytes > maxPayloadBytes) {
+            throw new IllegalArgumentException(
+                    what + " is " + bytes + " bytes long, and maxPayloadBytes is " + maxPayloadBytes);
+        }
+        return (int) bytes;
+    }
+}

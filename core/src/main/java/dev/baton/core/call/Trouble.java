@@ -12,14 +12,15 @@ public record Trouble(Throwable cause, String code) {
     // Redis 6.2 wraps an error that a script raised in text of its own, so the code may not come first.
     private static final Pattern CODE = Pattern.compile("\\b(NOSCRIPT|TRYAGAIN|MOVED|ASK|LOADING|CLUSTERDOWN|MASTERDOWN"
             + "|READONLY|BUSY|NOREPLICAS|OOM|WRONGTYPE|MISCONF|WRONGPASS|NOAUTH|NOPERM)\\b");
-    private static final Set<String> ROUTING = Set.of("TRYAGAIN", "MOVED", "ASK");
+    private static final Set<String> ROUTING = Set.of("TRYAGAIN", "MOVED", "ASK", "NOSCRIPT");
     private static final Set<String> DOWN =
             Set.of("LOADING", "CLUSTERDOWN", "MASTERDOWN", "READONLY", "BUSY", "NOREPLICAS");
 
     /** Reads a backend's failure. */
     public static Trouble of(Throwable failure) {
         Throwable cause = Handover.unwrap(failure);
-        Matcher code = CODE.matcher(cause instanceof ServerErrorException ? String.valueOf(cause.getMessage()) : "");
+        String error = cause instanceof ServerErrorException ? String.valueOf(cause.getMessage()) : "";
+        Matcher code = CODE.matcher(error.replace("Function not found", "NOSCRIPT"));
         return new Trouble(cause, code.find() ? code.group() : "");
     }
 

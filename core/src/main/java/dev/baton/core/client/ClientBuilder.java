@@ -38,6 +38,7 @@ public final class ClientBuilder implements Baton.Builder {
     private String keyPrefix = "baton";
     private Duration callTimeout = Duration.ofSeconds(5);
     private boolean startWhileDown;
+    private boolean functions;
     private int maxPendingCalls = 65_536;
     private int maxPayloadBytes = 1 << 20;
 
@@ -110,6 +111,12 @@ public final class ClientBuilder implements Baton.Builder {
     }
 
     @Override
+    public Baton.Builder functions(boolean use) {
+        functions = use;
+        return this;
+    }
+
+    @Override
     public Baton.Builder maxPendingCalls(int calls) {
         maxPendingCalls = (int) Checks.count("maxPendingCalls", calls, Integer.MAX_VALUE);
         return this;
@@ -150,7 +157,15 @@ public final class ClientBuilder implements Baton.Builder {
 
     private Connector connector(String server) {
         return new Connector(
-                new Settings(server, keyPrefix, callTimeout, maxPendingCalls, maxPayloadBytes, listener, executor),
+                new Settings(
+                        server,
+                        keyPrefix,
+                        callTimeout,
+                        maxPendingCalls,
+                        maxPayloadBytes,
+                        functions,
+                        listener,
+                        executor),
                 startWhileDown);
     }
 

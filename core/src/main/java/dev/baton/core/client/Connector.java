@@ -12,7 +12,9 @@ import dev.baton.core.call.CallPath;
 import dev.baton.core.call.Handover;
 import dev.baton.core.call.Settings;
 import dev.baton.core.call.Trouble;
+import dev.baton.spi.Administrator;
 import dev.baton.spi.Backend;
+import dev.baton.spi.FunctionCaller;
 import dev.baton.spi.MaybeSentException;
 import dev.baton.spi.NotSentException;
 import dev.baton.spi.ServerErrorException;
@@ -59,6 +61,10 @@ final class Connector {
         Client client = new Client(path);
         long deadline = System.nanoTime() + Math.max(settings.callTimeout().toNanos(), LEAST_PATIENCE);
         try {
+            if (settings.functions()) {
+                path.require(FunctionCaller.class, "The Functions mode");
+                path.require(Administrator.class, "The Functions mode");
+            }
             Trouble trouble = await(path.probe(), deadline);
             if (trouble != null) {
                 tolerate(trouble);

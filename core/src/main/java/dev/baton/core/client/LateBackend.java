@@ -1,20 +1,27 @@
 package dev.baton.core.client;
 
+import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.baton.core.call.Trouble;
+import dev.baton.spi.Administrator;
 import dev.baton.spi.Backend;
+import dev.baton.spi.FunctionCaller;
 import dev.baton.spi.NotSentException;
+import dev.baton.spi.ReplicaWaiter;
+import dev.baton.spi.ServerErrorException;
 import dev.baton.spi.Subscriber;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Stands in for a backend that could not be opened at the start, and goes on trying to open it. */
-final class LateBackend implements Backend, Subscriber {
+final class LateBackend implements Backend, Subscriber, ReplicaWaiter, FunctionCaller, Administrator {
     private final Thread opener;
     private volatile @Nullable Backend opened;
     private volatile RuntimeException failure;
@@ -29,14 +36,33 @@ final class LateBackend implements Backend, Subscriber {
 
     @Override
     public CompletableFuture<List<Object>> evalSha(String digest, List<byte[]> keys, List<byte[]> args) {
-        Backend backend = opened;
-        return backend == null ? notYet() : backend.evalSha(digest, keys, args);
+        return with(Backend.class, backend -> backend.evalSha(digest, keys, args));
     }
 
     @Override
     public CompletableFuture<List<Object>> eval(String source, List<byte[]> keys, List<byte[]> args) {
-        Backend backend = opened;
-        return backend == null ? notYet() : backend.eval(source, keys, args);
+        return with(Backend.class, backend -> backend.eval(source, keys, args));
+    }
+
+    @Override
+    public CompletableFuture<List<Object>> evalAndWait(
+            String source, List<byte[]> keys, List<byte[]> args, int replicas, Duration timeout) {
+        return with(ReplicaWaiter.class, backend -> backend.evalAndWait(source, keys, args, replicas, timeout));
+    }
+
+    @Override
+    public CompletableFuture<List<Object>> fcall(String function, List<byte[]> keys, List<byte[]> args) {
+        return with(FunctionCaller.class, backend -> backend.fcall(function, keys, args));
+    }
+
+    @Override
+    public CompletableFuture<List<String>> primaries() {
+        return with(Administrator.class, Administrator::primaries);
+    }
+
+    @Override
+    public CompletableFuture<List<Object>> command(String primary, List<String> words) {
+        return with(Administrator.class, backend -> backend.command(primary, words));
     }
 
     @Override
@@ -62,6 +88,16 @@ final class LateBackend implements Backend, Subscriber {
         if (backend != null) {
             backend.close();
         }
+    }
+
+    private <A, T> CompletableFuture<T> with(Class<A> ability, Function<A, CompletableFuture<T>> call) {
+        Backend backend = opened;
+        if (backend == null) {
+            return notYet();
+        }
+        return ability.isInstance(backend)
+                ? call.apply(ability.cast(backend))
+                : failedFuture(new ServerErrorException("ERR the backend is not a " + ability.getName(), null));
     }
 
     private void keepTrying(Supplier<Backend> open) {

@@ -9,6 +9,7 @@ import dev.baton.core.call.CallPath;
 import dev.baton.core.call.Handover;
 import dev.baton.core.call.Reply;
 import dev.baton.core.call.Timers;
+import dev.baton.lock.ReplicationException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -18,7 +19,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One call for a lease, from its first request until it has a lease or gives up.
+ * One call for a grant of one lock, from its first request until it has a lease or gives up.
  *
  * <p>It makes one {@link Attempt} at a time, each under a new id. News of an attempt comes from its own reply, from a
  * hint and from polls, in any order, and races with the end of the wait. Whichever of these settles the attempt first
@@ -35,14 +36,14 @@ final class Acquisition {
 
     private final Locks locks;
     private final CallPath path;
-    private final Mutex lock;
+    private final Target lock;
     private final boolean waits;
     private final long waitEnds;
     private final CompletableFuture<Optional<HeldLease>> result = new CompletableFuture<>();
     private final AtomicBoolean inLine = new AtomicBoolean();
     private final AtomicInteger staleGrants = new AtomicInteger();
 
-    private Acquisition(Locks locks, Mutex lock, long waitNanos) {
+    private Acquisition(Locks locks, Target lock, long waitNanos) {
         this.locks = locks;
         this.lock = lock;
         path = locks.path;
@@ -51,7 +52,7 @@ final class Acquisition {
     }
 
     /** Returns a future that is empty if the wait runs out. Cancelling it leaves nothing held. */
-    static CompletableFuture<Optional<HeldLease>> start(Locks locks, Mutex lock, long waitNanos) {
+    static CompletableFuture<Optional<HeldLease>> start(Locks locks, Target lock, long waitNanos) {
         Acquisition acquisition = new Acquisition(locks, lock, waitNanos);
         if (locks.path.watch(lock, acquisition.result)) {
             acquisition.ask();
@@ -61,13 +62,13 @@ final class Acquisition {
 
     private void ask() {
         if (!result.isDone()) {
-            new Attempt(lock.newTicket()).send();
+            new Attempt(new Ticket(lock, path.newId())).send();
         }
     }
 
     /** A call that the server has yet to answer fails as any call does. One that has been in line rides it out. */
     private void failed(Throwable failure) {
-        if (inLine.get()) {
+        if (inLine.get() && !(failure instanceof ReplicationException)) {
             path.timers().after(Locks.RETRY_PAUSE / 4, this::ask);
         } else {
             result.completeExceptionally(failure);
@@ -83,19 +84,22 @@ final class Acquisition {
     }
 
     private void deliver(Ticket ticket, long token, long validUntil, long firstRenewal) {
-        if (path.timers().now() >= validUntil) {
+        long now = path.timers().now();
+        if (now >= validUntil) {
             locks.withdraw(ticket);
-            if (staleGrants.incrementAndGet() < MOST_STALE_GRANTS) {
+            // A grant that was handed over late says nothing about the term.
+            if ((validUntil == 0 && inLine.get()) || staleGrants.incrementAndGet() < MOST_STALE_GRANTS) {
                 ask();
             } else {
                 result.completeExceptionally(new UnavailableException("The grants of " + lock + " ran out on their way"
-                        + " from the server. A " + ticket.options() + " is too short"));
+                        + " from the server. A " + lock.options() + " is too short"));
             }
             return;
         }
-        HeldLease lease = new HeldLease(locks, ticket, token, validUntil);
-        locks.held.add(lease);
-        lease.start(firstRenewal);
+        // A first renewal may shorten a handed grant to its term, and a minimum hold does not prolong the lease.
+        long term = lock.term().toNanos();
+        Ticket.Grant grant = new Ticket.Grant(token, now, Math.min(validUntil, now + term - term / 1000));
+        HeldLease lease = HeldLease.start(locks, ticket, grant, firstRenewal);
         if (path.isClosing()) {
             result.completeExceptionally(path.closed("Acquiring " + lock));
         }
@@ -149,16 +153,14 @@ final class Acquisition {
             if (standing.kind() == Ticket.Kind.WAITING) {
                 anchor = standing.anchor();
                 joinedLine();
-                locks.waiting.enter(ticket.key(), this);
+                locks.waiting.enter(lock.key(), this);
                 if (settled.get()) {
-                    locks.waiting.leave(ticket.key(), this);
+                    locks.waiting.leave(lock.key(), this);
                 }
-                locks.waiting.pollWithin(ticket.key(), standing.anchor().nanosUntil(standing.time()));
+                locks.waiting.pollWithin(lock.key(), standing.anchor().nanosUntil(standing.time()));
             } else if (settle()) {
                 switch (standing.kind()) {
-                    case GRANTED ->
-                        deliver(ticket, standing.token(), standing.anchor().notBefore(standing.time()), Long.MAX_VALUE);
-                    case HANDED -> accept(standing);
+                    case GRANTED, HANDED -> accept(standing);
                     case REFUSED -> result.complete(Optional.empty());
                     default -> ask();
                 }
@@ -166,20 +168,28 @@ final class Acquisition {
         }
 
         private void accept(Ticket.Standing grant) {
-            joinedLine();
-            long now = path.timers().now();
-            // The first renewal may shorten the grant to its term, so the lease cannot count on more than that.
-            long term = ticket.options().term().toNanos();
-            long validUntil = Math.min(grant.anchor().notBefore(grant.time()), now + term - term / 1000);
-            if (ticket.options().renews() && validUntil - now >= COMFORTABLE) {
-                deliver(ticket, grant.token(), validUntil, CONFIRM_AFTER);
+            long validUntil = grant.anchor().notBefore(grant.time());
+            if (grant.kind() == Ticket.Kind.HANDED) {
+                joinedLine();
+                if (lock.acceptsShortGrant()
+                        && Math.min(
+                                        validUntil - path.timers().now(),
+                                        lock.term().toNanos())
+                                >= COMFORTABLE) {
+                    deliver(ticket, grant.token(), validUntil, CONFIRM_AFTER);
+                    return;
+                }
+            } else if (lock.options().replicas() == 0) {
+                deliver(ticket, grant.token(), validUntil, Long.MAX_VALUE);
                 return;
             }
-            Call<OptionalLong> renewal = ticket.renew();
+            Call<OptionalLong> renewal =
+                    ticket.renew(lock.term(), lock.options().replicas());
             Handover.when(
                     renewal,
                     until -> until.ifPresentOrElse(
-                            time -> deliver(ticket, grant.token(), time, Long.MAX_VALUE), Acquisition.this::ask),
+                            time -> deliver(ticket, grant.token(), time, Long.MAX_VALUE),
+                            () -> deliver(ticket, grant.token(), 0, 0)),
                     failure -> {
                         locks.withdraw(ticket);
                         failed(failure);
@@ -193,7 +203,7 @@ final class Acquisition {
             }
             if (waits) {
                 locks.expected.remove(ticket.id());
-                locks.waiting.leave(ticket.key(), this);
+                locks.waiting.leave(lock.key(), this);
             }
             return true;
         }

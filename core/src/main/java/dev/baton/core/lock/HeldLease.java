@@ -1,15 +1,14 @@
 package dev.baton.core.lock;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.baton.BatonException;
+import com.google.common.collect.Comparators;
 import dev.baton.core.call.Call;
 import dev.baton.core.call.CallPath;
 import dev.baton.core.call.Handover;
 import dev.baton.core.call.Timers;
-import dev.baton.lock.Lease;
-import java.util.ArrayList;
-import java.util.List;
+import java.lang.ref.WeakReference;
+import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +16,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A granted lock.
+ * A grant of one lock.
  *
  * <p>The holder cannot ask the server whether it still holds the lock, since the answer would be old on arrival. It
  * keeps a time on its own monotonic clock instead, counted from when the granting or renewing request was sent. The
@@ -26,113 +25,85 @@ import org.slf4j.LoggerFactory;
  *
  * <p>One timer serves both purposes. It fires at the next renewal or at the end of validity, whichever is first.
  */
-final class HeldLease implements Lease {
+final class HeldLease {
     private static final Logger LOG = LoggerFactory.getLogger(HeldLease.class);
 
-    private enum State {
+    enum State {
         HELD,
         LOST,
-        RELEASED
+        RELEASED,
+        HANDED_OVER
     }
+
+    final Ticket ticket;
+    final long token;
+
+    /** Completes outside the monitor, on a thread that must not be held up. */
+    final CompletableFuture<State> ended = new CompletableFuture<>();
 
     private final Locks locks;
     private final CallPath path;
-    private final Ticket ticket;
-    private final long token;
-    private final long term;
-    private final List<Runnable> callbacks = new ArrayList<>(0);
-
+    private final Target target;
+    private final long since;
+    private final long latestEnd;
     private State state = State.HELD;
+    private boolean renews;
     private long validUntil;
     private Timers.@Nullable Timer timer;
     private @Nullable CompletableFuture<Boolean> release;
+    private @Nullable Owner owner;
 
-    HeldLease(Locks locks, Ticket ticket, long token, long validUntil) {
+    private record Owner(WeakReference<Object> handle, Throwable acquiredAt) {}
+
+    private HeldLease(Locks locks, Ticket ticket, Ticket.Grant grant) {
         this.locks = locks;
         this.ticket = ticket;
-        this.token = token;
-        this.validUntil = validUntil;
         path = locks.path;
-        term = ticket.options().term().toNanos();
+        target = ticket.target();
+        token = grant.token();
+        since = grant.since();
+        latestEnd = target.options()
+                .maximumHold()
+                .map(most -> since + most.toNanos())
+                .orElse(Long.MAX_VALUE);
+        validUntil = Math.min(grant.validUntil(), latestEnd);
+        renews = target.options().renews();
     }
 
-    /** Starts the timer. A handed grant is short, so its first renewal is due sooner than a third of the term. */
-    synchronized void start(long firstRenewal) {
-        wakeWithin(ticket.options().renews() ? Math.min(firstRenewal, term / 3) : term);
+    /** A handed grant is short, so its first renewal is due sooner than a third of the term. */
+    static HeldLease start(Locks locks, Ticket ticket, Ticket.Grant grant, long firstRenewal) {
+        HeldLease lease = new HeldLease(locks, ticket, grant);
+        locks.held.add(lease);
+        lease.wakeWithin(firstRenewal);
+        return lease;
     }
 
-    @Override
-    public String name() {
-        return ticket.name();
+    /** Has the renewals end once the application has dropped {@code handle}. */
+    synchronized void ownedBy(Object handle, Throwable acquiredAt) {
+        owner = new Owner(new WeakReference<>(handle), acquiredAt);
     }
 
-    @Override
-    public long fencingToken() {
-        return token;
-    }
-
-    @Override
-    public synchronized boolean isHeld() {
+    synchronized boolean isHeld() {
         return state == State.HELD && path.timers().now() < validUntil;
     }
 
-    @Override
-    public void onLost(Runnable callback) {
-        requireNonNull(callback, "callback");
-        synchronized (this) {
-            if (state == State.HELD) {
-                callbacks.add(callback);
-            }
-            if (state != State.LOST) {
-                return;
-            }
+    /** Its answer is whether the lease still holds. */
+    CompletableFuture<Boolean> extend(Duration time) {
+        if (!isHeld()) {
+            return completedFuture(false);
         }
-        path.handover().run(callback);
+        // Any less could cut a handed grant shorter than this lease believes it to be.
+        Duration least = target.options().renews() ? target.term() : Duration.ofMillis(1);
+        Duration allowed =
+                Comparators.min(time, Duration.ofNanos(latestEnd - path.timers().now()));
+        Call<OptionalLong> renewal = ticket.renew(Comparators.max(allowed, least), 0);
+        path.send(renewal);
+        return renewal.thenApply(this::renewed);
     }
 
-    @Override
-    public boolean release() {
-        return Handover.join(startRelease());
-    }
-
-    @Override
-    public void close() {
-        try {
-            release();
-        } catch (BatonException e) {
-            LOG.warn("The {} has yet to be released, and Baton goes on trying", this, e);
-        }
-    }
-
-    @Override
-    public Async async() {
-        return () -> path.handover().async(startRelease().copy());
-    }
-
-    @Override
-    public String toString() {
-        return "lease on lock \"" + name() + "\" with token " + token;
-    }
-
-    /** Releases a lease that never reached the application. */
-    void giveBack() {
-        if (end(State.RELEASED)) {
-            locks.withdraw(ticket);
-        }
-    }
-
-    /** Ends the lease against its holder's will. */
-    void lose() {
-        if (end(State.LOST)) {
-            // Nothing is added to the list once the lease has ended.
-            callbacks.forEach(path.handover()::run);
-            path.tell(listener -> listener.onLeaseLost(name()));
-            locks.withdraw(ticket);
-        }
-    }
-
-    private CompletableFuture<Boolean> startRelease() {
-        Call<Boolean> call = ticket.release();
+    /** Its answer is whether the lease was held up to its first release. */
+    CompletableFuture<Boolean> release() {
+        Call<Boolean> call = ticket.release(true);
         boolean first;
         synchronized (this) {
             if (release != null && !release.isCompletedExceptionally()) {
@@ -148,11 +119,45 @@ final class HeldLease implements Lease {
         if (call.isDone()) {
             lose();
         } else if (first) {
-            locks.release(ticket, call);
+            locks.release(ticket, true, call);
+            announce(State.RELEASED);
         } else {
             path.send(call);
         }
         return call;
+    }
+
+    /** Releases a lease that never reached the application. */
+    void giveBack() {
+        if (end(State.RELEASED)) {
+            locks.withdraw(ticket);
+            ended.complete(State.RELEASED);
+        }
+    }
+
+    /** Ends the lease here and leaves it on the server, for another ticket. Returns whether it was held. */
+    boolean handOver() {
+        if (!isHeld() || !end(State.HANDED_OVER)) {
+            return false;
+        }
+        announce(State.HANDED_OVER);
+        return true;
+    }
+
+    /** Ends the lease against its holder's will. */
+    void lose() {
+        if (end(State.LOST)) {
+            // The other names of a multi-lock end with this one, before any of them is free.
+            announce(State.LOST);
+            path.tell(listener -> listener.onLeaseLost(target.name()));
+            locks.release(ticket, true, ticket.release(true));
+        }
+    }
+
+    private void announce(State ending) {
+        long held = path.timers().now() - since;
+        path.tell(listener -> listener.onLockHold(target.name(), Duration.ofNanos(held)));
+        ended.complete(ending);
     }
 
     private synchronized boolean end(State ending) {
@@ -168,7 +173,9 @@ final class HeldLease implements Lease {
     }
 
     private synchronized void wakeWithin(long nanos) {
-        long time = Math.min(path.timers().now() + nanos, validUntil);
+        long time = renews
+                ? Math.min(path.timers().now() + Math.min(nanos, target.term().toNanos() / 3), validUntil)
+                : validUntil;
         if (state == State.HELD && (timer == null || time < timer.time())) {
             if (timer != null) {
                 timer.cancel();
@@ -178,31 +185,40 @@ final class HeldLease implements Lease {
     }
 
     private void tick(long time) {
-        boolean held;
+        boolean renewing;
         synchronized (this) {
             if (timer == null || timer.time() != time) {
                 return;
             }
             timer = null;
-            held = isHeld();
-            wakeWithin(term / 3);
+            if (renews && owner != null && owner.handle.refersTo(null)) {
+                renews = false;
+                LOG.warn(
+                        "A lease on {} was garbage-collected unreleased, and is no longer renewed",
+                        target,
+                        owner.acquiredAt);
+            }
+            renewing = renews;
+            wakeWithin(Long.MAX_VALUE);
         }
-        if (!held) {
+        if (!isHeld()) {
             lose();
-        } else if (ticket.options().renews()) {
-            Call<OptionalLong> renewal = ticket.renew();
-            Handover.when(renewal, this::renewed, failure -> wakeWithin(Math.min(term / 10, Locks.RETRY_PAUSE)));
-            path.send(renewal);
+        } else if (renewing) {
+            Handover.when(
+                    extend(Duration.ZERO),
+                    held -> {},
+                    failure -> wakeWithin(Math.min(target.term().toNanos() / 10, Locks.RETRY_PAUSE)));
         }
     }
 
-    private void renewed(OptionalLong until) {
+    private boolean renewed(OptionalLong until) {
         synchronized (this) {
             if (until.isPresent() && isHeld()) {
-                validUntil = Math.max(validUntil, until.getAsLong());
-                return;
+                validUntil = Math.min(latestEnd, Math.max(validUntil, until.getAsLong()));
+                return true;
             }
         }
         lose();
+        return false;
     }
 }

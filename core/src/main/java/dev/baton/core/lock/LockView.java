@@ -3,48 +3,58 @@ package dev.baton.core.lock;
 import dev.baton.WaitInterruptedException;
 import dev.baton.core.call.Handover;
 import dev.baton.lock.Lease;
-import dev.baton.lock.LeaseLostException;
+import dev.baton.lock.LeaseLock;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** A lock as {@link Lock} has it. Reentry is counted in the client, so the server sees one lease for all of it. */
-final class LockView implements Lock {
-    record Owner(String name, Thread thread) {}
+/**
+ * A lock as {@link Lock} has it. Reentry is counted in the client, so the server sees one lease for all of it. A
+ * writer that takes the read lock too shares its write lease with that hold, until it unlocks the write lock.
+ */
+final class LockView implements LeaseLock {
+    record Owner(List<String> keys, long weight, Thread thread) {}
 
     /** Only the owning thread touches it. */
     static final class Hold {
-        private final Lease lease;
-        private long count = 1;
+        private LeaseHandle lease;
+        private int count = 1;
 
-        private Hold(Lease lease) {
+        private Hold(LeaseHandle lease) {
             this.lease = lease;
         }
     }
 
-    private final Locks locks;
-    private final Mutex lock;
+    private final LockHandle lock;
+    private final Map<Owner, Hold> holds;
+    private final List<String> keys;
+    private final Target target;
 
-    LockView(Locks locks, Mutex lock) {
-        this.locks = locks;
+    LockView(LockHandle lock) {
         this.lock = lock;
+        holds = lock.locks.holds;
+        keys = lock.targets.stream().map(Target::key).toList();
+        target = lock.targets.get(0);
     }
 
     @Override
     public void lock() {
-        take(() -> Handover.join(lock.start(Mutex.FOREVER)));
+        refuseUpgradeUnless(take(() -> Handover.join(lock.start(LockHandle.FOREVER))));
     }
 
     @Override
     public void lockInterruptibly() throws InterruptedException {
-        takeInterruptibly(Mutex.FOREVER);
+        refuseUpgradeUnless(takeInterruptibly(LockHandle.FOREVER));
     }
 
     @Override
     public boolean tryLock() {
-        return take(lock::tryAcquire);
+        return take(() -> Handover.join(lock.start(0)));
     }
 
     @Override
@@ -54,21 +64,36 @@ final class LockView implements Lock {
 
     @Override
     public void unlock() {
-        Hold hold = locks.holds.get(owner());
+        Hold hold = holds.get(owner(target.weight()));
         if (hold == null) {
             throw new IllegalMonitorStateException("This thread does not hold " + lock);
+        } else if (--hold.count > 0) {
+            return;
         }
-        if (--hold.count == 0) {
-            locks.holds.remove(owner());
-            if (!hold.lease.release()) {
-                throw lost();
-            }
+        holds.remove(owner(target.weight()));
+        Hold other = otherSide();
+        if (other != null && isWriter()) {
+            other.lease =
+                    Handover.join(Transfers.downgrade(lock.locks, hold.lease)).orElseThrow(hold.lease::lost);
+        } else if (other == null ? !hold.lease.release() : !hold.lease.isHeld()) {
+            throw hold.lease.lost();
         }
     }
 
     @Override
     public Condition newCondition() {
         throw new UnsupportedOperationException("A distributed lock has no conditions");
+    }
+
+    @Override
+    public Optional<Lease> currentLease() {
+        return Optional.ofNullable(holds.get(owner(target.weight()))).map(hold -> hold.lease);
+    }
+
+    @Override
+    public int holdCount() {
+        Hold hold = holds.get(owner(target.weight()));
+        return hold == null ? 0 : hold.count;
     }
 
     @Override
@@ -88,26 +113,44 @@ final class LockView implements Lock {
         throw new InterruptedException("The wait for " + lock + " was interrupted");
     }
 
-    private boolean take(Supplier<Optional<? extends Lease>> acquire) {
-        Hold hold = locks.holds.get(owner());
-        if (hold == null) {
-            Optional<? extends Lease> lease = acquire.get();
-            lease.ifPresent(granted -> locks.holds.put(owner(), new Hold(granted)));
-            return lease.isPresent();
+    private boolean take(Supplier<Optional<LeaseHandle>> acquire) {
+        Owner owner = owner(target.weight());
+        Hold hold = holds.get(owner);
+        if (hold != null) {
+            stillHeld(hold);
+            hold.count = Math.incrementExact(hold.count);
+            return true;
         }
+        Hold other = otherSide();
+        Optional<LeaseHandle> lease =
+                other == null ? acquire.get() : isWriter() ? Optional.empty() : Optional.of(stillHeld(other));
+        lease.ifPresent(granted -> holds.put(owner, new Hold(granted)));
+        return lease.isPresent();
+    }
+
+    private void refuseUpgradeUnless(boolean taken) {
+        if (!taken) {
+            throw new IllegalMonitorStateException("This thread reads under " + lock
+                    + ", so it would wait for itself to write. Unlock the read lock first");
+        }
+    }
+
+    private static LeaseHandle stillHeld(Hold hold) {
         if (!hold.lease.isHeld()) {
-            throw lost();
+            throw hold.lease.lost();
         }
-        hold.count++;
-        return true;
+        return hold.lease;
     }
 
-    private Owner owner() {
-        return new Owner(lock.name(), Thread.currentThread());
+    private @Nullable Hold otherSide() {
+        return target.kind() == Target.Kind.RWLOCK ? holds.get(owner(isWriter() ? 1 : Target.WRITER)) : null;
     }
 
-    private LeaseLostException lost() {
-        return new LeaseLostException(
-                "This thread's lease on " + lock + " was lost, so another may have held the lock");
+    private boolean isWriter() {
+        return target.weight() == Target.WRITER;
+    }
+
+    private Owner owner(long weight) {
+        return new Owner(keys, weight, Thread.currentThread());
     }
 }

@@ -1,26 +1,44 @@
 package dev.baton.core.lock;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
+import dev.baton.OutagePolicy;
 import dev.baton.core.call.Call;
 import dev.baton.core.call.CallPath;
 import dev.baton.core.call.Handover;
 import dev.baton.core.call.Rooms;
 import dev.baton.internal.Checks;
 import dev.baton.lock.DistributedLock;
+import dev.baton.lock.DistributedReadWriteLock;
+import dev.baton.lock.DistributedSemaphore;
+import dev.baton.lock.LeaderElection;
+import dev.baton.lock.Lease;
 import dev.baton.lock.LeaseOptions;
+import dev.baton.spi.ReplicaWaiter;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** What one client has to do with locks: the leases it holds, the waiters it has in line, and what it must give up. */
 public final class Locks {
     static final long RETRY_PAUSE = SECONDS.toNanos(1);
     private static final int MOST_POLLED = 250;
+
+    private static final String PROCESS = ManagementFactory.getRuntimeMXBean().getName();
 
     final CallPath path;
     final Set<HeldLease> held = ConcurrentHashMap.newKeySet();
@@ -29,16 +47,43 @@ public final class Locks {
     final Map<String, Acquisition.Attempt> expected = new ConcurrentHashMap<>();
 
     final Rooms<Acquisition.Attempt> waiting;
+    final Rooms<ElectionHandle.Observer> observers;
     final Map<LockView.Owner, LockView.Hold> holds = new ConcurrentHashMap<>();
 
     public Locks(CallPath path) {
         this.path = path;
         waiting = new Rooms<>(path, this::poll);
+        observers = new Rooms<>(path, this::observe);
         path.hints().on("grant", this::granted);
     }
 
-    public DistributedLock lock(String name, LeaseOptions options) {
-        return new Mutex(this, Checks.name("lock name", name), requireNonNull(options, "options"));
+    /** Every client takes names in the same order, so multi-locks cannot deadlock. */
+    public DistributedLock lock(Collection<String> names, LeaseOptions options) {
+        List<Target> targets = new ArrayList<>(1);
+        new TreeSet<>(names).forEach(name -> targets.add(target(Target.Kind.LOCK, name, 1, options)));
+        Checks.count("the number of names", targets.size(), Checks.MOST_ITEMS);
+        return new LockHandle(this, targets, OutagePolicy.THROW);
+    }
+
+    public DistributedReadWriteLock readWriteLock(String name, LeaseOptions options) {
+        return new ReadWriteHandle(this, target(Target.Kind.RWLOCK, name, Target.WRITER, options));
+    }
+
+    public DistributedSemaphore semaphore(String name, int capacity, LeaseOptions options) {
+        Checks.count("capacity", capacity, Integer.MAX_VALUE);
+        return new SemaphoreHandle(this, target(Target.Kind.SEMAPHORE, name, capacity, options), OutagePolicy.THROW);
+    }
+
+    public LeaderElection election(String name, LeaseOptions options) {
+        return new ElectionHandle(this, target(Target.Kind.ELECTION, name, 1, options));
+    }
+
+    public Optional<Lease> importLease(String text) {
+        return LockHandle.widen(Handover.join(Transfers.importLease(this, text)));
+    }
+
+    public CompletableFuture<Optional<Lease>> importLeaseAsync(String text) {
+        return give(Transfers.importLease(this, text), LockHandle::widen);
     }
 
     /** Ends every lease, and then releases it. */
@@ -46,27 +91,55 @@ public final class Locks {
         held.forEach(HeldLease::lose);
     }
 
-    /** Has the server forget a ticket, in the background. */
+    /** Returns a target with a weight of 1. */
+    Target target(Target.Kind kind, String name, long capacity, LeaseOptions options) {
+        if (requireNonNull(options, "options").replicas() > 0) {
+            path.require(ReplicaWaiter.class, "Waiting for replicas");
+            checkArgument(
+                    options.replicaTimeout().compareTo(path.callTimeout()) < 0,
+                    "The replica timeout, %s, must be shorter than the call timeout, %s",
+                    options.replicaTimeout(),
+                    path.callTimeout());
+        }
+        return new Target(
+                kind,
+                name,
+                path.keys().key(kind.word, Checks.name(kind.word + " name", name)),
+                1,
+                capacity,
+                PROCESS,
+                options);
+    }
+
+    /** Returns the application's future for a lease, which is given back if the application no longer wants it. */
+    <T> CompletableFuture<T> give(
+            CompletableFuture<Optional<LeaseHandle>> lease, Function<Optional<LeaseHandle>, T> convert) {
+        return path.handover().async(lease, convert, unwanted -> unwanted.ifPresent(LeaseHandle::giveBack));
+    }
+
+    /** Has the server forget a ticket that no application has used, in the background. */
     void withdraw(Ticket ticket) {
-        release(ticket, ticket.release());
+        release(ticket, false, ticket.release(false));
     }
 
     /** Sends a release. If it fails, more follow until the grant must have run out by itself. */
-    void release(Ticket ticket, Call<Boolean> call) {
-        release(
-                ticket,
-                call,
-                path.timers().now()
-                        + ticket.options().term().plus(path.callTimeout()).toNanos());
+    void release(Ticket ticket, boolean used, Call<Boolean> call) {
+        LeaseOptions options = ticket.target().options();
+        Duration longest = options.term().plus(options.minimumHold()).plus(path.callTimeout());
+        release(() -> ticket.release(used), call, path.timers().now() + longest.toNanos());
     }
 
-    private void release(Ticket ticket, Call<Boolean> call, long pointless) {
+    private void release(Supplier<Call<Boolean>> again, Call<Boolean> call, long pointless) {
         Handover.when(call, released -> {}, failure -> {
             if (path.timers().now() < pointless) {
-                path.timers().after(RETRY_PAUSE / 4, () -> release(ticket, ticket.release(), pointless));
+                path.timers().after(RETRY_PAUSE / 4, () -> release(again, again.get(), pointless));
             }
         });
         path.send(call);
+    }
+
+    private void observe(String key) {
+        observers.first(key, Integer.MAX_VALUE, any -> true).forEach(ElectionHandle.Observer::look);
     }
 
     private void granted(String message) {

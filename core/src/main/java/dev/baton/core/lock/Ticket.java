@@ -1,23 +1,23 @@
 package dev.baton.core.lock;
 
+import com.google.common.collect.Comparators;
 import dev.baton.core.call.Call;
 import dev.baton.core.call.Keyspace;
 import dev.baton.core.call.Reply;
-import dev.baton.core.call.Request;
 import dev.baton.core.call.Route;
 import dev.baton.lock.LeaseOptions;
+import dev.baton.lock.ReplicationException;
 import dev.baton.lua.Script;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
  * One request for a lock, as the server knows it, and the calls that can be made about it. Its id names its place in
  * line and then its grant.
- *
- * @param key the lock's first key
- * @param weight how much of the lock's capacity it takes, which is all of it for a mutex
  */
-record Ticket(String name, String key, String id, long weight, long capacity, LeaseOptions options) {
+record Ticket(Target target, String id) {
     /** The cases of {@link Standing}, in the order that the scripts number them. */
     enum Kind {
         GONE,
@@ -34,89 +34,82 @@ record Ticket(String name, String key, String id, long weight, long capacity, Le
      * @param anchor a reply that relates the server's clock to the client's
      */
     record Standing(Kind kind, long token, long time, Reply anchor) {
-        private static final List<Kind> KINDS = List.of(Kind.values());
-
         static Standing read(Reply reply) {
-            return new Standing(KINDS.get((int) reply.number()), reply.number(), reply.number(), reply);
+            return new Standing(reply.oneOf(Kind.values()), reply.number(), reply.number(), reply);
         }
     }
 
-    Call<Standing> acquire(boolean waits) {
-        return new Call<>(route(Script.LOCK_ACQUIRE, Route.Effect.REPEATABLE, key, line(), receipt())) {
-            @Override
-            protected void encode(Request request) {
-                request.arg(id).arg(weight).arg(capacity).arg(options.term()).arg(waits ? 1 : 0);
-            }
+    /** A grant, with its times on the client's clock. */
+    record Grant(long token, long since, long validUntil) {}
 
-            @Override
-            protected Standing decode(Reply reply) {
-                return Standing.read(reply);
-            }
-        };
+    Call<Standing> acquire(boolean waits) {
+        Duration term = Comparators.max(target.term(), target.options().minimumHold());
+        return new Call<>(
+                route(Script.LOCK_ACQUIRE, Route.Effect.REPEATABLE),
+                request -> request.arg(text()).arg(term).arg(waits ? 1 : 0),
+                Standing::read);
     }
 
     /** Its answer is the time on the client's clock until which the lease is now valid, or nothing if it is lost. */
-    Call<OptionalLong> renew() {
-        return new Call<>(route(Script.LOCK_RENEW, Route.Effect.UPKEEP, key)) {
-            @Override
-            protected void encode(Request request) {
-                request.arg(id).arg(options.term());
-            }
-
-            @Override
-            protected OptionalLong decode(Reply reply) {
-                long expiry = reply.number();
-                return expiry == 0 ? OptionalLong.empty() : OptionalLong.of(reply.notBefore(expiry));
-            }
-        };
+    Call<OptionalLong> renew(Duration term, int replicas) {
+        LeaseOptions options = target.options();
+        return new Call<OptionalLong>(
+                        target.route(Script.LOCK_RENEW, Route.Effect.UPKEEP, target.key()),
+                        request -> request.arg(id).arg(term).arg(options.minimumHold()),
+                        reply -> {
+                            long expiry = reply.number();
+                            long acknowledged = replicas > 0 ? reply.number() : 0;
+                            if (acknowledged < replicas) {
+                                throw new ReplicationException("The grant of " + target + " was given back: "
+                                        + acknowledged + " of " + replicas + " replicas acknowledged it within "
+                                        + options.replicaTimeout().toMillis() + " ms");
+                            }
+                            return expiry == 0 ? OptionalLong.empty() : OptionalLong.of(reply.notBefore(expiry));
+                        })
+                .replicated(replicas, options.replicaTimeout());
     }
 
-    /** Its answer is whether the request held the lock. */
-    Call<Boolean> release() {
-        return new Call<>(route(Script.LOCK_RELEASE, Route.Effect.UPKEEP, key, line(), receipt())) {
-            @Override
-            protected void encode(Request request) {
-                request.arg(id).arg(weight).arg(capacity);
-            }
+    /** Its answer is whether the request held the lock. The minimum hold is only for a lease that was {@code used}. */
+    Call<Boolean> release(boolean used) {
+        Duration hold = used ? target.options().minimumHold() : Duration.ZERO;
+        return new Call<>(
+                route(Script.LOCK_RELEASE, Route.Effect.UPKEEP),
+                request -> request.arg(text()).arg(hold),
+                Reply::flag);
+    }
 
-            @Override
-            protected Boolean decode(Reply reply) {
-                return reply.number() == 1;
-            }
-        };
+    /** Takes over another request's grant, unless that has ended. */
+    Call<Optional<Grant>> takeOver(String oldId) {
+        Duration least = target.options().renews() ? target.term() : Duration.ZERO;
+        return new Call<>(
+                route(Script.LOCK_TRANSFER, Route.Effect.REPEATABLE),
+                request -> request.arg(text()).arg(oldId).arg(least),
+                reply -> {
+                    long token = reply.number();
+                    long validUntil = reply.notBefore(reply.number());
+                    return Optional.of(new Grant(token, reply.notBefore(reply.number()), validUntil))
+                            .filter(grant -> token != 0);
+                });
     }
 
     /** Asks about requests for one lock. */
     static Call<List<Standing>> poll(String client, List<Ticket> tickets) {
-        Ticket first = tickets.get(0);
-        return new Call<>(first.route(Script.LOCK_POLL, Route.Effect.READ, first.key, first.line())) {
-            @Override
-            protected void encode(Request request) {
-                request.arg(client);
-                tickets.forEach(ticket -> request.arg(ticket.id + " " + ticket.weight + " " + ticket.capacity));
-            }
-
-            @Override
-            protected List<Standing> decode(Reply reply) {
-                return tickets.stream().map(ticket -> Standing.read(reply)).toList();
-            }
-
-            @Override
-            protected int entries() {
-                return tickets.size();
-            }
-        };
+        Target lock = tickets.get(0).target;
+        return new Call<List<Standing>>(
+                        lock.route(Script.LOCK_POLL, Route.Effect.READ, lock.key(), lock.line()),
+                        request -> {
+                            request.arg(client);
+                            tickets.forEach(ticket -> request.arg(ticket.text()));
+                        },
+                        reply -> reply.list(tickets.size(), Standing::read))
+                .weighing(tickets.size(), 0);
     }
 
-    private String line() {
-        return key + ":line";
+    private String text() {
+        return id + " " + target.weight() + " " + target.capacity() + " " + target.label();
     }
 
-    private String receipt() {
-        return Keyspace.receipt(key, id);
-    }
-
-    private Route route(Script script, Route.Effect effect, String... keys) {
-        return new Route(script, effect, "lock", name, List.of(keys), List.of());
+    private Route route(Script script, Route.Effect effect) {
+        return target.route(script, effect, target.key(), target.line(), Keyspace.receipt(target.key(), id));
     }
 }

@@ -4,124 +4,171 @@ import dev.baton.core.call.Call;
 import dev.baton.core.call.CallPath;
 import dev.baton.core.call.Keyspace;
 import dev.baton.core.call.Reply;
-import dev.baton.core.call.Request;
 import dev.baton.core.call.Route;
+import dev.baton.internal.Checks;
 import dev.baton.lua.Script;
-import java.nio.ByteBuffer;
+import dev.baton.queue.QueueOptions;
+import dev.baton.queue.QueueStats;
+import dev.baton.queue.QueuedMessage;
+import dev.baton.queue.SendResult;
+import dev.baton.queue.WorkQueue;
 import java.time.Duration;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** One queue as the server knows it, and the calls that can be made on it. */
 final class Mailbox {
-    /** A message that this client has claimed. {@code claim} tells this delivery from every other. */
-    record Claimed(String id, int attempt, String claim, ByteBuffer payload) {}
-
     /**
      * The answer to a claim.
      *
      * @param nextDue with no message, the nanoseconds until one is due: zero to ask again now, or the largest long
      */
-    record Answer(@Nullable Claimed message, long nextDue) {}
+    record Answer(List<Stored> messages, long nextDue) {}
 
+    /** One step through the dead letters that there were at a time. */
+    record Cleared(long count, long diedBy) {}
+
+    /** A schedule's stored tick, or zero, and the server's time, in milliseconds. */
+    record Tick(long next, long now) {}
+
+    private record Counts(long ready, long delayed, long inFlight, long dead, Duration lag, boolean isPaused)
+            implements QueueStats {}
+
+    final CallPath path;
     final String name;
     final String key;
-    private final CallPath path;
+    final QueueOptions options;
+    private final Route finds;
     private final Route sends;
     private final Route claims;
-    private final Route acks;
+    private final Route settles;
 
-    Mailbox(CallPath path, String name) {
+    Mailbox(CallPath path, String name, QueueOptions options) {
         this.path = path;
         this.name = name;
+        this.options = options;
         key = path.keys().key("queue", name);
-        List<String> keys = List.of(key, key + ":due", key + ":claims", key + ":idle");
-        sends = new Route(Script.QUEUE_SEND, Route.Effect.ONCE, "queue", name, keys, List.of());
-        claims = new Route(Script.QUEUE_CLAIM, Route.Effect.ONCE, "queue", name, keys, List.of(path.clientId()));
-        acks = new Route(Script.QUEUE_ACK, Route.Effect.UPKEEP, "queue", name, keys, List.of());
+        List<String> keys = Stream.of("", ":bodies", ":due", ":taken", ":dead", ":names", ":idle", ":paused")
+                .map(key::concat)
+                .toList();
+        finds = Route.of(Script.QUEUE_FIND, Route.Effect.READ, "queue", name, keys);
+        sends = finds.to(Script.QUEUE_SEND, Route.Effect.ONCE, options.capacity());
+        claims = finds.to(
+                Script.QUEUE_CLAIM,
+                Route.Effect.ONCE,
+                path.clientId(),
+                options.visibilityTimeout().toMillis(),
+                options.maxAttempts());
+        settles = finds.to(Script.QUEUE_SETTLE, Route.Effect.UPKEEP);
     }
 
-    /** Its answer is the message's id. */
-    Call<String> send(byte[] payload, Duration delay) {
-        return new Call<>(sends) {
-            @Override
-            protected void encode(Request request) {
-                request.arg(delay).arg(payload);
-            }
-
-            @Override
-            protected String decode(Reply reply) {
-                return Long.toString(reply.number());
-            }
-
-            @Override
-            protected int bytes() {
-                return payload.length;
-            }
-        };
+    <T> Call<T> send(List<Outgoing> messages, Function<List<SendResult>, T> convert) {
+        return new Call<T>(
+                        sends,
+                        request -> messages.forEach(message -> message.encode(request)),
+                        reply -> convert.apply(messages.stream()
+                                .map(message -> message.decode(reply))
+                                .toList()))
+                .weighing(
+                        messages.size(),
+                        messages.stream().mapToInt(Outgoing::size).sum());
     }
 
     /** {@code patience} is how long the server should count this client among those to wake. */
-    Call<Answer> claim(Duration visibility, Duration patience) {
-        return new Call<>(claims) {
-            @Override
-            protected void encode(Request request) {
-                request.arg(visibility).arg(patience);
-            }
-
-            @Override
-            protected Answer decode(Reply reply) {
-                long kind = reply.number();
-                if (kind == 1) {
-                    return new Answer(
-                            new Claimed(
-                                    reply.text(), (int) reply.number(), reply.text(), ByteBuffer.wrap(reply.bytes())),
-                            0);
-                } else if (kind == 2) {
-                    return new Answer(null, 0);
-                }
-                long due = reply.number();
-                return new Answer(null, due == 0 ? Long.MAX_VALUE : reply.nanosUntil(due));
-            }
-
-            @Override
-            protected void abandoned(Answer answer) {
-                if (answer.message != null) {
-                    giveBack(answer.message);
-                }
-            }
-        };
+    Call<Answer> claim(int count, Duration patience) {
+        return new Call<Answer>(claims, request -> request.arg(count).arg(patience), reply -> {
+                    long found = reply.number();
+                    if (found != 0) {
+                        return new Answer(
+                                reply.list(
+                                        Math.max(0, found), each -> Stored.read(QueuedMessage.State.IN_FLIGHT, each)),
+                                0);
+                    }
+                    long due = reply.number();
+                    return new Answer(List.of(), due == 0 ? Long.MAX_VALUE : Math.max(1, reply.nanosUntil(due * 1000)));
+                })
+                .weighing(count, 0)
+                .ifAbandoned(answer -> giveBack(answer.messages));
     }
 
-    /** Its answer is whether this delivery removed the message. */
-    Call<Boolean> ack(String id, String claim) {
-        return new Call<>(acks) {
-            @Override
-            protected void encode(Request request) {
-                request.key(Keyspace.receipt(key, claim + "." + id)).arg(id).arg(claim);
-            }
-
-            @Override
-            protected Boolean decode(Reply reply) {
-                return reply.number() == 1;
-            }
-        };
+    /** Its answer is whether this action settled the delivery. */
+    Call<Boolean> settle(Stored message, String action, String... details) {
+        return new Call<>(
+                        settles,
+                        request -> {
+                            request.key(Keyspace.receipt(key, message.claim() + "." + message.number()))
+                                    .arg(action)
+                                    .arg(message.number())
+                                    .arg(message.claim());
+                            List.of(details).forEach(request::arg);
+                        },
+                        Reply::flag)
+                .weighing(2, 0);
     }
 
-    /** Returns a message that no caller received. If this fails, its visibility timeout brings it back. */
-    void giveBack(Claimed message) {
-        Route route = new Route(Script.QUEUE_GIVE_BACK, Route.Effect.UPKEEP, "queue", name, acks.keys(), List.of());
-        path.combine(new Call<Boolean>(route) {
-            @Override
-            protected void encode(Request request) {
-                request.arg(message.id).arg(message.claim);
-            }
+    /** Returns messages that no caller received. If this fails, their visibility timeouts bring them back. */
+    void giveBack(List<Stored> messages) {
+        messages.forEach(message -> path.combine(settle(message, "back")));
+    }
 
-            @Override
-            protected Boolean decode(Reply reply) {
-                return true;
-            }
-        });
+    Call<Boolean> extend(Stored message, Duration time) {
+        return new Call<>(
+                finds.to(Script.QUEUE_EXTEND, Route.Effect.UPKEEP),
+                request -> request.arg(message.number()).arg(message.claim()).arg(time.toMillis()),
+                Reply::flag);
+    }
+
+    Call<List<Stored>> find(Object... args) {
+        return new Call<>(
+                finds.to(Script.QUEUE_FIND, Route.Effect.READ, args),
+                request -> {},
+                reply -> reply.list(
+                        reply.number(), each -> Stored.read(each.oneOf(QueuedMessage.State.values()), each)));
+    }
+
+    Call<WorkQueue.Change> change(String id, String action, long operand) {
+        return new Call<>(
+                finds.to(Script.QUEUE_CHANGE, Route.Effect.ONCE, Checks.name("message id", id), action, operand),
+                request -> {},
+                reply -> reply.oneOf(WorkQueue.Change.values()));
+    }
+
+    Call<Cleared> clearDead(String action, long diedBy) {
+        return new Call<>(
+                finds.to(Script.QUEUE_CLEAR_DEAD, Route.Effect.ONCE, action, diedBy),
+                request -> {},
+                reply -> new Cleared(reply.number(), reply.number()));
+    }
+
+    Call<Boolean> control(String action) {
+        return new Call<>(finds.to(Script.QUEUE_CONTROL, Route.Effect.ONCE, action), request -> {}, reply -> true);
+    }
+
+    Call<QueueStats> stats() {
+        return new Call<>(
+                finds.to(Script.QUEUE_STATS, Route.Effect.READ),
+                request -> {},
+                reply -> new Counts(
+                        reply.number(),
+                        reply.number(),
+                        reply.number(),
+                        reply.number(),
+                        Duration.ofMillis(reply.number()),
+                        reply.flag()));
+    }
+
+    /** {@code following} is the first tick after {@code from}, or -1 if there is none, or 0 only to read. */
+    Call<Tick> tick(String schedule, long from, long following, Outgoing message) {
+        return new Call<>(
+                finds.to(Script.QUEUE_TICK, Route.Effect.REPEATABLE, from, following),
+                request -> {
+                    request.key(key + ":schedule:" + schedule);
+                    if (following != 0) {
+                        message.encode(request);
+                    }
+                },
+                reply -> new Tick(reply.number(), reply.micros() / 1000));
     }
 
     @Override

@@ -6,12 +6,12 @@ import dev.baton.core.call.Call;
 import dev.baton.core.call.Handover;
 import dev.baton.core.call.Timers;
 import java.time.Duration;
-import java.util.Optional;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One call for a message. It claims, and if nothing is due it sleeps until it is woken, and claims again.
+ * One call for messages. It claims, and if nothing is due it sleeps until it is woken, and claims again.
  *
  * <p>A hint wakes one of a client's polls, and each poll that gets a message wakes the next, so a single message causes
  * no stampede. A poll is in its room from before its first claim, because a hint can overtake that claim's reply. A
@@ -24,34 +24,33 @@ final class Poll {
     private final Queues queues;
     private final Timers timers;
     private final Mailbox mailbox;
-    private final Duration visibility;
+    private final int count;
     private final boolean waits;
     private final long waitEnds;
-    private final CompletableFuture<Optional<Mailbox.Claimed>> result = new CompletableFuture<>();
+    private final CompletableFuture<List<Stored>> result = new CompletableFuture<>();
 
     private volatile @Nullable Call<Mailbox.Answer> claim;
     private volatile boolean asleep;
     private volatile boolean hasSlept;
     private boolean wokenEarly;
 
-    private Poll(Queues queues, Mailbox mailbox, Duration visibility, Duration wait) {
+    private Poll(Queues queues, Mailbox mailbox, int count, Duration wait) {
         this.queues = queues;
         this.mailbox = mailbox;
-        this.visibility = visibility;
+        this.count = count;
         timers = queues.path.timers();
         waits = !wait.isZero();
         waitEnds = timers.now() + wait.toNanos();
     }
 
     /** Returns a future that is empty if the wait runs out. Cancelling it leaves nothing claimed. */
-    static CompletableFuture<Optional<Mailbox.Claimed>> start(
-            Queues queues, Mailbox mailbox, Duration visibility, Duration wait) {
-        Poll poll = new Poll(queues, mailbox, visibility, wait);
+    static CompletableFuture<List<Stored>> start(Queues queues, Mailbox mailbox, int count, Duration wait) {
+        Poll poll = new Poll(queues, mailbox, count, wait);
         if (queues.path.watch(mailbox, poll.result)) {
             if (poll.waits) {
                 queues.waiting.enter(mailbox.key, poll);
             }
-            Handover.when(poll.result, message -> poll.leave(message.isPresent()), failure -> poll.leave(false));
+            Handover.when(poll.result, messages -> poll.leave(!messages.isEmpty()), failure -> poll.leave(false));
             poll.claim();
         }
         return poll.result;
@@ -82,7 +81,7 @@ final class Poll {
             boolean alone = queues.waiting.first(mailbox.key, 2, any -> true).size() < 2;
             patience = Math.max(waitEnds - timers.now(), alone ? 0 : SHARED_PATIENCE);
         }
-        Call<Mailbox.Answer> next = mailbox.claim(visibility, Duration.ofNanos(patience));
+        Call<Mailbox.Answer> next = mailbox.claim(count, Duration.ofNanos(patience));
         claim = next;
         if (!result.isDone()) {
             Handover.when(next, this::answered, this::failed);
@@ -91,10 +90,9 @@ final class Poll {
     }
 
     private void answered(Mailbox.Answer answer) {
-        Mailbox.Claimed message = answer.message();
-        if (message != null) {
-            if (!result.complete(Optional.of(message))) {
-                mailbox.giveBack(message);
+        if (!answer.messages().isEmpty()) {
+            if (!result.complete(answer.messages())) {
+                mailbox.giveBack(answer.messages());
             }
         } else if (answer.nextDue() == 0) {
             claim();
@@ -102,7 +100,7 @@ final class Poll {
             queues.waiting.pollWithin(mailbox.key, answer.nextDue());
             sleep();
         } else {
-            result.complete(Optional.empty());
+            result.complete(List.of());
         }
     }
 
@@ -118,7 +116,7 @@ final class Poll {
         if (!hasSlept) {
             // The wait's end counts only from here, so that even the shortest wait takes a message that is due.
             hasSlept = true;
-            Timers.Timer end = timers.at(waitEnds, () -> result.complete(Optional.empty()));
+            Timers.Timer end = timers.at(waitEnds, () -> result.complete(List.of()));
             Handover.when(result, end::cancel);
         }
         synchronized (this) {

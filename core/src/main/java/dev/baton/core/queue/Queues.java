@@ -9,11 +9,14 @@ import dev.baton.queue.PayloadCodec;
 import dev.baton.queue.QueueOptions;
 import dev.baton.queue.WorkQueue;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** What one client has to do with queues: the polls that wait. */
+/** What one client has to do with queues: the polls that wait, and the workers. */
 public final class Queues {
     final CallPath path;
     final Rooms<Poll> waiting;
+    final Set<Worker<?>> workers = ConcurrentHashMap.newKeySet();
 
     public Queues(CallPath path) {
         this.path = path;
@@ -22,8 +25,14 @@ public final class Queues {
     }
 
     public <T> WorkQueue<T> queue(String name, PayloadCodec<T> codec, QueueOptions options) {
-        Mailbox mailbox = new Mailbox(path, Checks.name("queue name", name));
-        return new MessageQueue<>(this, mailbox, requireNonNull(codec, "codec"), requireNonNull(options, "options"));
+        Mailbox mailbox = new Mailbox(path, Checks.name("queue name", name), requireNonNull(options, "options"));
+        return new QueueHandle<>(this, mailbox, requireNonNull(codec, "codec"));
+    }
+
+    /** Closes the workers, whose grace periods run side by side. */
+    public void stopWorkers() {
+        workers.forEach(Worker::stopClaiming);
+        workers.forEach(Worker::close);
     }
 
     /** Has one of a queue's polls claim again, if it has any. */

@@ -1,26 +1,23 @@
 -- Grants a lock if it admits the request and nobody is in line. Otherwise the request joins the line, or is refused.
 --
 -- KEYS   the holders, the line, the request's ticket
--- ARGV   id, weight, capacity, term, 1 to wait or 0
+-- ARGV   the request, its term, 1 to wait or 0
 -- Reply  the request's standing
 --
 -- The ticket shows that a copy of this request, or its release, has been here.
 -- @include include/deadline
 -- @include lock/include/standing
-
-local id, weight, capacity = ARGV[4], tonumber(ARGV[5]), tonumber(ARGV[6])
-local place = table.concat(ARGV, ' ', 4, 6)
-
+local id, weight, capacity, label = parse_request(ARGV[4])
 local first = redis.call('SET', KEYS[3], 'asked', 'NX', 'PXAT', ARGV[3])
 if not first or used > 0 and redis.call('HEXISTS', KEYS[1], id) == 1 then
-  return standing(id, place)
+  return standing(id, ARGV[4])
 end
 
 serve()
 if not head[1] and admits(weight, capacity) then
-  answer(1, grant(id, weight, tonumber(ARGV[7]), false))
-elseif ARGV[8] == '1' then
-  redis.call('ZADD', KEYS[2], 'NX', int(next_number()), place)
+  answer(1, grant(id, weight, label, tonumber(ARGV[5]), false))
+elseif ARGV[6] == '1' then
+  redis.call('ZADD', KEYS[2], 'NX', int(next_number()), ARGV[4])
   expire_at(KEYS[2], now + LINE_TERM)
   waiting()
 else

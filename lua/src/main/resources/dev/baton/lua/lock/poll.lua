@@ -1,13 +1,11 @@
 -- Moves the line on past expired holders, keeps it from expiring, and tells a client where its waiters stand.
 --
 -- KEYS   the holders, the line
--- ARGV   the client; then for each waiter: "id weight capacity"
+-- ARGV   the client; then for each waiter: its request
 -- Reply  each waiter's standing
 -- @include lock/include/standing
 
-if redis.call('ZREM', KEYS[2], '!' .. caller) == 1 then
-  head = redis.call('ZRANGE', KEYS[2], '0', '0', 'WITHSCORES')
-end
+leave_line('!' .. caller)
 serve()
 expire_at(KEYS[2], now + LINE_TERM)
 save()

@@ -1,79 +1,138 @@
--- Delivers a due message to each poll, and hides it for that poll's visibility timeout.
+-- Delivers due messages to each poll, and hides them for the visibility timeout.
 --
 -- KEYS   the queue's keys, the receipt
--- ARGV   the client; then for each poll: its visibility timeout, how much longer it will wait
+-- ARGV   the client, the visibility timeout, the most attempts; then for each poll: how many messages it wants, and how
+--        many microseconds longer it will wait
 -- Reply  for each poll, one of:
---          0, time                         nothing is due, and the next message is due then (0 if there is none)
---          1, id, attempt, claim, payload  a delivery
---          2                               no answer, so ask again
+--          0, time                                nothing is due, and something may be then (0 if nothing will)
+--          count, then number, state, body each   deliveries
+--          -1                                     no answer, so ask again
 --
--- The receipt holds ids and no payloads. A repeat delivers only those that no other poll has claimed since.
+-- The receipt holds numbers and no payloads. A repeat delivers only those that no other poll has claimed since.
 -- @include include/receipt
--- @include include/expiry
--- @include queue/include/claims
--- @include queue/include/wake
+-- @include queue/include/messages
+local client, visibility, most_attempts = take(), tonumber(take()), tonumber(take())
+local claim = string.match(KEYS[#KEYS], '[^:]*$')
 
-local client, polls, claim = ARGV[4], (#ARGV - 4) / 2, string.match(KEYS[#KEYS], '[^:]*$')
-
-local function answer(...)
-  for _, value in ipairs({...}) do
-    reply[#reply + 1] = value
+local function deliver(messages)
+  answer(#messages > 0 and #messages or -1)
+  for _, message in ipairs(messages) do
+    answer(message.number, message.state or format_message(message), message.body)
   end
 end
 
 if recorded then
-  for poll = 1, polls do
-    local id = recorded[poll]
-    local attempt, latest = claim_of(id or '')
-    if latest == claim then
-      answer(1, id, attempt, claim, redis.call('HGET', payloads, id))
-    else
-      answer(2)
+  for poll = 1, (#ARGV - 6) / 2 do
+    local messages = {}
+    for number in string.gmatch(recorded[poll], '%d+') do
+      local message = load(number)
+      if message and message.claim == claim then
+        message.body, messages[#messages + 1] = redis.call('HGET', bodies, number), message
+      end
     end
+    deliver(messages)
   end
   return reply
 end
 -- @include include/deadline
 
+local is_paused, next_due = redis.call('EXISTS', paused) == 1, math.huge
+redis.call('HLEN', states)
 -- A script that starts with a removal may go on when memory is full, so a full queue can be drained.
 redis.call('ZREMRANGEBYSCORE', idle, '-inf', int(now))
 
-local first = redis.call('ZRANGE', due, '0', int(polls), 'WITHSCORES')
-local taken, bytes, next_due, wait, served = {}, 0, math.huge, 0, false
-for poll = 1, polls do
-  local id, due_at = first[2 * #taken + 1], tonumber(first[2 * #taken + 2]) or math.huge
-  local visibility, patience = tonumber(ARGV[2 * poll + 3]), tonumber(ARGV[2 * poll + 4])
-  if due_at > now then
-    next_due, wait = math.min(next_due, due_at), math.max(wait, patience)
-    answer(0, next_due < math.huge and next_due or 0)
-  elseif bytes > 0 and bytes + redis.call('HSTRLEN', payloads, id) > 262144 then
-    answer(2)
-  else
-    local attempt, payload = claim_of(id) + 1, redis.call('HGET', payloads, id)
-    if payload then
-      redis.call('HSET', claims, id, string.format('%d %s %d', attempt, claim, due_at))
-      redis.call('ZADD', due, int(now + visibility), id)
-      answer(1, id, attempt, claim, payload)
-      bytes, next_due, served = bytes + #payload, math.min(next_due, now + visibility), served or patience > 0
+if taken_count > 0 and not is_paused then
+  local overdue = redis.call('ZRANGEBYSCORE', taken, '-inf', int(millis), 'WITHSCORES', 'LIMIT', '0', '50')
+  for i = 1, #overdue, 2 do
+    local message = load(overdue[i])
+    if message then
+      message.error = 'Its visibility timeout ran out'
+      schedule(message, tonumber(overdue[i + 1]))
     else
-      -- Its payload was evicted or deleted, and it must not block the messages behind it.
-      redis.call('ZREM', due, id)
-      redis.call('HDEL', claims, id)
-      answer(2)
+      remove(overdue[i], '')
     end
-    taken[poll] = id
   end
 end
-record(taken)
 
+local wanted = 0
+for i = 7, #ARGV, 2 do
+  wanted = wanted + ARGV[i]
+end
+
+-- Finds one more than is wanted. Each band's first message that is not due ends the search in that band.
+local ready, from = {}, not is_paused and '0'
+while from do
+  local page = redis.call('ZRANGEBYSCORE', due, from, '+inf', 'WITHSCORES', 'LIMIT', '0', int(wanted + 1 - #ready))
+  from = nil
+  for i = 1, #page, 2 do
+    local place = tonumber(page[i + 1])
+    local due_at = math.fmod(place, BAND)
+    if due_at > millis then
+      next_due, from = math.min(next_due, due_at), int(place - due_at + BAND)
+      break
+    end
+    ready[#ready + 1] = page[i]
+  end
+end
+
+local looked_at, bytes, hidden_until = 0, 0, int(after(visibility))
+local claimed, new_states, new_taken = {}, {}, {}
+
+local function claim_next()
+  looked_at = looked_at + 1
+  local number = ready[looked_at]
+  local message, body = load(number), redis.call('HGET', bodies, number)
+  if not message or not body or message.expires ~= '0' and tonumber(message.expires) <= millis then
+    -- One with a part missing was evicted or deleted, and must not block the messages behind it.
+    remove(number, message and message.id or '')
+  elseif message.attempt >= most_attempts then
+    bury(message, message.error)
+  else
+    message.attempt, message.claim, message.body, bytes = message.attempt + 1, claim, body, bytes + #body
+    message.state, claimed[#claimed + 1] = format_message(message), number
+    local at = 2 * #claimed
+    new_states[at - 1], new_states[at], new_taken[at - 1], new_taken[at] = number, message.state, hidden_until, number
+    return message
+  end
+end
+
+local function soonest()
+  local first = not is_paused and redis.call('ZRANGE', taken, '0', '0', 'WITHSCORES')[2]
+  local at = math.min(next_due, tonumber(first) or math.huge, claimed[1] and tonumber(hidden_until) or math.huge)
+  return at < math.huge and at or 0
+end
+
+local receipt, wait, served, wake_at = {}, 0, false, nil
+while more() do
+  local count, patience, messages, before = tonumber(take()), tonumber(take()), {}, #claimed
+  while #messages < count and ready[looked_at + 1] and bytes < 262144 do
+    messages[#messages + 1] = claim_next()
+  end
+  receipt[#receipt + 1] = table.concat(claimed, ' ', before + 1)
+  if messages[1] or ready[looked_at + 1] or #ready > wanted then
+    deliver(messages)
+    served = served or patience > 0
+  else
+    wake_at, wait = wake_at or soonest(), math.max(wait, patience)
+    answer(0, wake_at)
+  end
+end
+
+if claimed[1] then
+  redis.call('ZREM', due, unpack(claimed))
+  redis.call('HSET', states, unpack(new_states))
+  redis.call('ZADD', taken, unpack(new_taken))
+elseif looked_at > 0 then
+  tidy()
+end
+record(receipt)
 if wait > 0 then
-  redis.call('ZADD', idle, 'GT', int(now + math.min(wait, 60000000)), client)
-  expire_at(idle, now + 60000000)
+  enlist(idle, client, wait)
 elseif served then
   redis.call('ZREM', idle, client)
 end
 -- This client may have been the only one that knew when the next message is due.
-if wait == 0 and #taken > 0 and first[2 * #taken + 1] then
-  wake(1)
+if wait == 0 and looked_at > 0 and (ready[looked_at + 1] or next_due < math.huge) then
+  wake_polls(1)
 end
 return reply

@@ -1,33 +1,43 @@
--- Exact 64-bit integers, as high * 1e9 + low with 0 <= low < 1e9. They are stored in decimal, as INCRBY has them.
+-- Exact integers as {high, low}, which stands for high * 1e9 + low with 0 <= low < 1e9. They travel and are stored in
+-- decimal, as INCRBY has them.
 -- @include include/fields
+local BILLION, ZERO = 1000000000, {0, 0}
 
-local BILLION = 1000000000
-
-local function long_add(high, low, other_high, other_low)
-  high, low = high + other_high, low + other_low
-  if low >= BILLION then
-    return high + 1, low - BILLION
-  end
-  return high, low
+local function plus(a, b)
+  local low = a[2] + b[2]
+  return low < BILLION and {a[1] + b[1], low} or {a[1] + b[1] + 1, low - BILLION}
 end
 
-local function long_negate(high, low)
-  return long_add(-high - 1, BILLION - low, 0, 0)
+local function minus(a, b)
+  local low = a[2] - b[2]
+  return low >= 0 and {a[1] - b[1], low} or {a[1] - b[1] - 1, low + BILLION}
 end
 
-local function long_fits(high, low)
-  return (high < 9223372036 or high == 9223372036 and low <= 854775807)
-    and (high > -9223372037 or high == -9223372037 and low >= 145224192)
+local function less(a, b)
+  return a[1] < b[1] or a[1] == b[1] and a[2] < b[2]
 end
 
-local function long_parse(text)
-  local sign, digits = fields(text, '^(%-?)(%d+)$')
-  local high, low = tonumber(string.sub(digits, 1, -10)) or 0, tonumber(string.sub(digits, -9))
-  if sign == '-' then
-    high, low = long_negate(high, low)
+local LEAST, MOST = {-9223372037, 145224192}, {9223372036, 854775807}
+local function is_long(a)
+  return not less(a, LEAST) and not less(MOST, a)
+end
+
+local parsed = {}
+local function long(text)
+  if not parsed[text] then
+    local sign, digits = fields(text, '^(%-?)(%d+)$')
+    local size = {tonumber(string.sub(digits, 1, -10)) or 0, tonumber(string.sub(digits, -9))}
+    parsed[text] = sign == '-' and minus(ZERO, size) or size
+    if not is_long(parsed[text]) then
+      error('WRONGTYPE A key holds a number outside the range of a long', 0)
+    end
   end
-  if not long_fits(high, low) then
-    error('WRONGTYPE A key holds a number outside the range of a long', 0)
+  return parsed[text]
+end
+
+local function decimal(a)
+  if a[1] < 0 then
+    return '-' .. decimal(minus(ZERO, a))
   end
-  return high, low
+  return a[1] == 0 and string.format('%d', a[2]) or string.format('%d%09d', a[1], a[2])
 end

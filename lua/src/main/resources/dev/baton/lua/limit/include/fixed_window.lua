@@ -2,11 +2,11 @@
 -- @include include/fields
 -- @include include/numbers
 
-local function fixed_window(key, _, period)
+local function fixed_window(key, next_ends)
   local used, ends = fields(redis.call('GET', key) or '0 0', '^(%d+) (%d+)$')
   used, ends = tonumber(used), tonumber(ends)
   if ends <= now then
-    used, ends = 0, now + period
+    used, ends = 0, next_ends
   end
 
   local function wait()

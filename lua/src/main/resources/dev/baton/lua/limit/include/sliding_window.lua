@@ -3,7 +3,7 @@
 -- @include include/expiry
 -- @include include/fields
 
-local function sliding_window(key, _, period)
+local function sliding_window(key, period)
   local WRAP = 4e15
 
   local function entry(rank)
@@ -26,6 +26,8 @@ local function sliding_window(key, _, period)
   local function wait(lacking)
     if lacking > used then
       return at + period - now
+    elseif lacking == used then
+      return last_at + period - now
     end
     local low, high = stale, math.min(stale + lacking, redis.call('ZCARD', key)) - 1
     while low < high do
@@ -39,7 +41,25 @@ local function sliding_window(key, _, period)
     return select(3, entry(low)) + period - now
   end
 
+  local function refund(permits)
+    for _ = 1, 250 do
+      local before, after, score, member = entry(-1)
+      local left = math.fmod(after - before + WRAP, WRAP) - permits
+      if left > 0 then
+        redis.call('ZADD', key, int(score), string.format('%d %d', before, math.fmod(before + left, WRAP)))
+      end
+      redis.call('ZREM', key, member)
+      if left >= 0 then
+        return
+      end
+      permits = -left
+    end
+  end
+
   local function charge(permits)
+    if permits < 0 then
+      return refund(-permits)
+    end
     local merges = math.floor(at / 1000) == math.floor(last_at / 1000)
     local member = string.format('%d %d', merges and last_before or total, math.fmod(total + permits, WRAP))
     redis.call('ZADD', key, int(at), member)

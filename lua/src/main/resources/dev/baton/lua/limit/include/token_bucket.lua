@@ -15,30 +15,32 @@ local function multiply_divide(a, b, divisor)
   return 2 * quotient + (sum - remainder) / divisor, remainder
 end
 
-local function token_bucket(key, amount, period)
+local function token_bucket(key, amount, period, capacity)
   local used, earned, since = fields(redis.call('GET', key) or '0 0 0', '^(%d+) (%d+) (%d+)$')
   used, earned, since = tonumber(used), tonumber(earned), tonumber(since)
+  -- After this long without a charge the bucket is full, whatever amount it was drawn on with.
+  local span = capacity > amount and multiply_divide(period, capacity, amount) + 1 or period
   local at = math.max(now, since)
-  if at - since < period then
+  if at - since < span then
     local refill, part = multiply_divide(amount, at - since, period)
     used, earned = used - refill, earned + part
     if earned >= period then
       used, earned = used - 1, earned - period
     end
   end
-  if used <= 0 or at - since >= period then
+  if used <= 0 or at - since >= span then
     used, earned = 0, 0
   end
 
   local function wait(lacking, charged)
-    local whole, part = multiply_divide(period, math.min(lacking, amount + 1), amount)
+    local whole, part = multiply_divide(period, math.min(lacking, math.max(amount, capacity) + 1), amount)
     local refilled = at + whole + math.ceil((part - earned) / amount)
-    return math.min(refilled, (charged > 0 and at or since) + period) - now
+    return math.min(refilled, (charged > 0 and at or since) + span) - now
   end
 
   local function charge(permits)
     local state = string.format('%d %d %d', used + permits, earned, at)
-    redis.call('SET', key, state, 'PXAT', int(math.ceil((at + period) / 1000)))
+    redis.call('SET', key, state, 'PXAT', int(math.ceil((at + span) / 1000)))
   end
 
   return used, wait, charge

@@ -1,28 +1,39 @@
--- KEYS[2] is the line: a sorted set of "id weight capacity", in order of arrival. A waiter is admitted when its weight
--- fits beside the holders' within its capacity. When a handed grant lapses, "!client" joins the line as a mark, and
--- that client's waiters ahead of the mark are dropped as they come up.
+-- KEYS[2] is the line: a sorted set of requests, "id weight capacity label", in order of arrival. A waiter is admitted
+-- when its weight fits beside the holders' within its capacity. When a handed grant lapses, "!client" joins the line as
+-- a mark, and that client's waiters ahead of the mark are dropped as they come up.
 --
--- ARGV[4] is the calling client, or the id of one of its grants.
+-- ARGV[4] is the calling client, or one of its requests.
 -- @include lock/include/state
 -- @include include/hint
-
 local HANDED_TERM = 2000000
 local caller = string.match(ARGV[4], '^[^.]*')
 local head = redis.call('ZRANGE', KEYS[2], '0', '0', 'WITHSCORES')
+
+local function parse_request(request)
+  local id, weight, capacity, label = string.match(request, '^([^!]%S*) (%d+) (%d+) (.*)$')
+  return id, tonumber(weight), tonumber(capacity), label
+end
+
+local function leave_line(member)
+  if head[1] and redis.call('ZREM', KEYS[2], member) == 1 then
+    head = redis.call('ZRANGE', KEYS[2], '0', '0', 'WITHSCORES')
+  end
+end
 
 local function next_number()
   last = math.max(last + 1, now)
   return last
 end
 
-local function grant(id, weight, term, handed)
+local function grant(id, weight, label, term, handed)
   used = used + weight
-  put_holder(id, next_number(), now + term, weight, handed)
+  put_holder(id,
+    {token = next_number(), expiry = now + term, weight = weight, handed = handed, since = now, label = label})
   return last, now + term
 end
 
-local function forget(holder)
-  used = used - holder.weight
+local function forget(weight)
+  used = used - weight
   if used == 0 then
     soonest, latest, cursor, seen = NEVER, 0, '0', NEVER
   end
@@ -40,7 +51,7 @@ local function sweep()
     if holder and holder.expiry > now then
       seen = math.min(seen, holder.expiry)
     elseif holder and redis.call('HDEL', KEYS[1], id) == 1 then
-      forget(holder)
+      forget(holder.weight)
       local client = string.match(id, '^[^.]*')
       if holder.handed and head[1] and client ~= caller then
         redis.call('ZADD', KEYS[2], int(next_number()), '!' .. client)
@@ -67,17 +78,17 @@ local function serve()
     if not head[1] then
       return
     end
-    local id, client, weight, capacity = string.match(head[1], '^(([^.]*)%S*) (%d+) (%d+)$')
+    local id, weight, capacity, label = parse_request(head[1])
     if id then
-      if not admits(tonumber(weight), tonumber(capacity)) then
+      if not admits(weight, capacity) then
         return
       end
+      local client = string.match(id, '^[^.]*')
       local mark = redis.call('ZSCORE', KEYS[2], '!' .. client)
       if not mark or tonumber(mark) < tonumber(head[2]) then
-        hint(client, string.format('grant %s %d %d', id, grant(id, tonumber(weight), HANDED_TERM, true)))
+        hint(client, string.format('grant %s %d %d', id, grant(id, weight, label, HANDED_TERM, true)))
       end
     end
-    redis.call('ZREM', KEYS[2], head[1])
-    head = redis.call('ZRANGE', KEYS[2], '0', '0', 'WITHSCORES')
+    leave_line(head[1])
   end
 end

@@ -1,5 +1,5 @@
 -- KEYS[1] is a hash. Each holder is a field named by its grant's id, `<client>.<number>`, with the value
--- "token expiry weight handed". The field '#' sums them up:
+-- "token expiry weight handed since label". The field '#' sums them up:
 --
 --   last     the last token, or place in line, that was given out
 --   used     the holders' weights
@@ -10,9 +10,7 @@
 -- @include include/envelope
 -- @include include/expiry
 -- @include include/fields
-
 local NEVER, GRACE = 2 ^ 53, 10000000
-
 local last, used, soonest, latest, cursor, seen = 0, 0, NEVER, 0, '0', NEVER
 local summary = redis.call('HGET', KEYS[1], '#')
 if summary then
@@ -23,13 +21,18 @@ end
 
 local function parse_holder(value)
   if value then
-    local token, expiry, weight, handed = fields(value, '^(%d+) (%d+) (%d+) ([01])$')
-    return {token = tonumber(token), expiry = tonumber(expiry), weight = tonumber(weight), handed = handed == '1'}
+    local token, expiry, weight, handed, since, label = fields(value, '^(%d+) (%d+) (%d+) ([01]) (%d+) (.*)$')
+    return {
+      token = tonumber(token), expiry = tonumber(expiry), weight = tonumber(weight),
+      handed = handed == '1', since = tonumber(since), label = label,
+    }
   end
 end
 
-local function put_holder(id, token, expiry, weight, handed)
-  redis.call('HSET', KEYS[1], id, string.format('%d %d %d %d', token, expiry, weight, handed and 1 or 0))
+local function put_holder(id, holder)
+  local expiry = holder.expiry
+  redis.call('HSET', KEYS[1], id, string.format(
+    '%d %d %d %d %d ', holder.token, expiry, holder.weight, holder.handed and 1 or 0, holder.since) .. holder.label)
   soonest, seen, latest = math.min(soonest, expiry), math.min(seen, expiry), math.max(latest, expiry)
 end
 

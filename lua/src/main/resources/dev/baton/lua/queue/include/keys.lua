@@ -1,15 +1,36 @@
--- A queue's keys, which every queue script takes first:
+-- A queue's keys, which every queue script takes first. A message goes by its number. Numbers rise and have the same
+-- count of digits, so they order messages that are due together. Times in a queue are milliseconds.
 --
---   payloads  a hash of payloads by message id. Its field '#' is the last id
---   due       a sorted set of ids, by when each is next delivered. A delivery moves it to the visibility timeout's end
---   claims    a hash of "attempt claim due" by id, where `claim` names the delivery and `due` is the score it replaced
---   idle      a sorted set of clients with a waiting poll, by when that wait ends
--- @include include/envelope
-
-local payloads, due, claims, idle = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
+--   states  a hash of "priority sent due expires attempt claim <length of id> <id><error>". '#' is the last number
+--   bodies  a hash of headers and payloads
+--   due     a sorted set of the messages that wait, in ten bands: (9 - priority) * 1e13 + due
+--   taken   a sorted set of the messages in flight, by when their visibility timeouts end
+--   dead    a sorted set of the dead letters, by when they died, in microseconds
+--   names   a hash of numbers by the ids that callers gave
+--   idle    the clients that have a waiting poll
+--   paused  exists while the queue is paused
+-- @include include/entries
+-- @include include/wake
+local states, bodies, due, taken, dead, names, idle, paused = unpack(KEYS, 1, 8)
+local BAND, millis = 1e13, math.floor(now / 1000)
 
 -- These fail on a key of the wrong type, before anything is written.
-redis.call('HLEN', payloads)
-redis.call('ZCARD', due)
-redis.call('HLEN', claims)
-redis.call('ZCARD', idle)
+local waiting_count, taken_count = redis.call('ZCARD', due), redis.call('ZCARD', taken)
+local dead_count, idle_count = redis.call('ZCARD', dead), redis.call('ZCARD', idle)
+redis.call('HLEN', bodies)
+redis.call('HLEN', names)
+
+local function score(priority, due_at)
+  return int((9 - priority) * BAND + due_at)
+end
+
+-- Rounds up, so that no delay is cut short.
+local function after(delay)
+  return delay == 0 and millis or math.ceil(now / 1000) + delay
+end
+
+local function wake_polls(count)
+  if idle_count > 0 then
+    wake(idle, count, 'due')
+  end
+end

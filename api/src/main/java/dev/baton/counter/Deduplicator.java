@@ -1,0 +1,73 @@
+package dev.baton.counter;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Remembers keys for a window of time, so that a request or event that comes twice is handled once. */
+public interface Deduplicator {
+    /** Returns this deduplicator's name. */
+    String name();
+
+    /** Returns true for the first caller with this key, and counts its work as completed with an empty result. */
+    boolean firstSeen(String key);
+
+    /** Starts the work for a key, unless it is running or completed. Work that has not ended after {@code timeout} may be started again. */
+    Attempt begin(String key, Duration timeout);
+
+    /** Returns the asynchronous form. */
+    Async async();
+
+    /** What {@link #begin} found. */
+    enum Status {
+        /** This caller is to do the work, and then complete or abandon it. */
+        STARTED,
+        /** Another caller is doing it. */
+        RUNNING,
+        /** It was done, and its result is stored. */
+        COMPLETED
+    }
+
+    /** One caller's try at the work. Only one that {@code STARTED} can be completed, extended or abandoned. */
+    interface Attempt {
+        /** Returns what the caller found. */
+        Status status();
+
+        /** Returns the stored result, if the status is {@code COMPLETED}. */
+        Optional<byte[]> result();
+
+        /** Stores the result for the window. Returns false if the timeout has passed and another caller has the key. */
+        boolean complete(byte[] result);
+
+        /** Starts the timeout again. Returns false if this attempt is no longer running. */
+        boolean extend(Duration timeout);
+
+        /** Lets the next caller start the work, if this attempt is still running. */
+        void abandon();
+
+        /** Returns the asynchronous form. */
+        Async async();
+
+        /** The operations of an {@link Attempt}, without blocking. */
+        interface Async {
+            /** As {@link Attempt#complete}. */
+            CompletableFuture<Boolean> complete(byte[] result);
+
+            /** As {@link Attempt#extend}. */
+            CompletableFuture<Boolean> extend(Duration timeout);
+
+            /** As {@link Attempt#abandon}. */
+            CompletableFuture<@Nullable Void> abandon();
+        }
+    }
+
+    /** The operations of a {@link Deduplicator}, without blocking. */
+    interface Async {
+        /** As {@link Deduplicator#firstSeen}. */
+        CompletableFuture<Boolean> firstSeen(String key);
+
+        /** As {@link Deduplicator#begin}. */
+        CompletableFuture<Attempt> begin(String key, Duration timeout);
+    }
+}

@@ -1,0 +1,56 @@
+package dev.baton.lock;
+
+import dev.baton.Registration;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/** Elects one leader at a time among candidates, in the order that they stand. */
+public interface LeaderElection {
+    /** Returns this election's name. */
+    String name();
+
+    /**
+     * Stands until the candidacy is closed. It does not block, rides out outages, and stands again after each term.
+     *
+     * @param candidate what others see as the leader's {@linkplain LockStatus.Holder#label label}
+     */
+    Candidacy stand(String candidate, Listener listener);
+
+    /** Returns the leader. */
+    Optional<LockStatus.Holder> leader();
+
+    /** Tells {@code observer} who leads now, and then of changes within about a second, on the executor and in order. */
+    Registration observe(Consumer<Optional<LockStatus.Holder>> observer);
+
+    /** Returns the asynchronous form. */
+    Async async();
+
+    /** Is told of a candidate's terms, on the executor and in order. So a method that blocks delays the next. */
+    interface Listener {
+        /** The candidate leads. The term is a fencing token. */
+        void onElected(long term);
+
+        /** The term has ended, and {@link Candidacy#isLeader} has turned false already. */
+        void onRevoked(long term);
+    }
+
+    /** One candidate's standing. Closing it ends its term, and it does not stand again. */
+    interface Candidacy extends Registration {
+        /** Returns whether it leads, with no I/O. It turns false before another is elected. */
+        boolean isLeader();
+
+        /** Returns the term while it leads. */
+        OptionalLong term();
+
+        /** Ends its term if it leads, and stands again behind the others. It does not block. */
+        void resign();
+    }
+
+    /** The operations of a {@link LeaderElection}, without blocking. */
+    interface Async {
+        /** As {@link LeaderElection#leader}. */
+        CompletableFuture<Optional<LockStatus.Holder>> leader();
+    }
+}

@@ -1,0 +1,12 @@
+package dev.baton.queue;
+
+/**
+ * A worker's job.
+ *
+ * @param <T> the payload's type
+ */
+@FunctionalInterface
+public interface MessageHandler<T> {
+    /** Handles one message. Returning acknowledges it and throwing retries it, unless the handler has settled it itself. */
+    void handle(Delivery<T> delivery) throws Exception;
+}

@@ -1,0 +1,24 @@
+package dev.baton.queue;
+
+import java.time.Duration;
+
+/** A queue's counts at one moment. A message past its time to live counts until its turn comes. */
+public interface QueueStats {
+    /** Returns how many messages are due. */
+    long ready();
+
+    /** Returns how many are not yet due. */
+    long delayed();
+
+    /** Returns how many consumers have. */
+    long inFlight();
+
+    /** Returns how many dead letters there are. */
+    long dead();
+
+    /** Returns how long the oldest due message has been due, or zero if none is. */
+    Duration lag();
+
+    /** Returns whether the queue is paused. */
+    boolean isPaused();
+}

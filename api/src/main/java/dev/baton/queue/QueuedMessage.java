@@ -1,0 +1,55 @@
+package dev.baton.queue;
+
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A message as a queue had it at one moment. Its times are on the server's clock.
+ *
+ * @param <T> the payload's type
+ */
+public interface QueuedMessage<T> {
+    /** Where a message stands. */
+    enum State {
+        /** It is not yet due. */
+        DELAYED,
+        /** It is due. */
+        READY,
+        /** A consumer has it, and its visibility timeout has not run out. */
+        IN_FLIGHT,
+        /** It is among the dead letters. */
+        DEAD
+    }
+
+    /** Returns the id, as its send returned it. */
+    String id();
+
+    /**
+     * Returns the payload.
+     *
+     * @throws PayloadException if the codec cannot decode it, which is never so for a {@link Delivery}
+     */
+    T payload();
+
+    /** Returns the headers. */
+    Map<String, String> headers();
+
+    /** Returns the priority. */
+    int priority();
+
+    /** Returns where it stands. */
+    State state();
+
+    /** Returns how often it has been delivered. A first delivery has 1. */
+    int attempt();
+
+    /** Returns when it was sent. */
+    Instant sentAt();
+
+    /** Returns when it last fell due, or will. */
+    Instant dueAt();
+
+    /** Returns why its last attempt failed. */
+    Optional<String> lastError();
+}

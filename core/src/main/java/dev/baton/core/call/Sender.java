@@ -1,0 +1,92 @@
+package dev.baton.core.call;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.baton.lua.Library;
+import dev.baton.lua.Program;
+import dev.baton.lua.Script;
+import dev.baton.spi.Backend;
+import dev.baton.spi.FunctionCaller;
+import dev.baton.spi.NotSentException;
+import dev.baton.spi.ReplicaWaiter;
+import dev.baton.spi.ServerErrorException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/** Hands one attempt to the backend: as a script, as a function, or with a wait for replicas. */
+final class Sender {
+    private final Backend backend;
+    private final Primaries primaries;
+    private final boolean functions;
+
+    Sender(Backend backend, Primaries primaries, boolean functions) {
+        this.backend = backend;
+        this.primaries = primaries;
+        this.functions = functions;
+    }
+
+    boolean mayResend() {
+        return backend.mayResend();
+    }
+
+    /** Sends a call's script. {@code missing} says that the server was found not to have it. */
+    CompletableFuture<List<Object>> run(Call<?> call, boolean missing, List<byte[]> keys, List<byte[]> args) {
+        Program script = call.route.script();
+        try {
+            if (call.replicas > 0) {
+                return ((ReplicaWaiter) backend)
+                        .evalAndWait(script.source(), keys, args, call.replicas, call.replicaTimeout);
+            } else if (functions && script instanceof Script own) {
+                return callFunction(own, missing, keys, args);
+            }
+            return missing ? backend.eval(script.source(), keys, args) : backend.evalSha(script.digest(), keys, args);
+        } catch (RuntimeException e) {
+            return failedFuture(e);
+        }
+    }
+
+    /** Reads the clock of the server that owns a key, and needs no script to be there. */
+    CompletableFuture<List<Object>> readClock(String key) {
+        List<byte[]> keys = List.of(key.getBytes(UTF_8));
+        try {
+            if (!functions) {
+                return backend.eval(Script.CLOCK.source(), keys, List.of());
+            }
+            return callFunction(Script.CLOCK, false, keys, List.of())
+                    .exceptionallyCompose(failure -> isMissing(failure)
+                            ? callFunction(Script.CLOCK, true, keys, List.of())
+                            : failedFuture(failure));
+        } catch (RuntimeException e) {
+            return failedFuture(e);
+        }
+    }
+
+    /** A primary that cannot load the library matters only to the calls that go to it. */
+    private CompletableFuture<List<Object>> callFunction(
+            Script script, boolean missing, List<byte[]> keys, List<byte[]> args) {
+        Supplier<CompletableFuture<List<Object>>> call =
+                () -> ((FunctionCaller) backend).fcall(Library.function(script), keys, args);
+        if (!missing) {
+            return call.get();
+        }
+        return primaries
+                .loadLibrary()
+                .handle((name, notLoaded) -> call.get()
+                        .exceptionallyCompose(failure -> failedFuture(
+                                notLoaded != null && isMissing(failure) ? whyMissing(notLoaded) : failure)))
+                .thenCompose(reply -> reply);
+    }
+
+    private static boolean isMissing(Throwable failure) {
+        return Trouble.of(failure).code().equals("NOSCRIPT");
+    }
+
+    private static Throwable whyMissing(Throwable notLoaded) {
+        Throwable failure = Handover.unwrap(notLoaded);
+        return failure.getCause() instanceof ServerErrorException error
+                ? error
+                : new NotSentException(String.valueOf(failure.getMessage()), failure);
+    }
+}

@@ -1,0 +1,90 @@
+package dev.baton.core.lock;
+
+import dev.baton.core.call.Handover;
+import dev.baton.lock.LeaderElection;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Waits for an election's lock, leads while it holds it, and waits again. */
+final class Candidate implements LeaderElection.Candidacy {
+    private static final Logger LOG = LoggerFactory.getLogger(Candidate.class);
+
+    private final Locks locks;
+    private final Target target;
+    private final LeaderElection.Listener listener;
+    private final Executor inOrder;
+    private volatile CompletableFuture<?> waiting = new CompletableFuture<>();
+    private volatile @Nullable HeldLease lease;
+    private volatile boolean warned;
+    private volatile boolean closed;
+
+    Candidate(Locks locks, Target target, LeaderElection.Listener listener) {
+        this.locks = locks;
+        this.target = target;
+        this.listener = listener;
+        inOrder = locks.path.handover().inOrder();
+    }
+
+    void stand() {
+        if (closed || locks.path.isClosing()) {
+            return;
+        }
+        CompletableFuture<Optional<HeldLease>> next = Acquisition.start(locks, target, LockHandle.FOREVER);
+        waiting = next;
+        if (closed) {
+            next.cancel(false);
+        }
+        Handover.when(next, granted -> lead(granted.orElseThrow()), failure -> {
+            if (!warned && !closed && !locks.path.isClosing()) {
+                warned = true;
+                LOG.warn("{} cannot stand in {}, and goes on trying: {}", target.label(), target, failure.getMessage());
+            }
+            locks.path.timers().after(Locks.RETRY_PAUSE, this::stand);
+        });
+    }
+
+    @Override
+    public boolean isLeader() {
+        return term().isPresent();
+    }
+
+    @Override
+    public OptionalLong term() {
+        HeldLease current = lease;
+        return current != null && current.isHeld() ? OptionalLong.of(current.token) : OptionalLong.empty();
+    }
+
+    @Override
+    public void resign() {
+        HeldLease current = lease;
+        if (current != null) {
+            current.release();
+        }
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        waiting.cancel(false);
+        resign();
+    }
+
+    private void lead(HeldLease granted) {
+        lease = granted;
+        warned = false;
+        if (closed) {
+            granted.giveBack();
+            return;
+        }
+        inOrder.execute(() -> listener.onElected(granted.token));
+        granted.ended.thenRun(() -> {
+            inOrder.execute(() -> listener.onRevoked(granted.token));
+            locks.path.timers().execute(this::stand);
+        });
+    }
+}

@@ -1,0 +1,95 @@
+package dev.baton.core.lock;
+
+import dev.baton.OutagePolicy;
+import dev.baton.core.call.CallPath;
+import dev.baton.core.call.Handover;
+import dev.baton.core.call.Steps;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/** One call for a lease. It acquires a handle's locks one by one, and ends with all of them or none. */
+final class Gathering {
+    private final LockHandle lock;
+    private final CallPath path;
+    private final long began;
+    private final long waitNanos;
+    private final Throwable acquiredAt = LeaseHandle.here();
+    private final CompletableFuture<Optional<LeaseHandle>> result = new CompletableFuture<>();
+
+    /** Only one step at a time touches it. */
+    private final List<HeldLease> parts = new ArrayList<>(1);
+
+    private Gathering(LockHandle lock, long waitNanos) {
+        this.lock = lock;
+        this.waitNanos = waitNanos;
+        path = lock.locks.path;
+        began = path.timers().now();
+    }
+
+    /** Returns a future that is empty if the wait runs out. Cancelling it leaves nothing held. */
+    static CompletableFuture<Optional<LeaseHandle>> start(LockHandle lock, long waitNanos) {
+        Gathering gathering = new Gathering(lock, waitNanos);
+        gathering.next();
+        return gathering.result;
+    }
+
+    private long left() {
+        return waitNanos == LockHandle.FOREVER
+                ? waitNanos
+                : Math.max(0, waitNanos - (path.timers().now() - began));
+    }
+
+    private void next() {
+        CompletableFuture<Optional<HeldLease>> step = Acquisition.start(
+                lock.locks,
+                lock.targets.get(parts.size()),
+                parts.isEmpty() && waitNanos > 0 ? Math.max(1, left()) : left());
+        Handover.when(result, () -> step.cancel(false));
+        Handover.when(step, part -> part.ifPresentOrElse(this::granted, () -> end(false)), this::failed);
+    }
+
+    private void granted(HeldLease part) {
+        parts.add(part);
+        if (result.isDone()) {
+            giveBack();
+        } else if (parts.size() < lock.targets.size()) {
+            next();
+        } else if (parts.size() == 1 || parts.stream().allMatch(HeldLease::isHeld)) {
+            end(true);
+        } else if (left() > 0) {
+            giveBack();
+            next();
+        } else {
+            end(false);
+        }
+    }
+
+    private void failed(Throwable failure) {
+        giveBack();
+        if (Steps.isOutage(failure) && lock.policy == OutagePolicy.ALLOW) {
+            end(true);
+        } else if (Steps.isOutage(failure) && lock.policy == OutagePolicy.DENY && waitNanos != LockHandle.FOREVER) {
+            end(false);
+        } else {
+            result.completeExceptionally(failure);
+        }
+    }
+
+    private void end(boolean granted) {
+        long elapsed = path.timers().now() - began;
+        path.tell(listener -> listener.onLockWait(lock.name(), Duration.ofNanos(elapsed), granted));
+        if (!granted
+                || !result.complete(Optional.of(new LeaseHandle(path, lock.name(), List.copyOf(parts), acquiredAt)))) {
+            giveBack();
+            result.complete(Optional.empty());
+        }
+    }
+
+    private void giveBack() {
+        parts.forEach(HeldLease::giveBack);
+        parts.clear();
+    }
+}

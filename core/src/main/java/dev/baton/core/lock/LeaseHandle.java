@@ -1,0 +1,189 @@
+package dev.baton.core.lock;
+
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import com.google.common.collect.Lists;
+import dev.baton.core.call.CallPath;
+import dev.baton.core.call.Handover;
+import dev.baton.core.call.Steps;
+import dev.baton.internal.Checks;
+import dev.baton.lock.Lease;
+import dev.baton.lock.LeaseLostException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The application's lease: one grant, or one for each name of a multi-lock, or none if an outage policy gave it. No
+ * grant refers to it strongly, so that one which is dropped unreleased can be noticed.
+ */
+final class LeaseHandle implements Lease {
+    private static final Logger LOG = LoggerFactory.getLogger(LeaseHandle.class);
+
+    final List<HeldLease> parts;
+    private final CallPath path;
+    private final String name;
+    private final CompletableFuture<HeldLease.State> ended;
+
+    LeaseHandle(CallPath path, String name, List<HeldLease> parts, Throwable acquiredAt) {
+        this.path = path;
+        this.name = name;
+        this.parts = parts;
+        ended = parts.size() == 1 ? parts.get(0).ended : firstEnd(parts);
+        parts.forEach(part -> part.ownedBy(this, acquiredAt));
+    }
+
+    /** Notes where the application asks for a lease. */
+    static Throwable here() {
+        return new Throwable("It was acquired here");
+    }
+
+    private static CompletableFuture<HeldLease.State> firstEnd(List<HeldLease> parts) {
+        CompletableFuture<HeldLease.State> first = new CompletableFuture<>();
+        parts.forEach(part -> part.ended.thenAccept(first::complete));
+        first.thenAccept(state -> {
+            if (state == HeldLease.State.LOST) {
+                parts.forEach(HeldLease::lose);
+            }
+        });
+        return first;
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public long fencingToken() {
+        checkState(isBacked(), "The %s has no token, since the server does not back it", this);
+        checkState(parts.size() == 1, "The %s has a token for each name. Call fencingToken(name)", this);
+        return parts.get(0).token;
+    }
+
+    @Override
+    public long fencingToken(String of) {
+        return parts.stream()
+                .filter(part -> part.ticket.target().name().equals(of))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("The " + this + " has no token for \"" + of + "\""))
+                .token;
+    }
+
+    @Override
+    public boolean isHeld() {
+        return isBacked() ? parts.stream().allMatch(HeldLease::isHeld) : !ended.isDone() && !path.isClosing();
+    }
+
+    @Override
+    public boolean isBacked() {
+        return !parts.isEmpty();
+    }
+
+    @Override
+    public void onLost(Runnable callback) {
+        requireNonNull(callback, "callback");
+        Handover handover = path.handover();
+        ended.thenAccept(state -> {
+            if (state == HeldLease.State.LOST) {
+                handover.run(callback);
+            }
+        });
+    }
+
+    @Override
+    public boolean extend(Duration term) {
+        return Handover.join(startExtend(term));
+    }
+
+    @Override
+    public String export() {
+        return Handover.join(startExport());
+    }
+
+    @Override
+    public boolean release() {
+        return Handover.join(startRelease());
+    }
+
+    @Override
+    public void close() {
+        Handover.join(finish());
+    }
+
+    @Override
+    public Async async() {
+        return new Async() {
+            @Override
+            public CompletableFuture<Boolean> extend(Duration term) {
+                return path.handover().async(startExtend(term).copy());
+            }
+
+            @Override
+            public CompletableFuture<String> export() {
+                return path.handover().async(startExport().copy());
+            }
+
+            @Override
+            public CompletableFuture<Boolean> release() {
+                return path.handover().async(startRelease().copy());
+            }
+        };
+    }
+
+    @Override
+    public String toString() {
+        return "lease on \"" + name + "\"";
+    }
+
+    /** Releases, and answers whether the lease was held up to now. If the server fails, the client's clock decides. */
+    CompletableFuture<Boolean> finish() {
+        boolean held = isHeld();
+        return startRelease().exceptionally(failure -> {
+            LOG.warn("The {} has yet to be released, and Baton goes on trying", this, Handover.unwrap(failure));
+            return held;
+        });
+    }
+
+    void giveBack() {
+        parts.forEach(HeldLease::giveBack);
+    }
+
+    LeaseLostException lost() {
+        return new LeaseLostException("The " + this + " had ended, so another may have held the lock");
+    }
+
+    private CompletableFuture<Boolean> startExtend(Duration term) {
+        Duration time = Checks.period("term", term);
+        return isBacked() ? all(part -> part.extend(time)) : completedFuture(isHeld());
+    }
+
+    private CompletableFuture<String> startExport() {
+        checkState(isBacked(), "The %s cannot be exported, since the server does not back it", this);
+        return all(part -> part.extend(Duration.ZERO)).thenApply(held -> {
+            if (!held || !parts.stream().allMatch(HeldLease::handOver)) {
+                parts.forEach(HeldLease::lose);
+                throw lost();
+            }
+            return Transfers.text(Lists.transform(parts, part -> part.ticket));
+        });
+    }
+
+    private CompletableFuture<Boolean> startRelease() {
+        if (!isBacked()) {
+            ended.complete(HeldLease.State.RELEASED);
+        }
+        return all(HeldLease::release);
+    }
+
+    private CompletableFuture<Boolean> all(Function<HeldLease, CompletableFuture<Boolean>> step) {
+        return parts.size() == 1
+                ? step.apply(parts.get(0))
+                : Steps.all(parts.stream().map(step).toList()).thenApply(answers -> !answers.contains(false));
+    }
+}

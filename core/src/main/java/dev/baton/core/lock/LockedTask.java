@@ -1,0 +1,67 @@
+package dev.baton.core.lock;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.baton.core.call.Handover;
+import dev.baton.lock.Lease;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Runs an application's task under a lease, and releases it whatever the task does. */
+final class LockedTask {
+    private LockedTask() {}
+
+    static <T extends @Nullable Object> T call(LeaseHandle lease, Function<Lease, T> task) {
+        T result;
+        boolean held;
+        try {
+            result = task.apply(lease);
+        } finally {
+            held = Handover.join(lease.finish());
+        }
+        if (!held) {
+            throw lease.lost();
+        }
+        return result;
+    }
+
+    /** Cancelling the future ends the wait. A task that has started keeps its lease until its stage completes. */
+    static <T extends @Nullable Object> CompletableFuture<T> start(
+            Handover handover,
+            CompletableFuture<Optional<LeaseHandle>> acquired,
+            Function<Optional<LeaseHandle>, CompletionStage<T>> task) {
+        CompletableFuture<T> result = new CompletableFuture<>();
+        Consumer<Throwable> fail = failure -> handover.run(() -> result.completeExceptionally(failure));
+        Handover.when(result, () -> acquired.cancel(false));
+        Handover.when(
+                acquired,
+                lease -> handover.run(() -> {
+                    if (result.isDone()) {
+                        lease.ifPresent(LeaseHandle::giveBack);
+                        return;
+                    }
+                    CompletableFuture<T> work = acquired.thenCompose(task);
+                    Handover.when(
+                            work,
+                            () -> lease.map(LeaseHandle::finish)
+                                    .orElse(completedFuture(true))
+                                    .thenAccept(held -> Handover.when(
+                                            work,
+                                            value -> {
+                                                if (held) {
+                                                    handover.run(() -> result.complete(value));
+                                                } else {
+                                                    fail.accept(
+                                                            lease.orElseThrow().lost());
+                                                }
+                                            },
+                                            fail)));
+                }),
+                fail);
+        return result;
+    }
+}

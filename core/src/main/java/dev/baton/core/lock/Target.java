@@ -1,0 +1,101 @@
+package dev.baton.core.lock;
+
+import com.google.common.collect.Comparators;
+import dev.baton.core.call.Call;
+import dev.baton.core.call.Reply;
+import dev.baton.core.call.Route;
+import dev.baton.lock.LeaseOptions;
+import dev.baton.lock.LockStatus;
+import dev.baton.lua.Script;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * What a handle asks of one lock on the server. Every kind of lock is a capacity that requests take a weight of.
+ *
+ * @param key the lock's first key
+ * @param label how inspection shows the holder
+ */
+record Target(Kind kind, String name, String key, long weight, long capacity, String label, LeaseOptions options) {
+    /** A read-write lock's capacity, of which a reader takes 1. */
+    static final long WRITER = 1L << 31;
+
+    enum Kind {
+        LOCK,
+        RWLOCK,
+        SEMAPHORE,
+        ELECTION;
+
+        final String word = name().toLowerCase(Locale.ROOT);
+    }
+
+    private record Status(List<LockStatus.Holder> holders, long waiters) implements LockStatus {}
+
+    private record Holder(
+            String label, long fencingToken, int permits, boolean isExclusive, Instant since, Duration remaining)
+            implements LockStatus.Holder {}
+
+    Target weighing(long other) {
+        return new Target(kind, name, key, other, capacity, label, options);
+    }
+
+    Target with(String otherLabel, LeaseOptions otherOptions) {
+        return new Target(kind, name, key, weight, capacity, otherLabel, otherOptions);
+    }
+
+    /** Returns how long a grant or renewal lasts. */
+    Duration term() {
+        return Comparators.min(options.term(), options.maximumHold().orElse(options.term()));
+    }
+
+    /** Returns whether a handed grant, which is short, may reach its caller before its first renewal. */
+    boolean acceptsShortGrant() {
+        return options.renews() && options.minimumHold().isZero() && options.replicas() == 0 && kind != Kind.ELECTION;
+    }
+
+    Call<LockStatus> inspect() {
+        return new Call<>(
+                route(Script.LOCK_INSPECT, Route.Effect.READ, key, line()),
+                request -> {},
+                whole -> whole.header(LockStatus.class, reply -> {
+                    long waiters = reply.number();
+                    return new Status(
+                            reply.list(reply.number(), this::readHolder).stream()
+                                    .sorted(Comparator.comparingLong(LockStatus.Holder::fencingToken))
+                                    .toList(),
+                            waiters);
+                }));
+    }
+
+    Call<Boolean> forceRelease(String client) {
+        return new Call<>(
+                route(Script.LOCK_FORCE_RELEASE, Route.Effect.ONCE, key, line()),
+                request -> request.arg(client),
+                Reply::flag);
+    }
+
+    String line() {
+        return key + ":line";
+    }
+
+    Route route(Script script, Route.Effect effect, String... keys) {
+        return Route.of(script, effect, kind.word, name, List.of(keys));
+    }
+
+    @Override
+    public String toString() {
+        return kind.word + " \"" + name + "\"";
+    }
+
+    private LockStatus.Holder readHolder(Reply reply) {
+        long token = reply.number();
+        long held = reply.number();
+        Instant since = reply.time();
+        Duration remaining = Duration.ofNanos(reply.nanosUntil(reply.number()));
+        return new Holder(
+                reply.text(), token, kind == Kind.SEMAPHORE ? (int) held : 1, held >= capacity, since, remaining);
+    }
+}

@@ -1,0 +1,92 @@
+package dev.baton.core.queue;
+
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.google.common.primitives.Longs;
+import dev.baton.Registration;
+import dev.baton.core.call.CallPath;
+import dev.baton.core.call.Handover;
+import dev.baton.queue.Schedule;
+import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One instance's part in a recurring message. The server stores the next tick, and sends the message for whichever
+ * instance first moves it on. Each round reads that tick and the server's time, asks the schedule what follows, offers
+ * that, and sleeps until the stored tick.
+ */
+final class Recurrence implements Registration {
+    private static final Logger LOG = LoggerFactory.getLogger(Recurrence.class);
+    private static final long LONGEST_SLEEP = 60_000;
+    private static final long RETRY_PAUSE = 1000;
+    private static final long NO_MORE = -1;
+
+    private final Mailbox mailbox;
+    private final CallPath path;
+    private final String name;
+    private final Schedule schedule;
+    private final Outgoing message;
+    private volatile boolean warned;
+    private volatile boolean closed;
+
+    private Recurrence(Mailbox mailbox, String name, Schedule schedule, Outgoing message) {
+        this.mailbox = mailbox;
+        this.name = name;
+        this.schedule = schedule;
+        this.message = message;
+        path = mailbox.path;
+    }
+
+    static Registration start(Mailbox mailbox, String name, Schedule schedule, Outgoing message) {
+        mailbox.path.requireOpen(mailbox);
+        Recurrence recurrence = new Recurrence(mailbox, name, schedule, message);
+        recurrence.round();
+        return recurrence;
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+    }
+
+    private void round() {
+        if (!closed) {
+            Handover.when(
+                    path.alone(mailbox.tick(name, 0, 0, message)).thenComposeAsync(this::offer, path.handover()::run),
+                    millis -> {
+                        warned = false;
+                        sleep(millis);
+                    },
+                    failure -> {
+                        if (!warned && !path.isClosing()) {
+                            warned = true;
+                            LOG.warn("The schedule \"{}\" of {} failed, and goes on trying", name, mailbox, failure);
+                        }
+                        sleep(RETRY_PAUSE);
+                    });
+        }
+    }
+
+    /** Its answer is how long to sleep. */
+    private CompletableFuture<Long> offer(Mailbox.Tick read) {
+        long following = schedule.next(Instant.ofEpochMilli(read.now()))
+                .map(Outgoing::millis)
+                .orElse(NO_MORE);
+        checkState(
+                following == NO_MORE || following > read.now(), "The schedule gave a tick that is not after the time");
+        if (closed) {
+            return completedFuture(LONGEST_SLEEP);
+        }
+        return path.alone(mailbox.tick(name, read.now(), following, message))
+                .thenApply(stored ->
+                        stored.next() == 0 && following == NO_MORE ? LONGEST_SLEEP : stored.next() - stored.now());
+    }
+
+    private void sleep(long millis) {
+        path.timers().after(MILLISECONDS.toNanos(Longs.constrainToRange(millis, 1, LONGEST_SLEEP)), this::round);
+    }
+}

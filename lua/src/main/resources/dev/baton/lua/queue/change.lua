@@ -1,0 +1,29 @@
+-- Changes one message.
+--
+-- KEYS   the queue's keys, the receipt
+-- ARGV   the message's id; then 'cancel', 'redrive', 'after' and a delay, or 'at' and a time
+-- Reply  0 applied, 1 not found or 2 wrong state
+-- @include include/once
+-- @include queue/include/messages
+local message, action = load_by_id(take()), take()
+local state = message and standing(message)
+if not message then
+  answer(1)
+elseif state == 2 or action ~= 'cancel' and (action == 'redrive') ~= (state == 3) then
+  answer(2)
+elseif action == 'cancel' then
+  remove(message.number, message.id)
+  tidy()
+  answer(0)
+else
+  message.claim = '-'
+  if action == 'redrive' then
+    revive(message)
+  else
+    schedule(message, action == 'at' and tonumber(take()) or after(tonumber(take())))
+  end
+  wake_polls(1)
+  answer(0)
+end
+record(reply)
+return reply

@@ -1,0 +1,9 @@
+-- Runs an application's script.
+--
+-- KEYS   its keys
+-- ARGV   its arguments
+-- Reply  its result
+-- @include include/deadline
+-- @include user/include/call
+call(1, #KEYS)
+return reply

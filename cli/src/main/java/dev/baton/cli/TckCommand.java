@@ -68,6 +68,9 @@ final class TckCommand implements Callable<Integer> {
     @Option(names = "--full", description = "The long run: more rules, and longer histories.")
     boolean full;
 
+@Option(names = "--functions", description = "Run Baton's scripts as Redis Functions. Needs Redis 7 or Valkey.")
+boolean functions;
+
     @Option(names = "--report", paramLabel = "FILE", description = "Write an HTML report.")
     @Nullable
     Path reportFile;
@@ -79,7 +82,7 @@ final class TckCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         PrintWriter out = spec.commandLine().getOut();
-        Settings settings = new Settings(seed, full, uri);
+        Settings settings = new Settings(seed, full, functions, uri);
         try (Runner runner = new Runner(settings)) {
             List<Trial> trials;
             try {
@@ -156,7 +159,7 @@ final class TckCommand implements Callable<Integer> {
         String jars = classpath.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator));
         return "bin/baton tck --backend " + trial.provider().name() + " --rule "
                 + trial.clause().id() + " --seed " + seed
-                + (full ? " --full" : "")
+                + (full ? " --full" : "") + (functions ? " --functions" : "")
                 + (jars.isEmpty() ? "" : " --classpath '" + jars + "'")
                 + (uri == null ? "" : " --uri YOUR_URI");
     }

@@ -86,6 +86,7 @@ public abstract class BackendTck {
         return "mvn test -Dtest=" + getClass().getSimpleName() + " -Dsurefire.failIfNoSpecifiedTests=false"
                 + " -Dbaton.tck.rule=" + trial.clause().id() + " -Dbaton.tck.seed=" + settings.seed()
                 + (settings.full() ? " -Dbaton.tck.full=true" : "")
+                + (settings.functions() ? " -Dbaton.tck.functions=true" : "")
                 + (settings.uri() == null ? "" : " -Dbaton.tck.uri=YOUR_URI");
     }
 }

@@ -28,7 +28,6 @@ import dev.baton.UnavailableException;
 import dev.baton.WaitInterruptedException;
 import dev.baton.counter.CounterOverflowException;
 import dev.baton.counter.DistributedCounter;
-import dev.baton.limit.Decision;
 import dev.baton.limit.Limit;
 import dev.baton.limit.RateLimiter;
 import dev.baton.lock.Lease;
@@ -102,7 +101,7 @@ public final class CallRules {
                             names.size(),
                             i -> client.limiter(name, ONE_A_DAY).async().tryAcquire(names.get(i))))
                     .as(name)
-                    .containsOnly(Decision.allow(0));
+                    .allMatch(decision -> decision.allowed() && decision.remaining() == 0);
         }
         for (String name : com.google.common.collect.Lists.reverse(names)) {
             assertThat(client.queue(name, PayloadCodec.utf8()).poll().map(Delivery::payload))
@@ -151,7 +150,7 @@ public final class CallRules {
             observer.queue("jobs", PayloadCodec.utf8()).send("job");
             return queue.poll().orElseThrow();
         });
-        Fault ack = link.holdRequest(Aim.script("queue/ack"));
+        Fault ack = link.holdRequest(Aim.script("queue/settle"));
         assertThatThrownBy(delivery::ack).isInstanceOf(OutcomeUnknownException.class);
         ack.release();
         assertThat(persist(stage, delivery::ack)).isTrue();

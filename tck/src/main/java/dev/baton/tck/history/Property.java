@@ -22,6 +22,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
@@ -75,6 +76,12 @@ public final class Property {
                 stage, links.stream().map(link -> impatient(stage, link)).toList(), links);
     }
 
+    /** Makes a check without faults, and then with them. */
+    public static void both(Stage stage, Consumer<Property> check) {
+        check.accept(calm(stage));
+        check.accept(underFaults(stage));
+    }
+
     /**
      * Checks programs made of these steps.
      *
@@ -103,7 +110,7 @@ public final class Property {
                 .withSizeDistribution((size, min, max, center) -> random -> max);
         int tries = (faulty ? 3 : 12) * (stage.full() ? 10 : 1);
         Search.run(stage.seed(), tries, ofSeconds(stage.full() ? 10 : 1), programs, program -> {
-            String name = "trial-" + trials.incrementAndGet() + ".";
+            String name = (faulty ? "faulty-" : "calm-") + trials.incrementAndGet() + ".";
             run(program, name, trial.apply(name, new History<>(faulty)));
         });
         assertThat(!faulty || strikes.get() > 0)

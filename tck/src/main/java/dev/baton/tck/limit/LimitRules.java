@@ -18,7 +18,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.baton.Baton;
 import dev.baton.limit.Decision;
 import dev.baton.limit.Limit;
-import dev.baton.limit.Limit.Algorithm;
 import dev.baton.limit.RateLimiter;
 import dev.baton.tck.history.Property;
 import dev.baton.tck.stage.Rule;
@@ -97,7 +96,8 @@ public final class LimitRules {
             assertThat(decisions)
                     .as("%s", limit)
                     .filteredOn(Decision::allowed)
-                    .containsExactlyInAnyOrder(Decision.allow(2), Decision.allow(1), Decision.allow(0));
+                    .extracting(Decision::remaining)
+                    .containsExactlyInAnyOrder(2L, 1L, 0L);
         }
     }
 
@@ -105,7 +105,8 @@ public final class LimitRules {
     public void keysExpire(Stage stage) {
         RateLimiter limiter = stage.client().limiter("api", each(2, ofMinutes(10)));
         int subjects = stage.full() ? 20_000 : 200;
-        assertThat(many(subjects, i -> limiter.async().tryAcquire("user:" + i))).containsOnly(Decision.allow(1));
+        assertThat(many(subjects, i -> limiter.async().tryAcquire("user:" + i)))
+                .allSatisfy(decision -> requireAllowed(decision, 1));
         requireKeysExpire(stage, ofMinutes(10).plusSeconds(1));
     }
 
@@ -116,15 +117,14 @@ public final class LimitRules {
                     "A changed amount applies at once to what was already used, and a changed period starts empty and leaves the old one alone.")
     public void changedLimit(Stage stage) {
         Baton client = stage.client();
-        for (int i = 0; i < Algorithm.values().length; i++) {
+        for (int i = 0; i < each(1, YEAR).size(); i++) {
             RateLimiter low = client.limiter("api", each(5, YEAR).get(i));
             RateLimiter high = client.limiter("api", each(10, YEAR).get(i));
-            assertThat(low.tryAcquire(USER, 4)).isEqualTo(Decision.allow(1));
-            assertThat(high.tryAcquire(USER, 3)).isEqualTo(Decision.allow(3));
+            requireAllowed(low.tryAcquire(USER, 4), 1);
+            requireAllowed(high.tryAcquire(USER, 3), 3);
             assertThat(low.tryAcquire(USER)).returns(false, Decision::allowed).returns(0L, Decision::remaining);
-            assertThat(client.limiter("api", each(5, ofDays(30)).get(i)).tryAcquire(USER))
-                    .isEqualTo(Decision.allow(4));
-            assertThat(high.tryAcquire(USER, 3)).isEqualTo(Decision.allow(0));
+            requireAllowed(client.limiter("api", each(5, ofDays(30)).get(i)).tryAcquire(USER), 4);
+            requireAllowed(high.tryAcquire(USER, 3), 0);
             assertThat(high.tryAcquire(USER).allowed()).isFalse();
         }
     }
@@ -140,8 +140,8 @@ public final class LimitRules {
         stage.shiftServerClock(ofHours(1));
         Baton late = stage.client();
         for (Limit limit : each(2, ofMinutes(30))) {
-            assertThat(early.limiter("api", limit).tryAcquire(USER)).isEqualTo(Decision.allow(1));
-            assertThat(late.limiter("api", limit).tryAcquire(USER)).isEqualTo(Decision.allow(0));
+            requireAllowed(early.limiter("api", limit).tryAcquire(USER), 1);
+            requireAllowed(late.limiter("api", limit).tryAcquire(USER), 0);
         }
         for (Duration shift : List.of(Duration.ZERO, ofHours(-2), ofHours(2))) {
             stage.shiftServerClock(shift);
@@ -161,13 +161,12 @@ public final class LimitRules {
         Baton client = stage.client();
         for (Limit loose : each(5, ofDays(1))) {
             RateLimiter both = client.limiter(loose.toString(), loose, fixedWindow(4, YEAR));
-            assertThat(both.tryAcquire(USER, 3)).isEqualTo(Decision.allow(1));
+            requireAllowed(both.tryAcquire(USER, 3), 1);
             for (int permits : new int[] {2, 3}) {
                 assertThat(both.tryAcquire(USER, permits).retryAfter())
                         .isBetween(YEAR.minusHours(1), YEAR.plusSeconds(1));
             }
-            assertThat(client.limiter(loose.toString(), loose).tryAcquire(USER, 2))
-                    .isEqualTo(Decision.allow(0));
+            requireAllowed(client.limiter(loose.toString(), loose).tryAcquire(USER, 2), 0);
         }
     }
 
@@ -184,8 +183,8 @@ public final class LimitRules {
             assertThatThrownBy(() -> limiter.tryAcquire(USER, most + 1))
                     .isInstanceOf(IllegalArgumentException.class)
                     .hasMessageContainingAll("permits", Long.toString(most));
-            assertThat(limiter.tryAcquire(USER, most)).isEqualTo(Decision.allow(0));
-            assertThat(limiter.tryAcquire("another", 1)).isEqualTo(Decision.allow(most - 1));
+            requireAllowed(limiter.tryAcquire(USER, most), 0);
+            requireAllowed(limiter.tryAcquire("another", 1), most - 1);
         }
     }
 
@@ -215,7 +214,11 @@ public final class LimitRules {
         });
     }
 
-    private static List<Limit> each(long amount, Duration period) {
+    static void requireAllowed(Decision decision, long remaining) {
+        assertThat(decision).returns(true, Decision::allowed).returns(remaining, Decision::remaining);
+    }
+
+    static List<Limit> each(long amount, Duration period) {
         return List.of(fixedWindow(amount, period), slidingWindow(amount, period), tokenBucket(amount, period));
     }
 }

@@ -73,7 +73,7 @@ record LimitTrial(String name, History<LimitTrial.Step> history) implements Tria
     private static long most(Limit limit, long millis) {
         long period = limit.period().toMillis();
         return switch (limit.algorithm()) {
-            case FIXED_WINDOW -> limit.amount() * (millis / period + 2);
+            case FIXED_WINDOW, CALENDAR_DAY, CALENDAR_MONTH -> limit.amount() * (millis / period + 2);
             case SLIDING_WINDOW -> limit.amount() * (millis / period + 1);
             case TOKEN_BUCKET -> limit.amount() + limit.amount() * millis / period;
         };

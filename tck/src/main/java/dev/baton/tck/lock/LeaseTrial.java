@@ -16,6 +16,7 @@ import dev.baton.tck.server.Eventually;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -59,6 +60,15 @@ record LeaseTrial(String name, History<String> history) implements Trial<LeaseTr
     }
 
     private void hold(Lease lease, int thread, Duration time) {
+        watch(
+                history,
+                lease,
+                time,
+                (from, to) -> new Call<>(thread, HOLD, from, to, Call.Outcome.RETURNED, lease.fencingToken()));
+    }
+
+    /** Holds a lease for a time, and records the span in which it was seen to be valid. */
+    static <O> void watch(History<O> history, Lease lease, Duration time, BiFunction<Long, Long, Call<O>> span) {
         long start = history.now();
         long heldAt = -1;
         // The clock is read before the question, so the lease was valid at that reading.
@@ -67,7 +77,7 @@ record LeaseTrial(String name, History<String> history) implements Trial<LeaseTr
             Eventually.sleep(ofMillis(1));
         }
         if (heldAt >= 0) {
-            history.add(new Call<>(thread, HOLD, start, heldAt, Call.Outcome.RETURNED, lease.fencingToken()));
+            history.add(span.apply(start, heldAt));
         }
     }
 

@@ -29,6 +29,7 @@ import dev.baton.WaitInterruptedException;
 import dev.baton.lock.DistributedLock;
 import dev.baton.lock.Lease;
 import dev.baton.lock.LeaseLostException;
+import dev.baton.lock.LeaseOptions;
 import dev.baton.lock.LockTimeoutException;
 import dev.baton.tck.call.Tally;
 import dev.baton.tck.fault.Aim;
@@ -86,19 +87,21 @@ public final class LockRules {
             text =
                     "A holder that releases after the lock went to another is told that it had lost it, and the other still holds.")
     public void staleRelease(Stage stage) {
-        Baton first = stage.client();
-        DistributedLock second = stage.client().lock(NAME);
-        Lease lapsed = first.lock(NAME, fixedTerm(ofSeconds(1))).acquire();
-        requireHarmless(lapsed, second);
+        Kind.each(stage, kind -> {
+            Baton first = stage.client();
+            DistributedLock second = kind.rival(stage.client());
+            Lease lapsed = kind.of(first, fixedTerm(ofSeconds(1))).acquire();
+            requireHarmless(kind, lapsed, second);
 
-        Lease forgotten = first.lock(NAME).acquire();
-        forget(stage);
-        requireHarmless(forgotten, second);
+            Lease forgotten = kind.of(first).acquire();
+            forget(stage, kind.name());
+            requireHarmless(kind, forgotten, second);
+        });
     }
 
-    private static void requireHarmless(Lease stale, DistributedLock lock) {
+    private static void requireHarmless(Kind kind, Lease stale, DistributedLock lock) {
         Lease current = lock.acquireWithin(PATIENCE);
-        assertThat(current.fencingToken()).isGreaterThan(stale.fencingToken());
+        assertThat(current.fencingToken(kind.name())).isGreaterThan(stale.fencingToken(kind.name()));
         assertThat(List.of(stale.release(), stale.release())).containsOnly(false);
         assertThat(lock.tryAcquire()).isEmpty();
         assertThat(List.of(current.release(), current.release())).containsOnly(true);
@@ -109,41 +112,43 @@ public final class LockRules {
             scenario = "L2",
             text = "An acquire that is cancelled, interrupted or timed out just as it is granted leaves the lock free.")
     public void abandonedAcquire(Stage stage) {
-        Link link = stage.link();
-        DistributedLock lock = link.client().lock(NAME);
-        DistributedLock other = stage.client().lock(NAME);
+        Kind.each(stage, kind -> {
+            Link link = stage.link();
+            DistributedLock lock = kind.of(link.client());
+            DistributedLock other = kind.rival(stage.client());
 
-        Fault reply = link.holdReply(ACQUIRE);
-        CompletableFuture<Lease> cancelled = lock.async().acquire();
-        reply.awaitStruck();
-        assertThat(cancelled.cancel(true)).isTrue();
-        reply.release();
-        other.acquireWithin(PATIENCE).release();
+            Fault reply = link.holdReply(ACQUIRE);
+            CompletableFuture<Lease> cancelled = lock.async().acquire();
+            reply.awaitStruck();
+            assertThat(cancelled.cancel(true)).isTrue();
+            reply.release();
+            other.acquireWithin(PATIENCE).release();
 
-        reply = link.holdReply(ACQUIRE);
-        CompletableFuture<Thread> thread = new CompletableFuture<>();
-        Future<Boolean> keptFlag = stage.background(() -> {
-            thread.complete(Thread.currentThread());
-            assertThatThrownBy(lock::acquire).isInstanceOf(WaitInterruptedException.class);
-            return Thread.interrupted();
+            reply = link.holdReply(ACQUIRE);
+            CompletableFuture<Thread> thread = new CompletableFuture<>();
+            Future<Boolean> keptFlag = stage.background(() -> {
+                thread.complete(Thread.currentThread());
+                assertThatThrownBy(lock::acquire).isInstanceOf(WaitInterruptedException.class);
+                return Thread.interrupted();
+            });
+            reply.awaitStruck();
+            outcome(thread).interrupt();
+            assertThat(outcome(keptFlag)).isTrue();
+            reply.release();
+            other.acquireWithin(PATIENCE).release();
+
+            Link slow = stage.link();
+            DistributedLock hasty = kind.of(impatient(stage, slow));
+            Fault never = slow.holdReply(ACQUIRE);
+            assertThatThrownBy(hasty::tryAcquire)
+                    .isInstanceOfAny(OutcomeUnknownException.class, UnavailableException.class);
+            never.release();
+            try (Lease held = other.acquireWithin(PATIENCE)) {
+                assertThatThrownBy(() -> lock.acquireWithin(ofMillis(20))).isInstanceOf(LockTimeoutException.class);
+                assertThat(held.release()).isTrue();
+            }
+            other.acquireWithin(PATIENCE).release();
         });
-        reply.awaitStruck();
-        outcome(thread).interrupt();
-        assertThat(outcome(keptFlag)).isTrue();
-        reply.release();
-        other.acquireWithin(PATIENCE).release();
-
-        Link slow = stage.link();
-        DistributedLock hasty = impatient(stage, slow).lock(NAME);
-        Fault never = slow.holdReply(ACQUIRE);
-        assertThatThrownBy(hasty::tryAcquire)
-                .isInstanceOfAny(OutcomeUnknownException.class, UnavailableException.class);
-        never.release();
-        try (Lease held = other.acquireWithin(PATIENCE)) {
-            assertThatThrownBy(() -> lock.acquireWithin(ofMillis(20))).isInstanceOf(LockTimeoutException.class);
-            assertThat(held.release()).isTrue();
-        }
-        other.acquireWithin(PATIENCE).release();
     }
 
     @Rule(
@@ -152,15 +157,18 @@ public final class LockRules {
             text =
                     "An acquire or a release whose reply is dropped takes effect once, and its caller gets the first answer.")
     public void droppedReplies(Stage stage) {
-        Link link = stage.link();
-        DistributedLock lock = link.client().lock(NAME);
-        DistributedLock other = stage.client().lock(NAME);
-        link.dropReply(ACQUIRE);
-        Lease lease = lock.tryAcquire().orElseThrow();
-        assertThat(other.tryAcquire()).isEmpty();
-        link.dropReply(Aim.script("lock/release"));
-        assertThat(lease.release()).isTrue();
-        assertThat(other.tryAcquire().orElseThrow().fencingToken()).isGreaterThan(lease.fencingToken());
+        Kind.each(stage, kind -> {
+            Link link = stage.link();
+            DistributedLock lock = kind.of(link.client());
+            DistributedLock other = kind.rival(stage.client());
+            link.dropReply(ACQUIRE);
+            Lease lease = lock.tryAcquire().orElseThrow();
+            assertThat(other.tryAcquire()).isEmpty();
+            link.dropReply(Aim.script("lock/release"));
+            assertThat(lease.release()).isTrue();
+            assertThat(other.tryAcquire().orElseThrow().fencingToken(kind.name()))
+                    .isGreaterThan(lease.fencingToken(kind.name()));
+        });
     }
 
     @Rule(
@@ -169,19 +177,21 @@ public final class LockRules {
             text =
                     "A holder that is cut off knows that it no longer holds before another is granted the lock, and onLost runs once.")
     public void cutOff(Stage stage) {
-        Link link = stage.link();
-        DistributedLock other = stage.client().lock(NAME);
-        Lease lease = link.client().lock(NAME, renewing(ofSeconds(2))).acquire();
-        AtomicInteger losses = new AtomicInteger();
-        lease.onLost(losses::incrementAndGet);
-        link.cutOff();
-        stage.await("another is granted the lock", () -> other.tryAcquire().isPresent());
-        assertThat(lease.isHeld()).isFalse();
-        stage.await("onLost runs", () -> losses.get() > 0);
-        link.heal();
-        assertThat(persist(stage, lease::release)).isFalse();
-        assertThat(lease.isHeld()).isFalse();
-        assertThat(losses).hasValue(1);
+        Kind.each(stage, kind -> {
+            Link link = stage.link();
+            DistributedLock other = kind.rival(stage.client());
+            Lease lease = kind.of(link.client(), renewing(ofSeconds(2))).acquire();
+            AtomicInteger losses = new AtomicInteger();
+            lease.onLost(losses::incrementAndGet);
+            link.cutOff();
+            stage.await("another is granted the lock", () -> other.tryAcquire().isPresent());
+            assertThat(lease.isHeld()).isFalse();
+            stage.await("onLost runs", () -> losses.get() > 0);
+            link.heal();
+            assertThat(persist(stage, lease::release)).isFalse();
+            assertThat(lease.isHeld()).isFalse();
+            assertThat(losses).hasValue(1);
+        });
     }
 
     @Rule(
@@ -189,18 +199,20 @@ public final class LockRules {
             text =
                     "A lease counts from when it was asked for, so a reply that comes after its term gives no valid lease.")
     public void lateReply(Stage stage) {
-        Link link = stage.link();
-        DistributedLock lock = link.client().lock(NAME, fixedTerm(ofMillis(500)));
-        DistributedLock other = stage.client().lock(NAME);
-        Fault reply = link.holdReply(ACQUIRE);
-        var valid = lock.async()
-                .tryAcquire()
-                .handle((lease, failure) ->
-                        lease != null && lease.filter(Lease::isHeld).isPresent());
-        reply.awaitStruck();
-        stage.await("another is granted the lock", () -> other.tryAcquire().isPresent());
-        reply.release();
-        assertThat(outcome(valid)).isFalse();
+        Kind.each(stage, kind -> {
+            Link link = stage.link();
+            DistributedLock lock = kind.of(link.client(), fixedTerm(ofMillis(500)));
+            DistributedLock other = kind.rival(stage.client());
+            Fault reply = link.holdReply(ACQUIRE);
+            var valid = lock.async()
+                    .tryAcquire()
+                    .handle((lease, failure) ->
+                            lease != null && lease.filter(Lease::isHeld).isPresent());
+            reply.awaitStruck();
+            stage.await("another is granted the lock", () -> other.tryAcquire().isPresent());
+            reply.release();
+            assertThat(outcome(valid)).isFalse();
+        });
     }
 
     @Rule(
@@ -208,16 +220,18 @@ public final class LockRules {
             scenario = "L5",
             text = "A lease renews itself past its term, through an outage of a third of that term.")
     public void survivesAnOutage(Stage stage) {
-        Link link = stage.link();
-        Lease lease = link.client().lock(NAME, renewing(ofSeconds(6))).acquire();
-        stage.pass(ofMillis(500));
-        link.cutOff();
-        stage.pass(ofSeconds(2));
-        link.heal();
-        stage.pass(ofMillis(3600));
-        assertThat(lease.isHeld()).isTrue();
-        assertThat(stage.client().lock(NAME).tryAcquire()).isEmpty();
-        assertThat(lease.release()).isTrue();
+        Kind.each(stage, kind -> {
+            Link link = stage.link();
+            Lease lease = kind.of(link.client(), renewing(ofSeconds(6))).acquire();
+            stage.pass(ofMillis(500));
+            link.cutOff();
+            stage.pass(ofSeconds(2));
+            link.heal();
+            stage.pass(ofMillis(3600));
+            assertThat(lease.isHeld()).isTrue();
+            assertThat(kind.rival(stage.client()).tryAcquire()).isEmpty();
+            assertThat(lease.release()).isTrue();
+        });
     }
 
     @Rule(
@@ -233,7 +247,7 @@ public final class LockRules {
         outcome(lossOf(fixed));
 
         Lease forgotten = client.lock(NAME, renewing(ofSeconds(2))).acquire();
-        forget(stage);
+        forget(stage, NAME);
         stage.await("the loss is noticed", () -> !forgotten.isHeld());
         outcome(lossOf(forgotten));
     }
@@ -243,14 +257,16 @@ public final class LockRules {
             scenario = "L6 L7",
             text = "Any thread can release a lease, even an interrupted one, which keeps its flag.")
     public void releasedByAnyThread(Stage stage) {
-        DistributedLock lock = stage.client().lock(NAME);
-        Lease lease = lock.acquire();
-        assertThat(outcome(stage.background(() -> {
-                    Thread.currentThread().interrupt();
-                    return List.of(lease.release(), Thread.interrupted());
-                })))
-                .containsOnly(true);
-        assertThat(lock.tryAcquire()).isPresent();
+        Kind.each(stage, kind -> {
+            DistributedLock lock = kind.of(stage.client());
+            Lease lease = lock.acquire();
+            assertThat(outcome(stage.background(() -> {
+                        Thread.currentThread().interrupt();
+                        return List.of(lease.release(), Thread.interrupted());
+                    })))
+                    .containsOnly(true);
+            assertThat(kind.rival(stage.client()).tryAcquire()).isPresent();
+        });
     }
 
     @Rule(
@@ -275,7 +291,7 @@ public final class LockRules {
         assertThatThrownBy(view::unlock).isInstanceOf(IllegalMonitorStateException.class);
 
         foreign.lock();
-        forget(stage);
+        forget(stage, NAME);
         assertThatThrownBy(foreign::unlock).isInstanceOf(LeaseLostException.class);
     }
 
@@ -312,13 +328,17 @@ public final class LockRules {
     public void manyWaiters(Stage stage) {
         int count = stage.full() ? 5000 : 1000;
         Baton holder = stage.client();
-        List<Lease> held = many(count, i -> holder.lock(NAME + i).async().acquire());
+        List<Lease> held =
+                many(count, i -> Kind.at(i).rival(holder, NAME + i).async().acquire());
         Tally tally = new Tally(stage);
         Link link = stage.link();
         Baton client = tally.client(link);
         int threads = Thread.getAllStackTraces().size();
         var waiters = IntStream.range(0, count)
-                .mapToObj(i -> client.lock(NAME + i).async().acquire())
+                .mapToObj(i -> Kind.at(i)
+                        .of(client, NAME + i, LeaseOptions.defaults())
+                        .async()
+                        .acquire())
                 .toList();
         tally.await("lock/acquire", count);
         stage.await("the client subscribes", () -> link.subscriptions() > 0);
@@ -335,15 +355,17 @@ public final class LockRules {
             needs = PUB_SUB,
             text = "A waiter whose wake-up is lost still gets the lock, at its next poll.")
     public void lostWakeUp(Stage stage) {
-        Lease first = stage.client().lock(NAME).acquire();
-        Link link = stage.link();
-        CompletableFuture<Lease> waiter = subscribedWaiter(stage, link);
-        Fault loss = link.loseMessages();
-        first.release();
-        loss.awaitStruck();
-        long start = stage.nanoTime();
-        assertThat(outcome(waiter).isHeld()).isTrue();
-        assertThat(ofNanos(stage.nanoTime() - start)).isLessThan(ofSeconds(5));
+        Kind.each(stage, kind -> {
+            Lease first = kind.rival(stage.client()).acquire();
+            Link link = stage.link();
+            CompletableFuture<Lease> waiter = subscribedWaiter(stage, link, kind);
+            Fault loss = link.loseMessages();
+            first.release();
+            loss.awaitStruck();
+            long start = stage.nanoTime();
+            assertThat(outcome(waiter).isHeld()).isTrue();
+            assertThat(ofNanos(stage.nanoTime() - start)).isLessThan(ofSeconds(5));
+        });
     }
 
     @Rule(
@@ -353,20 +375,22 @@ public final class LockRules {
             text =
                     "A wake-up that arrives after its grant has lapsed gives no lease, and the waiter joins the line again.")
     public void lateWakeUp(Stage stage) {
-        DistributedLock rival = stage.client().lock(NAME);
-        Lease first = rival.acquire();
-        Link link = stage.link();
-        CompletableFuture<Lease> waiter = subscribedWaiter(stage, link);
-        Fault delay = link.delayMessages();
-        link.stall();
-        first.release();
-        Lease second = rival.acquireWithin(PATIENCE);
-        link.heal();
-        delay.release();
-        stage.pass(ofMillis(200));
-        assertThat(waiter).isNotDone();
-        assertThat(second.release()).isTrue();
-        assertThat(outcome(waiter).fencingToken()).isGreaterThan(second.fencingToken());
+        Kind.each(stage, kind -> {
+            DistributedLock rival = kind.rival(stage.client());
+            Lease first = rival.acquire();
+            Link link = stage.link();
+            CompletableFuture<Lease> waiter = subscribedWaiter(stage, link, kind);
+            Fault delay = link.delayMessages();
+            link.stall();
+            first.release();
+            Lease second = rival.acquireWithin(PATIENCE);
+            link.heal();
+            delay.release();
+            stage.pass(ofMillis(200));
+            assertThat(waiter).isNotDone();
+            assertThat(second.release()).isTrue();
+            assertThat(outcome(waiter).fencingToken(kind.name())).isGreaterThan(second.fencingToken(kind.name()));
+        });
     }
 
     @Rule(
@@ -375,15 +399,17 @@ public final class LockRules {
             text = "A lock's keys expire after its last use, and a later token is still higher.")
     public void keysExpire(Stage stage) {
         Baton client = stage.client();
-        List<Long> tokens = many(
+        long first = client.lock(NAME).callLocked(PATIENCE, Lease::fencingToken);
+        many(
                 stage.full() ? 100_000 : 300,
-                i -> client.lock(NAME + i)
+                i -> Kind.at(i)
+                        .of(client, NAME + i, LeaseOptions.defaults())
                         .async()
                         .acquire()
-                        .thenCompose(lease -> lease.async().release().thenApply(held -> lease.fencingToken())));
+                        .thenCompose(lease -> lease.async().release()));
         requireKeysExpire(stage, ofMinutes(2));
-        forget(stage);
-        assertThat(client.lock(NAME + 0).acquire().fencingToken()).isGreaterThan(tokens.get(0));
+        forget(stage, NAME);
+        assertThat(client.lock(NAME).acquire().fencingToken()).isGreaterThan(first);
     }
 
     @Rule(
@@ -392,16 +418,19 @@ public final class LockRules {
             text =
                     "A late copy of an acquire does not bring back a released lease, and a late copy of a release does not disturb the next holder.")
     public void lateCopies(Stage stage) {
-        Link link = stage.link();
-        DistributedLock lock = link.client().lock(NAME);
-        Fault acquire = link.copyRequest(ACQUIRE);
-        Fault release = link.copyRequest(Aim.script("lock/release"));
-        assertThat(lock.acquire().release()).isTrue();
-        acquire.release();
-        Lease next = lock.tryAcquire().orElseThrow();
-        release.release();
-        assertThat(lock.tryAcquire()).isEmpty();
-        assertThat(next.release()).isTrue();
+        Kind.each(stage, kind -> {
+            Link link = stage.link();
+            DistributedLock lock = kind.of(link.client());
+            Fault acquire = link.copyRequest(ACQUIRE);
+            Fault release = link.copyRequest(Aim.script("lock/release"));
+            assertThat(lock.acquire().release()).isTrue();
+            acquire.release();
+            DistributedLock rival = kind.rival(stage.client());
+            Lease next = rival.tryAcquire().orElseThrow();
+            release.release();
+            assertThat(rival.tryAcquire()).isEmpty();
+            assertThat(next.release()).isTrue();
+        });
     }
 
     @Rule(
@@ -417,22 +446,24 @@ public final class LockRules {
     }
 
     /** Returns a wait on the link that has reached the server, and that a release will wake. */
-    private static CompletableFuture<Lease> subscribedWaiter(Stage stage, Link link) {
+    private static CompletableFuture<Lease> subscribedWaiter(Stage stage, Link link, Kind kind) {
         Tally tally = new Tally(stage);
-        CompletableFuture<Lease> waiter = tally.client(link).lock(NAME).async().acquire();
+        CompletableFuture<Lease> waiter = kind.of(tally.client(link)).async().acquire();
         tally.await("lock/acquire", 1);
         stage.await("the client subscribes", () -> link.subscriptions() > 0);
         return waiter;
     }
 
-    private static CompletableFuture<Boolean> lossOf(Lease lease) {
+    static CompletableFuture<Boolean> lossOf(Lease lease) {
         CompletableFuture<Boolean> lost = new CompletableFuture<>();
         lease.onLost(() -> lost.complete(true));
         return lost;
     }
 
     /** Does to the rule's keys what a restart without persistence does. */
-    private static void forget(Stage stage) {
-        stage.keys().keySet().forEach(key -> stage.command("DEL", key));
+    private static void forget(Stage stage, String name) {
+        stage.keys().keySet().stream()
+                .filter(key -> key.contains("{" + name))
+                .forEach(key -> stage.command("DEL", key));
     }
 }

@@ -12,12 +12,10 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofNanos;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.Baton;
 import dev.baton.queue.Delivery;
 import dev.baton.queue.PayloadCodec;
-import dev.baton.queue.PayloadException;
 import dev.baton.queue.QueueOptions;
 import dev.baton.queue.WorkQueue;
 import dev.baton.tck.call.Tally;
@@ -135,7 +133,7 @@ public final class QueueRules {
         Delivery<String> delivery = queue.poll().orElseThrow();
         assertThat(delivery.id()).isEqualTo(first);
         assertThat(delivery.attempt()).isOne();
-        link.dropReply(Aim.script("queue/ack"));
+        link.dropReply(Aim.script("queue/settle"));
         assertThat(delivery.ack()).isTrue();
         assertThat(queue.poll().map(Delivery::payload)).contains("second");
         assertThat(queue.poll()).isEmpty();
@@ -157,8 +155,9 @@ public final class QueueRules {
 
     @Rule(
             id = "QUEUE-9",
+            scenario = "Q7",
             text =
-                    "A payload is any bytes, from none to the limit, and one that cannot be decoded fails its poll and is delivered again.")
+                    "A payload is any bytes, from none to the limit. One that cannot be decoded goes to the dead letters with the reason, and the queue moves on.")
     public void payloads(Stage stage) {
         Baton client = stage.client();
         WorkQueue<byte[]> queue = client.queue("raw", PayloadCodec.bytes());
@@ -172,12 +171,12 @@ public final class QueueRules {
         }
         PayloadCodec<Long> numbers =
                 PayloadCodec.of(number -> new byte[0], bytes -> Long.valueOf(new String(bytes, UTF_8)));
-        WorkQueue<Long> strict =
-                client.queue("text", numbers, QueueOptions.defaults().withVisibilityTimeout(ofMillis(100)));
         WorkQueue<String> lenient = queue(client, "text", LONG);
         lenient.send("no number");
-        assertThatThrownBy(strict::poll).isInstanceOf(PayloadException.class);
-        assertThat(lenient.poll(PATIENCE).map(Delivery::attempt)).contains(2);
+        lenient.send("7");
+        assertThat(client.queue("text", numbers).poll().map(Delivery::payload)).contains(7L);
+        stage.await("it is a dead letter", () -> lenient.stats().dead() == 1);
+        assertThat(lenient.deadLetters(0, 1).get(0).lastError().orElseThrow()).contains("no number");
     }
 
     @Rule(
@@ -204,6 +203,9 @@ public final class QueueRules {
     }
 
     static WorkQueue<String> queue(Baton client, String name, Duration visibility) {
-        return client.queue(name, PayloadCodec.utf8(), QueueOptions.defaults().withVisibilityTimeout(visibility));
+        return client.queue(
+                name,
+                PayloadCodec.utf8(),
+                QueueOptions.defaults().withVisibilityTimeout(visibility).withMaxAttempts(1000));
     }
 }

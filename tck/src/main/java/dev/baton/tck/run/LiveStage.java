@@ -11,6 +11,7 @@ import dev.baton.spi.Backend;
 import dev.baton.spi.BackendProvider;
 import dev.baton.spi.Endpoint;
 import dev.baton.spi.Endpoint.Topology;
+import dev.baton.spi.FunctionCaller;
 import dev.baton.spi.SimulatedTime;
 import dev.baton.spi.Subscriber;
 import dev.baton.tck.fault.Fault;
@@ -75,6 +76,9 @@ final class LiveStage implements Stage {
             backend.close();
             Venues.skipUnless(backend instanceof Subscriber, "The backend is not a Subscriber");
         }
+        if (functions()) {
+            ability(FunctionCaller.class);
+        }
         trial.clause().check(this);
         List<Fault> misses =
                 links.stream().flatMap(link -> link.misses().stream()).toList();
@@ -116,6 +120,11 @@ final class LiveStage implements Stage {
     }
 
     @Override
+    public boolean functions() {
+        return settings.functions();
+    }
+
+    @Override
     public boolean simulated() {
         return trial.topology() == Topology.EMBEDDED;
     }
@@ -146,8 +155,10 @@ final class LiveStage implements Stage {
     }
 
     private Baton connect(BackendProvider provider, Endpoint endpoint, Consumer<Baton.Builder> options) {
-        Baton.Builder builder =
-                Batons.builder(provider).uri(Endpoints.uri(endpoint)).keyPrefix(prefix);
+        Baton.Builder builder = Batons.builder(provider)
+                .uri(Endpoints.uri(endpoint))
+                .keyPrefix(prefix)
+                .functions(functions());
         endpoint.sslContext().ifPresent(builder::sslContext);
         options.accept(builder);
         return closing(builder.connect());
@@ -265,6 +276,7 @@ final class LiveStage implements Stage {
     @Override
     public Credentials restrictedUser() {
         String rights = "ACL SETUSER restricted on resetchannels -@all +@read +@write -@dangerous +eval +evalsha +time"
+                + (functions() ? " +fcall +function|load" : "")
                 + " +@connection +cluster|slots +cluster|nodes +cluster|info";
         String[] command = Stream.concat(
                         Stream.of(rights.split(" ")), Stream.of(">" + Server.PASSWORD, "~" + prefix + ":*"))

@@ -4,7 +4,11 @@ import dev.baton.tck.call.CallRules;
 import dev.baton.tck.call.RefusalRules;
 import dev.baton.tck.counter.CounterRules;
 import dev.baton.tck.limit.LimitRules;
+import dev.baton.tck.lock.ElectionRules;
+import dev.baton.tck.lock.LatchRules;
+import dev.baton.tck.lock.LeaseRules;
 import dev.baton.tck.lock.LockRules;
+import dev.baton.tck.lock.SharingRules;
 import dev.baton.tck.process.ProcessRules;
 import dev.baton.tck.queue.QueueRules;
 import dev.baton.tck.spi.FailureRules;
@@ -25,6 +29,10 @@ final class RuleClasses {
             CallRules.class,
             RefusalRules.class,
             LockRules.class,
+            LeaseRules.class,
+            SharingRules.class,
+            ElectionRules.class,
+            LatchRules.class,
             LimitRules.class,
             CounterRules.class,
             QueueRules.class,

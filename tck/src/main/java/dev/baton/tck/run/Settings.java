@@ -9,13 +9,18 @@ import org.jspecify.annotations.Nullable;
  * @param full whether this is the long run
  * @param uri the servers to use, in place of the TCK's own
  */
-public record Settings(long seed, boolean full, @Nullable String uri) {
+public record Settings(
+        long seed,
+        boolean full,
+        boolean functions,
+        @Nullable String uri) {
     /** Reads the system properties {@code baton.tck.seed}, {@code baton.tck.full} and {@code baton.tck.uri}. */
     public static Settings fromSystemProperties() {
         String seed = System.getProperty("baton.tck.seed");
         return new Settings(
                 seed == null ? randomSeed() : Long.parseLong(seed),
                 Boolean.getBoolean("baton.tck.full"),
+                Boolean.getBoolean("baton.tck.functions"),
                 System.getProperty("baton.tck.uri"));
     }
 
@@ -27,6 +32,7 @@ public record Settings(long seed, boolean full, @Nullable String uri) {
     /** Never shows the URI, which may hold a password. */
     @Override
     public String toString() {
-        return "seed " + seed + (full ? ", long run" : "") + (uri == null ? "" : ", on the given server");
+        return "seed " + seed + (full ? ", long run" : "") + (functions ? ", as Functions" : "")
+                + (uri == null ? "" : ", on the given server");
     }
 }

@@ -17,9 +17,18 @@ public final class Specification {
             .put("CALL", "The call path")
             .put("REFUSAL", "A server that refuses")
             .put("LOCK", "Locks")
+            .put("LEASE", "Leases")
+            .put("SHARE", "Read-write locks, semaphores and multi-locks")
+            .put("ELECTION", "Leader election")
+            .put("LATCH", "Latches")
             .put("LIMIT", "Limiters")
             .put("COUNTER", "Counters")
+            .put("STOCK", "Inventories")
+            .put("LEDGER", "Ledgers")
+            .put("DEDUP", "Deduplicators")
             .put("QUEUE", "Queues")
+            .put("WORKER", "Workers and recurring messages")
+            .put("SCRIPT", "Applications' scripts")
             .put("PROCESS", "Processes")
             .buildOrThrow();
 

@@ -57,6 +57,18 @@ public interface Stage {
     /** Opens the backend under test, with no client on top. */
     Backend backend();
 
+    /** Returns a new backend as one that has an optional ability, and skips the rule if it lacks that. */
+    default <T> T ability(Class<T> ability) {
+        Backend backend = backend();
+        if (!ability.isInstance(backend)) {
+            skip("The backend is no " + ability.getSimpleName());
+        }
+        return ability.cast(backend);
+    }
+
+    /** Returns whether clients run Baton's scripts as Redis Functions. */
+    boolean functions();
+
     /** Returns a new path to the servers, for one client, on which faults can be set. */
     Link link();
 

@@ -1,0 +1,100 @@
+package dev.baton.tck.lock;
+
+import static dev.baton.lock.LeaseOptions.renewing;
+import static dev.baton.spi.Endpoint.Topology.CLUSTER;
+import static dev.baton.spi.Endpoint.Topology.STANDALONE;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.lock.LeaderElection;
+import dev.baton.lock.LeaderElection.Candidacy;
+import dev.baton.lock.LockStatus;
+import dev.baton.tck.fault.Aim;
+import dev.baton.tck.fault.Link;
+import dev.baton.tck.stage.Rule;
+import dev.baton.tck.stage.Stage;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+
+/** The rules for leader election. */
+public final class ElectionRules {
+    private static final String NAME = "scheduler";
+
+    /** What one candidate was told: a term when it was elected, and its negative when that was revoked. */
+    private record Diary(List<Long> entries) implements LeaderElection.Listener {
+        Diary() {
+            this(new CopyOnWriteArrayList<>());
+        }
+
+        @Override
+        public void onElected(long term) {
+            entries.add(term);
+        }
+
+        @Override
+        public void onRevoked(long term) {
+            entries.add(-term);
+        }
+    }
+
+    @Rule(
+            id = "ELECTION-1",
+            on = {STANDALONE, CLUSTER},
+            text =
+                    "As leaders resign and replies are dropped, one leads at a time, terms rise, and each term is announced and then revoked.")
+    public void oneLeader(Stage stage) {
+        Link link = stage.link();
+        List<Diary> diaries = Stream.generate(Diary::new).limit(3).toList();
+        List<Candidacy> candidates = diaries.stream()
+                .map(diary -> link.client().election(NAME).stand("candidate", diary))
+                .toList();
+        Random random = new Random(stage.seed());
+        long last = 0;
+        for (int round = 0; round < (stage.full() ? 60 : 8); round++) {
+            stage.await("one is elected", () -> candidates.stream().anyMatch(Candidacy::isLeader));
+            List<Candidacy> leaders =
+                    candidates.stream().filter(Candidacy::isLeader).toList();
+            assertThat(leaders).hasSize(1);
+            long term = leaders.get(0).term().orElseThrow();
+            assertThat(term).isGreaterThan(last);
+            last = term;
+            Diary diary = diaries.get(candidates.indexOf(leaders.get(0)));
+            stage.await("the term is announced", () -> diary.entries.contains(term));
+            if (round == 0 || random.nextInt(4) == 0) {
+                link.dropReply(Aim.script("lock/release"));
+            }
+            leaders.get(0).resign();
+            stage.await("the term is revoked", () -> diary.entries.contains(-term));
+            assertThat(diary.entries).containsSequence(term, -term).doesNotHaveDuplicates();
+        }
+        stage.await("one is elected", () -> candidates.stream().anyMatch(Candidacy::isLeader));
+    }
+
+    @Rule(
+            id = "ELECTION-2",
+            scenario = "L4",
+            text =
+                    "A leader that is cut off stops leading before another is elected, and stands again. An observer sees each leader.")
+    public void cutOff(Stage stage) {
+        LeaderElection election = stage.client().election(NAME);
+        List<String> seen = new CopyOnWriteArrayList<>();
+        election.observe(leader -> seen.add(leader.map(LockStatus.Holder::label).orElse("nobody")));
+        stage.await("the observer is told", () -> seen.contains("nobody"));
+        Link link = stage.link();
+        Candidacy first = link.client().election(NAME, renewing(ofSeconds(2))).stand("first", new Diary());
+        stage.await("the first leads", () -> first.isLeader() && seen.contains("first"));
+        Candidacy second = election.stand("second", new Diary());
+        link.cutOff();
+        stage.await("the second leads", second::isLeader);
+        assertThat(first.isLeader()).isFalse();
+        assertThat(election.leader().map(LockStatus.Holder::fencingToken))
+                .contains(second.term().orElseThrow());
+        stage.await("the observer sees the second", () -> seen.contains("second"));
+        link.heal();
+        second.close();
+        stage.await("the first leads again", first::isLeader);
+        assertThat(second.isLeader()).isFalse();
+    }
+}

@@ -29,11 +29,12 @@ record Commands(Store store, BiFunction<String, String, Long> publish) {
                 case "SET" -> set(args);
                 case "INCRBY" -> increment(args.get(0), Long.parseLong(args.get(1)));
                 case "DECRBY" -> increment(args.get(0), Math.negateExact(Long.parseLong(args.get(1))));
-case "INCR" -> increment(only(args, 0), 1);
-case "DECR" -> increment(only(args, 0), -1);
-case "EXPIRE" -> store.expireAt(args.get(0), store.millis() + 1000 * Long.parseLong(only(args, 1))) ? 1 : 0;
-case "PEXPIRE" -> store.expireAt(args.get(0), store.millis() + Long.parseLong(only(args, 1))) ? 1 : 0;
-case "DEL", "UNLINK" -> args.stream().filter(store::remove).count();
+                case "INCR" -> increment(only(args, 0), 1);
+                case "DECR" -> increment(only(args, 0), -1);
+                case "EXPIRE" ->
+                    store.expireAt(args.get(0), store.millis() + 1000 * Long.parseLong(only(args, 1))) ? 1 : 0;
+                case "PEXPIRE" -> store.expireAt(args.get(0), store.millis() + Long.parseLong(only(args, 1))) ? 1 : 0;
+                case "DEL", "UNLINK" -> args.stream().filter(store::remove).count();
                 case "EXISTS" -> args.stream().filter(store.keys()::contains).count();
                 case "KEYS" -> keys(args.get(0));
                 case "PEXPIREAT" -> store.expireAt(args.get(0), Long.parseLong(only(args, 1))) ? 1 : 0;
@@ -83,15 +84,16 @@ case "DEL", "UNLINK" -> args.stream().filter(store::remove).count();
     private @Nullable Object set(List<String> args) {
         String key = args.get(0);
         String value = args.get(1);
-        boolean ifAbsent = false; boolean keepsExpiry = false;
+        boolean ifAbsent = false;
+        boolean keepsExpiry = false;
         long expiry = Long.MAX_VALUE;
         for (Deque<String> options = new ArrayDeque<>(args.subList(2, args.size())); !options.isEmpty(); ) {
             String option = options.remove().toUpperCase(Locale.ROOT);
             switch (option) {
                 case "NX" -> ifAbsent = true;
                 case "KEEPTTL" -> keepsExpiry = true;
-case "EX" -> expiry = store.millis() + 1000 * Long.parseLong(String.valueOf(options.poll()));
-case "PX" -> expiry = store.millis() + Long.parseLong(String.valueOf(options.poll()));
+                case "EX" -> expiry = store.millis() + 1000 * Long.parseLong(String.valueOf(options.poll()));
+                case "PX" -> expiry = store.millis() + Long.parseLong(String.valueOf(options.poll()));
                 case "PXAT" -> expiry = Long.parseLong(String.valueOf(options.poll()));
                 default -> throw new UnsupportedOperationException(option);
             }
@@ -99,7 +101,10 @@ case "PX" -> expiry = store.millis() + Long.parseLong(String.valueOf(options.pol
         if (ifAbsent && store.keys().contains(key)) {
             return null;
         }
-        if (!keepsExpiry) { store.persist(key); } store.put(key, value);
+        if (!keepsExpiry) {
+            store.persist(key);
+        }
+        store.put(key, value);
         if (expiry != Long.MAX_VALUE) {
             store.expireAt(key, expiry);
         }

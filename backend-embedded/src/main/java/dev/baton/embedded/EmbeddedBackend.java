@@ -1,16 +1,14 @@
 package dev.baton.embedded;
 
-import java.util.stream.Stream;
-import dev.baton.spi.ReplicaWaiter;
-import dev.baton.spi.Administrator;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.baton.lua.Script;
+import dev.baton.spi.Administrator;
 import dev.baton.spi.Backend;
 import dev.baton.spi.NotSentException;
+import dev.baton.spi.ReplicaWaiter;
 import dev.baton.spi.ServerErrorException;
 import dev.baton.spi.SimulatedTime;
 import dev.baton.spi.Subscriber;
@@ -22,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,26 +69,28 @@ final class EmbeddedBackend implements Backend, Subscriber, Administrator, Repli
     }
 
     /** This server has no replicas. */
-@Override
-public CompletableFuture<List<Object>> evalAndWait(String source, List<byte[]> keys, List<byte[]> args, int replicas, Duration timeout) {
-    return eval(source, keys, args).thenApply(reply -> Stream.concat(reply.stream(), Stream.of(0L)).toList());
-}
-
-@Override
-public CompletableFuture<List<String>> primaries() {
-    return closed ? refusal() : completedFuture(List.of("embedded"));
-}
-
-@Override
-public CompletableFuture<List<Object>> command(String primary, List<String> words) {
-    try {
-        return closed ? refusal() : completedFuture(server.administer(words));
-    } catch (ServerErrorException e) {
-        return failedFuture(e);
+    @Override
+    public CompletableFuture<List<Object>> evalAndWait(
+            String source, List<byte[]> keys, List<byte[]> args, int replicas, Duration timeout) {
+        return eval(source, keys, args)
+                .thenApply(reply -> Stream.concat(reply.stream(), Stream.of(0L)).toList());
     }
-}
 
-@Override
+    @Override
+    public CompletableFuture<List<String>> primaries() {
+        return closed ? refusal() : completedFuture(List.of("embedded"));
+    }
+
+    @Override
+    public CompletableFuture<List<Object>> command(String primary, List<String> words) {
+        try {
+            return closed ? refusal() : completedFuture(server.administer(words));
+        } catch (ServerErrorException e) {
+            return failedFuture(e);
+        }
+    }
+
+    @Override
     public boolean mayResend() {
         return false;
     }

@@ -1,12 +1,11 @@
 package dev.baton.embedded;
 
-import dev.baton.lua.Script;
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
 import dev.baton.Baton;
 import dev.baton.core.Batons;
+import dev.baton.lua.Script;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -84,26 +83,29 @@ public final class EmbeddedServer {
     }
 
     /** Answers the commands that manage the script cache. A script runs on its caller's thread, and cannot be killed. */
-List<Object> administer(List<String> words) {
-    List<String> args = words.subList(Math.min(2, words.size()), words.size());
-    String command = String.join(" ", words.subList(0, words.size() - args.size()));
-    return switch (command) {
-        case "SCRIPT EXISTS" -> args.stream().<Object>map(digest -> scripts.containsKey(digest) ? 1L : 0L).toList();
-        case "SCRIPT LOAD" -> {
-            String digest = Script.digestOf(args.get(0));
-            scripts.put(digest, args.get(0));
-            yield List.of(digest.getBytes(UTF_8));
-        }
-        case "SCRIPT FLUSH" -> {
-            scripts.clear();
-            yield List.of("OK".getBytes(UTF_8));
-        }
-        case "SCRIPT KILL" -> throw Commands.error("NOTBUSY No scripts in execution right now.");
-        default -> throw Commands.error("ERR The embedded backend lacks the command " + command);
-    };
-}
+    List<Object> administer(List<String> words) {
+        List<String> args = words.subList(Math.min(2, words.size()), words.size());
+        String command = String.join(" ", words.subList(0, words.size() - args.size()));
+        return switch (command) {
+            case "SCRIPT EXISTS" ->
+                args.stream()
+                        .<Object>map(digest -> scripts.containsKey(digest) ? 1L : 0L)
+                        .toList();
+            case "SCRIPT LOAD" -> {
+                String digest = Script.digestOf(args.get(0));
+                scripts.put(digest, args.get(0));
+                yield List.of(digest.getBytes(UTF_8));
+            }
+            case "SCRIPT FLUSH" -> {
+                scripts.clear();
+                yield List.of("OK".getBytes(UTF_8));
+            }
+            case "SCRIPT KILL" -> throw Commands.error("NOTBUSY No scripts in execution right now.");
+            default -> throw Commands.error("ERR The embedded backend lacks the command " + command);
+        };
+    }
 
-void shiftClock(Duration shift) {
+    void shiftClock(Duration shift) {
         epochMicros.addAndGet(MICROSECONDS.convert(shift));
     }
 

@@ -23,11 +23,12 @@ final class Hash implements Container {
                         .filter(pair -> fields.put(pair.get(0), pair.get(1)) == null)
                         .count();
             case "HINCRBY" -> {
-    long sum = Math.addExact(Long.parseLong(fields.getOrDefault(args.get(0), "0")), Long.parseLong(args.get(1)));
-    fields.put(args.get(0), Long.toString(sum));
-    yield sum;
-}
-case "HDEL" ->
+                long sum = Math.addExact(
+                        Long.parseLong(fields.getOrDefault(args.get(0), "0")), Long.parseLong(args.get(1)));
+                fields.put(args.get(0), Long.toString(sum));
+                yield sum;
+            }
+            case "HDEL" ->
                 args.stream().filter(field -> fields.remove(field) != null).count();
             case "HGETALL" -> all();
             // COUNT is a hint, and Redis too returns a small hash in one page.

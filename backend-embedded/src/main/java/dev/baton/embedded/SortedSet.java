@@ -37,7 +37,7 @@ final class SortedSet implements Container {
             case "ZREMRANGEBYSCORE" -> take(between(args)).size();
             case "ZRANGE" -> range(args);
             case "ZRANGEBYSCORE" -> rangeByScore(args);
-case "ZPOPMAX" -> {
+            case "ZPOPMAX" -> {
                 int count = Math.min(ranked.size(), args.isEmpty() ? 1 : Integer.parseUnsignedInt(args.get(0)));
                 yield texts(Lists.reverse(take(ranked.subList(ranked.size() - count, ranked.size()))), true);
             }
@@ -99,30 +99,32 @@ case "ZPOPMAX" -> {
     /** Returns a view of the members whose scores are from the first argument to the second. */
     private List<Member> between(List<String> args) {
         int start = edge(args.get(0), args.get(0).startsWith("("));
-return ranked.subList(start, Math.max(start, edge(args.get(1), !args.get(1).startsWith("("))));
-}
-
-/** Returns the rank before or after all members with a score. A name holds bytes, so none has the last character. */
-private int edge(String bound, boolean after) {
-    return rank(new Member(score(bound.replace("(", "")), after ? String.valueOf(Character.MAX_VALUE) : ""));
-}
-
-private List<String> rangeByScore(List<String> args) {
-    List<Member> members = between(args);
-    boolean withScores = false;
-    for (int i = 2; i < args.size(); i++) {
-        if (args.get(i).equalsIgnoreCase("LIMIT")) {
-            members = members.subList(Math.min(members.size(), Integer.parseUnsignedInt(args.get(++i))), members.size());
-            int count = Integer.parseInt(args.get(++i));
-            members = count < 0 ? members : members.subList(0, Math.min(members.size(), count));
-        } else if (args.get(i).equalsIgnoreCase("WITHSCORES")) {
-            withScores = true;
-        } else {
-            throw new UnsupportedOperationException(args.get(i));
-        }
+        return ranked.subList(
+                start, Math.max(start, edge(args.get(1), !args.get(1).startsWith("("))));
     }
-    return texts(members, withScores);
-}
+
+    /** Returns the rank before or after all members with a score. A name holds bytes, so none has the last character. */
+    private int edge(String bound, boolean after) {
+        return rank(new Member(score(bound.replace("(", "")), after ? String.valueOf(Character.MAX_VALUE) : ""));
+    }
+
+    private List<String> rangeByScore(List<String> args) {
+        List<Member> members = between(args);
+        boolean withScores = false;
+        for (int i = 2; i < args.size(); i++) {
+            if (args.get(i).equalsIgnoreCase("LIMIT")) {
+                members = members.subList(
+                        Math.min(members.size(), Integer.parseUnsignedInt(args.get(++i))), members.size());
+                int count = Integer.parseInt(args.get(++i));
+                members = count < 0 ? members : members.subList(0, Math.min(members.size(), count));
+            } else if (args.get(i).equalsIgnoreCase("WITHSCORES")) {
+                withScores = true;
+            } else {
+                throw new UnsupportedOperationException(args.get(i));
+            }
+        }
+        return texts(members, withScores);
+    }
 
     private int rank(Member member) {
         int found = Collections.binarySearch(ranked, member, ORDER);

@@ -68,8 +68,8 @@ final class TckCommand implements Callable<Integer> {
     @Option(names = "--full", description = "The long run: more rules, and longer histories.")
     boolean full;
 
-@Option(names = "--functions", description = "Run Baton's scripts as Redis Functions. Needs Redis 7 or Valkey.")
-boolean functions;
+    @Option(names = "--functions", description = "Run Baton's scripts as Redis Functions. Needs Redis 7 or Valkey.")
+    boolean functions;
 
     @Option(names = "--report", paramLabel = "FILE", description = "Write an HTML report.")
     @Nullable

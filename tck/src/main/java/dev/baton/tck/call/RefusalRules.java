@@ -184,4 +184,25 @@ public final class RefusalRules {
         return stage.keys().keySet().stream()
                 .collect(Collectors.toMap(key -> key, key -> String.valueOf(stage.command("DUMP", key))));
     }
+
+    @Rule(
+            id = "REFUSAL-6",
+            scenario = "A4",
+            needs = OWN_SERVER,
+            text = "So does a write to a server that is loading its data.")
+    public void loading(Stage stage) {
+        Server server = stage.server();
+        server.command("EVAL", "for i = 1, 3000 do redis.call('SET', 'filler' .. i, string.rep(i, 100)) end", "0");
+        server.command("CONFIG", "SET", "key-load-delay", "1000");
+        requireRiddenOut(
+                stage,
+                "LOADING",
+                () -> {
+                    stage.background(() -> catchThrowable(() -> server.command("DEBUG", "RELOAD")));
+                    stage.await(
+                            "the server is loading",
+                            () -> server.text("INFO", "persistence").contains("\nloading:1"));
+                },
+                () -> {});
+    }
 }

@@ -2,18 +2,27 @@ package dev.baton.tck.counter;
 
 import static dev.baton.spi.Endpoint.Topology.CLUSTER;
 import static dev.baton.spi.Endpoint.Topology.STANDALONE;
+import static dev.baton.tck.call.Calls.many;
+import static dev.baton.tck.call.Calls.requireKeysExpire;
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.baton.Baton;
 import dev.baton.counter.CounterOverflowException;
 import dev.baton.counter.DistributedCounter;
 import dev.baton.tck.fault.Aim;
 import dev.baton.tck.fault.Fault;
 import dev.baton.tck.fault.Link;
+import dev.baton.tck.history.Operation;
 import dev.baton.tck.history.Property;
 import dev.baton.tck.stage.Rule;
 import dev.baton.tck.stage.Stage;
+import java.util.List;
+import net.jqwik.api.Arbitraries;
 
 /** The rules for counters. */
 public final class CounterRules {
@@ -81,5 +90,51 @@ public final class CounterRules {
             assertThat(stage.keys()).hasSize(1);
         }
         assertThat(counter.get()).isEqualTo(7);
+    }
+
+    @Rule(
+            id = "COUNTER-6",
+            on = {STANDALONE, CLUSTER},
+            text =
+                    "Bounded, conditional and keyed adds, compare-and-set, reset and delete are linearizable, with or without faults.")
+    public void conditionalWrites(Stage stage) {
+        Operation.requireLinearizable(
+                stage,
+                CounterModel.ABSENT,
+                List.of(CounterModel.GET),
+                CounterModel.operations(Arbitraries.longs().between(-3, 3)));
+    }
+
+    @Rule(id = "COUNTER-7", text = "They agree with exact arithmetic around 0, ±2^53 and both ends of long.")
+    public void arithmetic(Stage stage) {
+        Property.calm(stage)
+                .<Operation<CounterModel>, Operation<CounterModel>>check(
+                        CounterModel.operations(CounterModel.edges()),
+                        (name, history) -> Operation.trial(name, history, CounterModel.ABSENT));
+    }
+
+    @Rule(
+            id = "COUNTER-8",
+            scenario = "C7",
+            text =
+                    "An expiry is set with the first add and kept by later ones. Once it has passed, an add only if present creates nothing.")
+    public void expiry(Stage stage) {
+        Baton client = stage.client();
+        client.counter("hits").withExpiry(ofSeconds(30)).add(1);
+        assertThat(client.counter("hits").withExpiry(ofDays(1)).addIfPresent(1)).hasValue(2);
+        requireKeysExpire(stage, ofMinutes(1));
+        DistributedCounter brief = client.counter("brief").withExpiry(ofMillis(20));
+        brief.add(1);
+        stage.pass(ofMillis(25));
+        assertThat(brief.addIfPresent(1)).isEmpty();
+        assertThat(brief.delete()).isFalse();
+    }
+
+    @Rule(id = "COUNTER-9", text = "Concurrent calls of updateAndGet lose no update.")
+    public void updates(Stage stage) {
+        List<Baton> clients = List.of(stage.client(), stage.client());
+        assertThat(many(40, i -> clients.get(i % 2).counter("loop").async().updateAndGet(value -> value + 1)))
+                .doesNotHaveDuplicates()
+                .contains(40L);
     }
 }

@@ -30,6 +30,11 @@ public record Operation<S>(String label, BiFunction<Baton, String, Object> call,
                 }));
     }
 
+    /** Returns a trial that checks one program of operations. */
+    public static <S> Trial<Operation<S>> trial(String name, History<Operation<S>> history, S initial) {
+        return new Program<>(name, history, initial, List.of());
+    }
+
     private record Program<S>(String name, History<Operation<S>> history, S initial, List<Operation<S>> fixed)
             implements Trial<Operation<S>> {
         @Override

@@ -7,7 +7,7 @@ import dev.baton.Baton;
 import dev.baton.lock.DistributedLock;
 import dev.baton.lock.Lease;
 import dev.baton.lock.LeaseOptions;
-import dev.baton.tck.fault.Call;
+import dev.baton.tck.history.Call;
 import dev.baton.tck.history.History;
 import dev.baton.tck.history.Property;
 import dev.baton.tck.history.Trial;

@@ -154,6 +154,15 @@ final class LiveStage implements Stage {
         return connect(provider(backend), endpoint(), builder -> {});
     }
 
+    @Override
+    public List<Baton> clientsOnEveryBackend(Link link) {
+        return simulated()
+                ? List.of(link.client())
+                : providers().values().stream()
+                        .map(provider -> connect(provider, link.endpoint(), builder -> {}))
+                        .toList();
+    }
+
     private Baton connect(BackendProvider provider, Endpoint endpoint, Consumer<Baton.Builder> options) {
         Baton.Builder builder = Batons.builder(provider)
                 .uri(Endpoints.uri(endpoint))

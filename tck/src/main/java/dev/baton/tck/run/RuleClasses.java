@@ -3,14 +3,21 @@ package dev.baton.tck.run;
 import dev.baton.tck.call.CallRules;
 import dev.baton.tck.call.RefusalRules;
 import dev.baton.tck.counter.CounterRules;
+import dev.baton.tck.counter.DeduplicationRules;
+import dev.baton.tck.counter.LedgerRules;
+import dev.baton.tck.counter.StockRules;
 import dev.baton.tck.limit.LimitRules;
+import dev.baton.tck.limit.QuotaRules;
 import dev.baton.tck.lock.ElectionRules;
 import dev.baton.tck.lock.LatchRules;
 import dev.baton.tck.lock.LeaseRules;
 import dev.baton.tck.lock.LockRules;
 import dev.baton.tck.lock.SharingRules;
 import dev.baton.tck.process.ProcessRules;
+import dev.baton.tck.queue.MessageRules;
 import dev.baton.tck.queue.QueueRules;
+import dev.baton.tck.queue.WorkerRules;
+import dev.baton.tck.script.ScriptRules;
 import dev.baton.tck.spi.FailureRules;
 import dev.baton.tck.spi.ReplyRules;
 import dev.baton.tck.spi.SubscriptionRules;
@@ -34,8 +41,15 @@ final class RuleClasses {
             ElectionRules.class,
             LatchRules.class,
             LimitRules.class,
+            QuotaRules.class,
             CounterRules.class,
+            StockRules.class,
+            LedgerRules.class,
+            DeduplicationRules.class,
             QueueRules.class,
+            MessageRules.class,
+            WorkerRules.class,
+            ScriptRules.class,
             ProcessRules.class);
 
     private RuleClasses() {}

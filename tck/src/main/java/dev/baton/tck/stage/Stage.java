@@ -54,6 +54,9 @@ public interface Stage {
     /** Opens a client on one of {@link #backends}. */
     Baton clientOn(String backend);
 
+    /** Returns a client through the link for each of the {@link #backends}. */
+    List<Baton> clientsOnEveryBackend(Link link);
+
     /** Opens the backend under test, with no client on top. */
     Backend backend();
 

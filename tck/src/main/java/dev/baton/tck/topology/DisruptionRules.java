@@ -36,7 +36,7 @@ public final class DisruptionRules {
             load.awaitProgress();
             assertThat(primary.text("INFO", "errorstats"))
                     .as("the errors that were sent")
-                    .contains("errorstat_NOSCRIPT");
+                    .contains(stage.functions() ? "errorstat_ERR" : "errorstat_NOSCRIPT");
         }
         load.finishWithoutLoss();
         assertThat(load.failures()).isEmpty();

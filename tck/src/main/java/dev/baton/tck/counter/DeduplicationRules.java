@@ -1,0 +1,76 @@
+package dev.baton.tck.counter;
+
+import static dev.baton.spi.Endpoint.Topology.CLUSTER;
+import static dev.baton.spi.Endpoint.Topology.STANDALONE;
+import static dev.baton.tck.call.Calls.requireKeysExpire;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.counter.Deduplicator;
+import dev.baton.counter.Deduplicator.Attempt;
+import dev.baton.counter.Deduplicator.Status;
+import dev.baton.tck.history.Model.Effect;
+import dev.baton.tck.history.Operation;
+import dev.baton.tck.stage.Rule;
+import dev.baton.tck.stage.Stage;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import net.jqwik.api.Arbitraries;
+
+/** The rules for deduplicators. */
+public final class DeduplicationRules {
+    private static final Duration LONG = ofMinutes(10);
+
+    @Rule(
+            id = "DEDUP-1",
+            on = {STANDALONE, CLUSTER},
+            text = "One caller is the first to see a key or to begin its work, with or without faults.")
+    public void first(Stage stage) {
+        Operation.<Map<String, Status>>requireLinearizable(
+                stage,
+                Map.of(),
+                List.of(),
+                Arbitraries.integers()
+                        .between(1, 20)
+                        .map(n -> "k" + n)
+                        .flatMap(key -> Arbitraries.of(List.of(
+                                new Operation<Map<String, Status>>(
+                                        "firstSeen(" + key + ")",
+                                        (client, name) ->
+                                                client.deduplicator(name, LONG).firstSeen(key),
+                                        seen -> new Effect<>(
+                                                Operation.with(seen, key, seen.getOrDefault(key, Status.COMPLETED)),
+                                                !seen.containsKey(key))),
+                                new Operation<Map<String, Status>>(
+                                        "begin(" + key + ")",
+                                        (client, name) -> client.deduplicator(name, LONG)
+                                                .begin(key, LONG)
+                                                .status(),
+                                        seen -> new Effect<>(
+                                                Operation.with(seen, key, seen.getOrDefault(key, Status.RUNNING)),
+                                                seen.getOrDefault(key, Status.STARTED)))))));
+    }
+
+    @Rule(
+            id = "DEDUP-2",
+            text =
+                    "Work that is abandoned or times out can be begun again, and only the latest attempt can end it. A duplicate gets its result until the window ends.")
+    public void attempts(Stage stage) {
+        Deduplicator payments = stage.client().deduplicator("payments", LONG);
+        payments.begin("k", LONG).abandon();
+        Attempt crashed = payments.begin("k", ofMillis(20));
+        assertThat(crashed.status()).isEqualTo(Status.STARTED);
+        stage.pass(ofMillis(25));
+        Attempt second = payments.begin("k", LONG);
+        crashed.abandon();
+        assertThat(List.of(crashed.complete(new byte[] {1}), crashed.extend(LONG)))
+                .containsOnly(false);
+        assertThat(payments.begin("k", LONG).status()).isEqualTo(Status.RUNNING);
+        assertThat(List.of(second.extend(LONG), second.complete(new byte[] {0, ' ', -1})))
+                .containsOnly(true);
+        assertThat(payments.begin("k", LONG).result().orElseThrow()).containsExactly(0, ' ', -1);
+        requireKeysExpire(stage, LONG);
+    }
+}

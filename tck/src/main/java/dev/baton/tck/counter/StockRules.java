@@ -1,0 +1,166 @@
+package dev.baton.tck.counter;
+
+import static dev.baton.spi.Endpoint.Topology.CLUSTER;
+import static dev.baton.spi.Endpoint.Topology.STANDALONE;
+import static dev.baton.tck.call.Calls.many;
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMillis;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.baton.counter.CounterOverflowException;
+import dev.baton.counter.Inventory;
+import dev.baton.counter.Order;
+import dev.baton.counter.OrderResult;
+import dev.baton.counter.OrderResult.Outcome;
+import dev.baton.counter.OrderState;
+import dev.baton.tck.fault.Aim;
+import dev.baton.tck.fault.Link;
+import dev.baton.tck.history.Operation;
+import dev.baton.tck.stage.Rule;
+import dev.baton.tck.stage.Stage;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The rules for inventories. */
+public final class StockRules {
+    private static final String HAT = "hat";
+
+    @Rule(
+            id = "STOCK-1",
+            on = {STANDALONE, CLUSTER},
+            text =
+                    "Stocking, orders, reservations, refunds and reads are linearizable, with or without faults, and keep to the buyer's cap.")
+    public void linearizable(Stage stage) {
+        Operation.requireLinearizable(stage, StockModel.EMPTY, StockModel.opening(), StockModel.operations());
+    }
+
+    @Rule(
+            id = "STOCK-2",
+            scenario = "C2 C3 C4 C6",
+            text =
+                    "A sale, its repeat, a changed repeat, too large an order and an unknown item each get their own answer, exactly beyond 2^53.")
+    public void answers(Stage stage) {
+        Inventory shop = stage.client().inventory("shop");
+        long all = 1L << 53;
+        shop.restock(HAT, all);
+        assertThatIllegalArgumentException().isThrownBy(() -> Order.of("o", "b", HAT, -10));
+        assertThat(shop.deduct(Order.of("o", "b", HAT, all + 1)))
+                .returns(Outcome.SOLD_OUT, OrderResult::outcome)
+                .returns(Optional.of(HAT), OrderResult::item);
+        assertThat(Stream.of(
+                                Order.of("o", "b", Map.of(HAT, 1L, "ink", 1L)),
+                                Order.of("o", "b", HAT, all),
+                                Order.of("o", "b", HAT, all),
+                                Order.of("o", "b", HAT, 1),
+                                Order.of("p", "b", HAT, 1))
+                        .map(order -> shop.deduct(order).outcome()))
+                .containsExactly(
+                        Outcome.UNKNOWN_ITEM, Outcome.APPLIED, Outcome.DUPLICATE, Outcome.CONFLICT, Outcome.SOLD_OUT);
+        assertThatThrownBy(() -> shop.restock(HAT, Long.MAX_VALUE - all + 1))
+                .isInstanceOf(CounterOverflowException.class);
+        requireStock(shop, 0, 0, all);
+    }
+
+    @Rule(
+            id = "STOCK-3",
+            on = {STANDALONE, CLUSTER},
+            text =
+                    "Reservations return their stock and their buyers' allowance at their time, however many, before anyone is told that it is sold out. They can then be read and acknowledged.")
+    public void lapses(Stage stage) {
+        Inventory shop = stage.client().inventory("shop").withBuyerCap(200);
+        shop.restock(HAT, 200);
+        many(200, i -> shop.async().reserve(Order.of("o" + i, "b", HAT, 1), ofMillis(500)));
+        stage.pass(ofMillis(505));
+        assertThat(shop.deduct(Order.of("all", "b", HAT, 200)).outcome()).isEqualTo(Outcome.APPLIED);
+        assertThat(shop.confirm("o7"))
+                .returns(Outcome.CONFLICT, OrderResult::outcome)
+                .returns(Optional.of(OrderState.LAPSED), OrderResult::state);
+        assertThat(shop.lapsed(250)).hasSize(200);
+        assertThat(List.of(
+                        shop.acknowledgeLapse("o7").outcome(),
+                        shop.acknowledgeLapse("o7").outcome()))
+                .containsExactly(Outcome.APPLIED, Outcome.DUPLICATE);
+        assertThat(shop.lapsed(250))
+                .hasSize(199)
+                .noneMatch(lapsed -> lapsed.order().id().equals("o7"));
+        requireStock(shop, 0, 0, 200);
+    }
+
+    @Rule(id = "STOCK-4", text = "When confirming, cancelling and lapsing race, exactly one wins.")
+    public void race(Stage stage) {
+        Inventory shop = stage.client().inventory("shop");
+        Inventory rival = stage.client().inventory("shop");
+        shop.restock(HAT, 300);
+        List<List<Boolean>> wins = many(
+                300,
+                i -> shop.async()
+                        .reserve(Order.of("o" + i, "b", HAT, 1), i % 3 == 0 ? ofHours(1) : ofMillis(1 + i / 5))
+                        .thenCompose(reserved -> shop.async()
+                                .confirm("o" + i)
+                                .thenCombine(
+                                        rival.async().cancel("o" + i),
+                                        (confirm, cancel) -> List.of(
+                                                confirm.outcome() == Outcome.APPLIED,
+                                                cancel.outcome() == Outcome.APPLIED))));
+        for (int i = 0; i < wins.size(); i++) {
+            List<Boolean> won = wins.get(i);
+            assertThat(won).contains(false);
+            assertThat(shop.order("o" + i).orElseThrow().state())
+                    .isEqualTo(won.get(0) ? OrderState.SOLD : won.get(1) ? OrderState.CANCELLED : OrderState.LAPSED);
+        }
+        long sold = wins.stream().filter(won -> won.get(0)).count();
+        requireStock(shop, 300 - sold, 0, sold);
+    }
+
+    @Rule(
+            id = "STOCK-5",
+            text =
+                    "A crowd of buyers on every backend at hand, whose replies are being dropped, buys exactly what is in stock. In the long run, 100,000 compete for 1,000.")
+    public void crowd(Stage stage) {
+        int buyers = stage.full() ? 100_000 : 3000;
+        int units = buyers / 100;
+        Link link = stage.link();
+        List<Inventory> shops = stage.clientsOnEveryBackend(link).stream()
+                .map(client -> client.inventory("shop"))
+                .toList();
+        shops.get(0).restock(HAT, units);
+        List<Outcome> outcomes = many(buyers, i -> {
+            if (i % 1000 == 0) {
+                link.dropReply(Aim.script("inventory/write"));
+            }
+            return shops.get(i % shops.size())
+                    .async()
+                    .deduct(Order.of("o" + i, "b" + i, HAT, 1))
+                    .thenApply(OrderResult::outcome);
+        });
+        assertThat(outcomes.stream().collect(groupingBy(each -> each, counting())))
+                .isEqualTo(Map.of(Outcome.APPLIED, (long) units, Outcome.SOLD_OUT, (long) buyers - units));
+        requireStock(shops.get(0), 0, 0, units);
+    }
+
+    @Rule(id = "STOCK-6", text = "An order's record is kept for the retention, and then nothing but the stock is left.")
+    public void retention(Stage stage) {
+        Inventory shop = stage.client().inventory("shop").withRetention(ofMillis(100));
+        shop.restock(HAT, 5);
+        shop.deduct(Order.of("sold", "b", HAT, 1));
+        shop.reserve(Order.of("lapsed", "b", HAT, 1), ofMillis(1));
+        stage.await(
+                "both are forgotten",
+                () -> shop.order("sold").isEmpty() && shop.order("lapsed").isEmpty());
+        assertThat(stage.keys().values()).containsOnlyOnce(-1L);
+        requireStock(shop, 4, 0, 1);
+    }
+
+    private static void requireStock(Inventory shop, long available, long reserved, long sold) {
+        assertThat(shop.stock(HAT).orElseThrow())
+                .returns(available, Inventory.Stock::available)
+                .returns(reserved, Inventory.Stock::reserved)
+                .returns(sold, Inventory.Stock::sold);
+    }
+}

@@ -1,0 +1,157 @@
+package dev.baton.tck.queue;
+
+import static dev.baton.limit.Limit.fixedWindow;
+import static dev.baton.spi.Endpoint.Topology.CLUSTER;
+import static dev.baton.spi.Endpoint.Topology.STANDALONE;
+import static dev.baton.tck.call.Calls.many;
+import static dev.baton.tck.call.Calls.outcome;
+import static dev.baton.tck.queue.QueueRules.queue;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.ConcurrentHashMultiset;
+import com.google.common.collect.Multiset;
+import dev.baton.Baton;
+import dev.baton.Registration;
+import dev.baton.queue.Delivery;
+import dev.baton.queue.Message;
+import dev.baton.queue.PayloadCodec;
+import dev.baton.queue.QueueOptions;
+import dev.baton.queue.QueueStats;
+import dev.baton.queue.Schedule;
+import dev.baton.queue.WorkQueue;
+import dev.baton.queue.WorkerOptions;
+import dev.baton.tck.fault.Link;
+import dev.baton.tck.server.Eventually;
+import dev.baton.tck.stage.Rule;
+import dev.baton.tck.stage.Stage;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+
+/** The rules for workers and recurring messages. */
+public final class WorkerRules {
+    private static final Duration LONG = ofMinutes(10);
+
+    @Rule(
+            id = "WORKER-1",
+            on = {STANDALONE, CLUSTER},
+            text =
+                    "A handler's return acknowledges its message, and its exception retries it, up to the dead letters with that error.")
+    public void handles(Stage stage) {
+        WorkQueue<String> queue = stage.client()
+                .queue(
+                        "jobs",
+                        PayloadCodec.utf8(),
+                        QueueOptions.defaults().withMaxAttempts(3).withBackoff(ofMillis(1), ofMillis(5)));
+        Multiset<String> handled = ConcurrentHashMultiset.create();
+        queue.work(WorkerOptions.defaults().withConcurrency(4), delivery -> {
+            handled.add(delivery.payload());
+            if (delivery.payload().equals("bad")) {
+                throw new IOException("disk full");
+            }
+        });
+        many(50, i -> queue.async().send(i == 0 ? "bad" : "good"));
+        stage.await("only a dead letter is left", () -> {
+            QueueStats stats = queue.stats();
+            return stats.dead() == 1 && stats.ready() + stats.inFlight() == 0;
+        });
+        assertThat(List.of(handled.count("good"), handled.count("bad"))).containsExactly(49, 3);
+        assertThat(queue.deadLetters(0, 1).get(0).lastError().orElseThrow()).contains("disk full");
+    }
+
+    @Rule(
+            id = "WORKER-2",
+            text =
+                    "A worker claims only what it can start, and keeps that hidden while it runs. After the grace period it gives it back without counting the attempt.")
+    public void holds(Stage stage) {
+        WorkQueue<String> queue = queue(stage.client(), "jobs", ofSeconds(2));
+        queue.offerAll(Collections.nCopies(3, Message.of("job")));
+        Semaphore started = new Semaphore(0);
+        Registration worker =
+                queue.work(WorkerOptions.defaults().withConcurrency(2).withGracePeriod(ofMillis(50)), delivery -> {
+                    started.release();
+                    new CountDownLatch(1).await();
+                });
+        stage.await("two handlers run", () -> started.availablePermits() == 2);
+        Eventually.sleep(ofMillis(2200));
+        assertThat(queue.stats()).returns(2L, QueueStats::inFlight).returns(1L, QueueStats::ready);
+        worker.close();
+        assertThat(queue.pollBatch(9, Duration.ZERO))
+                .extracting(Delivery::attempt)
+                .containsExactly(1, 1, 1);
+    }
+
+    @Rule(
+            id = "WORKER-3",
+            text = "A worker rides out an outage, and a client that closes lets its handlers finish and acknowledge.")
+    public void outage(Stage stage) {
+        Link link = stage.link();
+        Baton consumer = link.client();
+        CompletableFuture<Boolean> started = new CompletableFuture<>();
+        link.cutOff();
+        queue(consumer, "jobs", LONG).work(WorkerOptions.defaults(), delivery -> {
+            started.complete(true);
+            Thread.sleep(200);
+        });
+        WorkQueue<String> producer = queue(stage.client(), "jobs", LONG);
+        String id = producer.send("job");
+        Eventually.sleep(ofMillis(300));
+        link.heal();
+        outcome(started);
+        consumer.close();
+        assertThat(producer.find(id)).isEmpty();
+    }
+
+    @Rule(id = "WORKER-4", text = "Workers that are paced by one limiter handle no more between them than it allows.")
+    public void paced(Stage stage) {
+        AtomicInteger handled = new AtomicInteger();
+        WorkQueue<String> producer = queue(stage.client(), "jobs", LONG);
+        producer.offerAll(Collections.nCopies(20, Message.of("job")));
+        for (Baton client : List.of(stage.client(), stage.client())) {
+            queue(client, "jobs", LONG)
+                    .work(
+                            WorkerOptions.defaults()
+                                    .withConcurrency(4)
+                                    .withPace(client.limiter("pace", fixedWindow(5, LONG))),
+                            delivery -> handled.incrementAndGet());
+        }
+        stage.await("five are handled", () -> handled.get() >= 5);
+        Eventually.sleep(ofMillis(300));
+        assertThat(handled).hasValue(5);
+        assertThat(producer.stats().ready()).isEqualTo(15);
+    }
+
+    @Rule(
+            id = "WORKER-5",
+            on = {STANDALONE, CLUSTER},
+            text =
+                    "A recurring message is sent once for a tick, however many instances declare it, and once for all the ticks that none could send.")
+    public void recurring(Stage stage) {
+        List<WorkQueue<String>> fleet = Stream.generate(() -> queue(stage.client(), "jobs", LONG))
+                .limit(3)
+                .toList();
+        Schedule schedule = Schedule.fixedRate(ofMillis(200));
+        List<Registration> declared = fleet.stream()
+                .map(queue -> queue.repeat("report", schedule, Message.of("tick")))
+                .toList();
+        WorkQueue<String> queue = fleet.get(0);
+        stage.await("four ticks", () -> queue.stats().ready() >= 4);
+        declared.forEach(Registration::close);
+        stage.pass(ofSeconds(1));
+        long before = queue.stats().ready();
+        queue.repeat("report", schedule, Message.of("tick"));
+        stage.await("the missed ticks are made up for", () -> queue.stats().ready() > before);
+        assertThat(queue.pollBatch(250, Duration.ZERO))
+                .extracting(delivery -> delivery.sentAt().toEpochMilli() / 200)
+                .doesNotHaveDuplicates();
+    }
+}

@@ -68,8 +68,7 @@ final class Job<T> {
                 thread.interrupt();
             }
         }
-        delivery.mailbox.giveBack(List.of(delivery.stored));
-        ended.complete(false);
+        Handover.when(delivery.mailbox.giveBack(List.of(delivery.stored)), () -> ended.complete(false));
     }
 
     private void run() {

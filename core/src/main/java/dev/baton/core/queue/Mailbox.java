@@ -5,6 +5,7 @@ import dev.baton.core.call.CallPath;
 import dev.baton.core.call.Keyspace;
 import dev.baton.core.call.Reply;
 import dev.baton.core.call.Route;
+import dev.baton.core.call.Steps;
 import dev.baton.internal.Checks;
 import dev.baton.lua.Script;
 import dev.baton.queue.QueueOptions;
@@ -14,6 +15,7 @@ import dev.baton.queue.SendResult;
 import dev.baton.queue.WorkQueue;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -108,8 +110,11 @@ final class Mailbox {
     }
 
     /** Returns messages that no caller received. If this fails, their visibility timeouts bring them back. */
-    void giveBack(List<Stored> messages) {
-        messages.forEach(message -> path.combine(settle(message, "back")));
+    CompletableFuture<?> giveBack(List<Stored> messages) {
+        List<Call<Boolean>> calls =
+                messages.stream().map(message -> settle(message, "back")).toList();
+        calls.forEach(path::combine);
+        return Steps.all(calls);
     }
 
     Call<Boolean> extend(Stored message, Duration time) {

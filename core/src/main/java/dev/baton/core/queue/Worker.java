@@ -87,14 +87,21 @@ final class Worker<T> implements Registration {
         }
         List<Job<T>> others = jobs.stream().filter(job -> !job.runsHere()).toList();
         long left = options.gracePeriod().toNanos() - (System.nanoTime() - stoppedAt.join());
-        try {
-            Uninterruptibles.getUninterruptibly(
-                    Steps.all(Lists.transform(others, job -> job.ended)), left, NANOSECONDS);
-        } catch (ExecutionException | TimeoutException e) {
+        if (!haveEnded(others, left)) {
             others.forEach(Job::abandon);
+            haveEnded(others, mailbox.path.callTimeout().toNanos());
         }
         ownThreads.shutdown();
         queue.queues().workers.remove(this);
+    }
+
+    private boolean haveEnded(List<Job<T>> some, long nanos) {
+        try {
+            Uninterruptibles.getUninterruptibly(Steps.all(Lists.transform(some, job -> job.ended)), nanos, NANOSECONDS);
+            return true;
+        } catch (ExecutionException | TimeoutException e) {
+            return false;
+        }
     }
 
     private boolean isStopped() {

@@ -30,6 +30,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
@@ -194,14 +195,19 @@ public final class RefusalRules {
         Server server = stage.server();
         server.command("EVAL", "for i = 1, 3000 do redis.call('SET', 'filler' .. i, string.rep(i, 100)) end", "0");
         server.command("CONFIG", "SET", "key-load-delay", "1000");
+        server.command("CONFIG", "SET", "loading-process-events-interval-bytes", "1024");
+        server.command("CONFIG", "SET", "rdbcompression", "no");
+        server.command("CONFIG", "REWRITE");
+        server.command("SAVE");
         requireRiddenOut(
                 stage,
                 "LOADING",
                 () -> {
-                    stage.background(() -> catchThrowable(() -> server.command("DEBUG", "RELOAD")));
+                    stage.background(Executors.callable(server::restart));
                     stage.await(
                             "the server is loading",
-                            () -> server.text("INFO", "persistence").contains("\nloading:1"));
+                            () -> String.valueOf(catchThrowable(() -> server.command("DBSIZE")))
+                                    .contains("LOADING"));
                 },
                 () -> {});
     }

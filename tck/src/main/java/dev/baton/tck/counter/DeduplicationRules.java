@@ -12,12 +12,14 @@ import dev.baton.counter.Deduplicator.Attempt;
 import dev.baton.counter.Deduplicator.Status;
 import dev.baton.tck.history.Model.Effect;
 import dev.baton.tck.history.Operation;
+import dev.baton.tck.history.Property;
 import dev.baton.tck.stage.Rule;
 import dev.baton.tck.stage.Stage;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
 
 /** The rules for deduplicators. */
 public final class DeduplicationRules {
@@ -26,31 +28,28 @@ public final class DeduplicationRules {
     @Rule(
             id = "DEDUP-1",
             on = {STANDALONE, CLUSTER},
-            text = "One caller is the first to see a key or to begin its work, with or without faults.")
+            text =
+                    "One caller is the first to see a key, with or without faults, and one is the first to begin its work.")
     public void first(Stage stage) {
-        Operation.<Map<String, Status>>requireLinearizable(
-                stage,
-                Map.of(),
-                List.of(),
-                Arbitraries.integers()
-                        .between(1, 20)
-                        .map(n -> "k" + n)
-                        .flatMap(key -> Arbitraries.of(List.of(
-                                new Operation<Map<String, Status>>(
-                                        "firstSeen(" + key + ")",
-                                        (client, name) ->
-                                                client.deduplicator(name, LONG).firstSeen(key),
-                                        seen -> new Effect<>(
-                                                Operation.with(seen, key, seen.getOrDefault(key, Status.COMPLETED)),
-                                                !seen.containsKey(key))),
-                                new Operation<Map<String, Status>>(
-                                        "begin(" + key + ")",
-                                        (client, name) -> client.deduplicator(name, LONG)
-                                                .begin(key, LONG)
-                                                .status(),
-                                        seen -> new Effect<>(
-                                                Operation.with(seen, key, seen.getOrDefault(key, Status.RUNNING)),
-                                                seen.getOrDefault(key, Status.STARTED)))))));
+        Arbitrary<String> keys = Arbitraries.integers().between(1, 20).map(n -> "k" + n);
+        Arbitrary<Operation<Map<String, Status>>> sightings = keys.map(key -> new Operation<>(
+                "firstSeen(" + key + ")",
+                (client, name) -> client.deduplicator(name, LONG).firstSeen(key),
+                seen -> new Effect<>(
+                        Operation.with(seen, key, seen.getOrDefault(key, Status.COMPLETED)), !seen.containsKey(key))));
+        Operation.requireLinearizable(stage, Map.of(), List.of(), sightings);
+        // Not under faults, where work whose caller has given up is begun and then abandoned.
+        Arbitrary<Operation<Map<String, Status>>> starts = keys.map(key -> new Operation<>(
+                "begin(" + key + ")",
+                (client, name) ->
+                        client.deduplicator(name, LONG).begin(key, LONG).status(),
+                seen -> new Effect<>(
+                        Operation.with(seen, key, seen.getOrDefault(key, Status.RUNNING)),
+                        seen.getOrDefault(key, Status.STARTED))));
+        Property.calm(stage)
+                .<Operation<Map<String, Status>>, Operation<Map<String, Status>>>check(
+                        Arbitraries.oneOf(sightings, starts),
+                        (name, history) -> Operation.trial("begun-" + name, history, Map.of()));
     }
 
     @Rule(

@@ -8,6 +8,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.baton.spi.BackendProvider;
 import dev.baton.spi.Endpoint;
 import dev.baton.tck.server.Endpoints;
+import dev.baton.tck.server.Eventually;
 import dev.baton.tck.server.Server;
 import java.io.Closeable;
 import java.io.IOException;
@@ -158,9 +159,19 @@ final class ProxyLink extends Link {
                 Socket placeholder = new Socket();
                 bound = placeholder;
                 placeholder.setReuseAddress(true);
-                placeholder.bind(new InetSocketAddress(InetAddresses.forString(Server.HOST), port));
+                // A process that is being started has a copy of the listener for a moment.
+                Eventually.settle("port " + port + " is free", () -> binds(placeholder));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
+            }
+        }
+
+        private boolean binds(Socket socket) {
+            try {
+                socket.bind(new InetSocketAddress(InetAddresses.forString(Server.HOST), port));
+                return true;
+            } catch (IOException stillInUse) {
+                return false;
             }
         }
 

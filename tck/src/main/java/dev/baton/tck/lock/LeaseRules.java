@@ -9,6 +9,7 @@ import static dev.baton.tck.call.Calls.many;
 import static dev.baton.tck.call.Calls.outcome;
 import static dev.baton.tck.stage.Need.ALONE;
 import static dev.baton.tck.stage.Need.LONG_RUN;
+import static dev.baton.tck.stage.Need.OWN_SERVER;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
@@ -143,10 +144,12 @@ public final class LeaseRules {
             id = "LEASE-6",
             scenario = "L13",
             on = {SENTINEL, CLUSTER},
+            needs = OWN_SERVER,
             text =
                     "An acquire that asks for replicas succeeds if they acknowledge it. Otherwise it fails, and the lock is not left held.")
     public void replicas(Stage stage) {
         stage.ability(ReplicaWaiter.class);
+        stage.deployment().replica(NAME);
         Baton client = stage.client();
         assertThat(client.lock(NAME, LeaseOptions.defaults().withReplicas(1, ofSeconds(4)))
                         .acquire()

@@ -132,7 +132,7 @@ public final class ScriptRules {
     public void functions(Stage stage) {
         stage.ability(FunctionCaller.class);
         Server server = stage.deployment().primary(stage.prefix() + ":{hits}");
-        if (server.text("INFO", "server").contains("redis_version:6.")) {
+        if (!server.hasFunctions()) {
             stage.skip("Functions need Redis 7");
         }
         Baton client = stage.client(builder -> builder.functions(true));

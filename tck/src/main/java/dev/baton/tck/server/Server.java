@@ -174,6 +174,14 @@ public final class Server implements AutoCloseable {
     /** Empties the script cache. */
     public void flushScripts() {
         command("SCRIPT", "FLUSH");
+        if (hasFunctions()) {
+            command("FUNCTION", "FLUSH");
+        }
+    }
+
+    /** Returns whether this server is new enough to have Redis Functions. */
+    public boolean hasFunctions() {
+        return !text("INFO", "server").contains("redis_version:6.");
     }
 
     /** Makes the server refuse writes that need memory. */

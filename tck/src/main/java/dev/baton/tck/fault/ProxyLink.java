@@ -160,7 +160,7 @@ final class ProxyLink extends Link {
                 bound = placeholder;
                 placeholder.setReuseAddress(true);
                 // A process that is being started has a copy of the listener for a moment.
-                Eventually.settle("port " + port + " is free", () -> binds(placeholder));
+                Eventually.expect("port " + port + " is free", () -> binds(placeholder));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

@@ -6,6 +6,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Remembers keys for a window of time, so that a request or event that comes twice is handled once. */
+@SuppressWarnings("SameNameButDifferent") // every asynchronous form is called Async
 public interface Deduplicator {
     /** Returns this deduplicator's name. */
     String name();

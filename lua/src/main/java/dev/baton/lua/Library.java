@@ -1,15 +1,17 @@
 package dev.baton.lua;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
-import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** All the scripts as one library of Redis Functions. Its content names it, so two releases can share a server. */
 public final class Library {
     private static final String NAME = "baton_" + Script.digestOf(functions("")).substring(0, 12);
-    private static final List<String> FUNCTIONS =
-            Stream.of(Script.values()).map(script -> function(NAME, script)).toList();
+    private static final Map<Script, String> FUNCTIONS =
+            Stream.of(Script.values()).collect(toMap(script -> script, script -> function(NAME, script)));
 
     private Library() {}
 
@@ -25,7 +27,7 @@ public final class Library {
 
     /** Returns the name of a script's function. */
     public static String function(Script script) {
-        return FUNCTIONS.get(script.ordinal());
+        return requireNonNull(FUNCTIONS.get(script));
     }
 
     private static String function(String library, Script script) {

@@ -1,51 +1,58 @@
 package dev.baton.tck.mutant;
 
+import dev.baton.lua.Script;
 import dev.baton.spi.Backend;
-import dev.baton.spi.BackendProvider;
 import dev.baton.spi.Endpoint;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.function.BiFunction;
-import java.util.function.UnaryOperator;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
-/** A deliberate bug, and the rules that must catch it. */
-record Mutant(
-        String name,
-        BiFunction<BackendProvider, Endpoint, Backend> opener,
-        List<Edit> edits,
-        List<String> rules,
-        boolean isSlow) {
-
-    record Edit(String text, String replacement) {}
-
-    /** A backend with a bug, usually a {@link Decorator}. */
-    static Mutant backend(String name, UnaryOperator<Backend> bug) {
-        return provider(name, (provider, endpoint) -> bug.apply(provider.open(endpoint)));
+/** A backend with a bug, and the rules that must find it. */
+record Mutant(String name, Wiring wiring, List<String> rules, Map<String, String> edits) {
+    /** Opens the backend, given what opens a sound one. */
+    interface Wiring {
+        Backend open(Function<Endpoint, Backend> sound, Endpoint endpoint);
     }
 
-    /** A bug in how a backend is opened. */
-    static Mutant provider(String name, BiFunction<BackendProvider, Endpoint, Backend> opener) {
-        return new Mutant(name, opener, List.of(), List.of(), false);
+    static Mutant opening(String name, String rules, Wiring wiring) {
+        return new Mutant(name, wiring, List.of(rules.split(" ")), Map.of());
     }
 
-    /** Every script that has the text runs with the replacement. */
-    static Mutant script(String name, String text, String replacement) {
-        return provider(name, BackendProvider::open).and(text, replacement);
+    /** One whose methods go through a bug, which is made anew for each backend. */
+    static Mutant calls(String name, String rules, Supplier<Invocation.Bug> bug) {
+        return opening(name, rules, (sound, endpoint) -> Invocation.intercept(sound.apply(endpoint), bug.get()));
     }
 
-    /** Adds an edit to the scripts. */
-    Mutant and(String text, String replacement) {
-        var more = new java.util.ArrayList<>(edits);
-        more.add(new Edit(text, replacement));
-        return new Mutant(name, opener, List.copyOf(more), rules, isSlow);
+    /** One whose scripts are edited, by pairs of a text and its replacement. */
+    static Mutant script(String name, String rules, String... pairs) {
+        Map<String, String> edits = new LinkedHashMap<>();
+        for (int i = 0; i < pairs.length; i += 2) {
+            edits.put(pairs[i], pairs[i + 1]);
+        }
+        Mutant mutant = calls(name, rules, () -> editing(edits));
+        return new Mutant(name, mutant.wiring, mutant.rules, edits);
     }
 
-    /** Names the rules that must fail. */
-    Mutant fails(String... ids) {
-        return new Mutant(name, opener, edits, List.of(ids), isSlow);
-    }
-
-    /** Leaves the proof to the long run. */
-    Mutant slow() {
-        return new Mutant(name, opener, edits, rules, true);
+    private static Invocation.Bug editing(Map<String, String> edits) {
+        Map<Object, String> digests = new ConcurrentHashMap<>();
+        return call -> {
+            if (call.is("evalSha")) {
+                return call.with(0, digests.getOrDefault(call.args()[0], "0".repeat(40)))
+                        .proceed();
+            }
+            if (call.is("eval") || call.is("evalAndWait")) {
+                String source = (String) call.args()[0];
+                String edited = source;
+                for (var edit : edits.entrySet()) {
+                    edited = edited.replace(edit.getKey(), edit.getValue());
+                }
+                digests.put(Script.digestOf(source), Script.digestOf(edited));
+                return call.with(0, edited).proceed();
+            }
+            return call.proceed();
+        };
     }
 }

@@ -59,7 +59,7 @@ public final class Primaries {
         path.require(Administrator.class, "Loading the Functions library");
         CompletableFuture<String> mine = new CompletableFuture<>();
         CompletableFuture<String> current = loading.updateAndGet(last -> last.isDone() ? mine : last);
-        if (current.equals(mine)) {
+        if (current == mine) {
             List<String> load = List.of("FUNCTION", "LOAD", Library.source());
             Handover.when(
                     onEach(

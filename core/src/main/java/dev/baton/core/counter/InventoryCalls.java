@@ -36,6 +36,8 @@ record InventoryCalls(Form form, Route reads, Route writes) implements Inventory
     private static final int AGAIN = -1;
 
     /** By the scripts' numbers. The last is a lapse that was acknowledged. */
+    private static final OrderResult.Outcome[] OUTCOMES = OrderResult.Outcome.values();
+
     private static final OrderState[] STATES = {
         OrderState.RESERVED,
         OrderState.SOLD,
@@ -159,9 +161,7 @@ record InventoryCalls(Form form, Route reads, Route writes) implements Inventory
             return outcome == AGAIN
                     ? Optional.empty()
                     : Optional.of(convert.apply(new Result(
-                            OrderResult.Outcome.values()[outcome],
-                            state < 0 ? Optional.empty() : Optional.of(STATES[state]),
-                            item)));
+                            OUTCOMES[outcome], state < 0 ? Optional.empty() : Optional.of(STATES[state]), item)));
         };
         return form.give(Steps.until(() -> form.path().call(new Call<>(writes, encode, decode).weighing(work, size))));
     }

@@ -85,7 +85,7 @@ final class Delivered<T> extends Found<T> implements Delivery<T> {
     private Duration backoff() {
         QueueOptions options = mailbox.options;
         double longest = Math.min(
-                options.longestBackoff().toMillis(),
+                (double) options.longestBackoff().toMillis(),
                 Math.scalb((double) options.firstBackoff().toMillis(), attempt() - 1));
         return Duration.ofMillis(
                 (long) Math.ceil(longest * ThreadLocalRandom.current().nextDouble(0.5, 1)));

@@ -8,7 +8,6 @@ import dev.baton.queue.PayloadException;
 import dev.baton.queue.QueuedMessage;
 import java.nio.ByteBuffer;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -24,10 +23,10 @@ class Found<T> implements QueuedMessage<T> {
         this.stored = stored;
         payload = Suppliers.memoize(() -> {
             ByteBuffer body = stored.payload();
+            byte[] bytes = new byte[body.remaining()];
+            body.get(bytes);
             try {
-                return requireNonNull(
-                        codec.decode(Arrays.copyOfRange(body.array(), body.position(), body.limit())),
-                        "the codec returned null");
+                return requireNonNull(codec.decode(bytes), "the codec returned null");
             } catch (RuntimeException e) {
                 throw new PayloadException("Message " + stored.id() + " of " + mailbox + " cannot be decoded: " + e, e);
             }

@@ -48,6 +48,7 @@ record Outgoing(String settings, ByteBuffer body, Optional<String> id) {
         return body.capacity() + settings.length();
     }
 
+    @SuppressWarnings("ByteBufferBackingArray") // it was allocated for this message, and is full
     void encode(Request request) {
         request.arg(settings).arg(body.array());
     }

@@ -157,7 +157,7 @@ public final class CallRules {
 
         Lease lease = persist(stage, client.lock("job")::acquire);
         Fault release = link.holdRequest(Aim.script("lock/release"));
-        catchThrowable(lease::release);
+        var unused = catchThrowable(lease::release);
         release.awaitStruck();
         assertThat(lease.isHeld()).isFalse();
         link.cutOff();
@@ -246,7 +246,7 @@ public final class CallRules {
         Runnable blocking = () -> {
             threads.add(Thread.currentThread().getName());
             entered.countDown();
-            catchThrowable(new CountDownLatch(1)::await);
+            var unused = catchThrowable(new CountDownLatch(1)::await);
         };
         Fault reply = link.holdReply(WRITE);
         counter.async().add(1).thenRun(blocking);

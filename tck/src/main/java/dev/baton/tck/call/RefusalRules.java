@@ -25,6 +25,8 @@ import dev.baton.tck.server.Server;
 import dev.baton.tck.stage.Rule;
 import dev.baton.tck.stage.Stage;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -132,7 +134,7 @@ public final class RefusalRules {
                     "A write to a read-only server fails with that reason and changes nothing, or succeeds if the server is promoted in time.")
     public void readOnly(Stage stage) throws IOException {
         // A primary that never answers, so that the replica keeps its data.
-        var primary = stage.closing(new java.net.ServerSocket(0, 1, java.net.InetAddress.getByName(Server.HOST)));
+        var primary = stage.closing(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
         requireRiddenOut(
                 stage,
                 "READONLY",
@@ -156,7 +158,7 @@ public final class RefusalRules {
                     stage.background(() -> catchThrowable(() -> server.command("EVAL", "while true do end", "0")));
                     stage.await("the server is busy", () -> catchThrowable(() -> server.command("PING")) != null);
                 },
-                () -> catchThrowable(() -> server.command("SCRIPT", "KILL")));
+                () -> server.command("SCRIPT", "KILL"));
     }
 
     private static void requireRiddenOut(Stage stage, String reason, Runnable begin, Runnable end) {
@@ -196,7 +198,7 @@ public final class RefusalRules {
         server.command("EVAL", "for i = 1, 3000 do redis.call('SET', 'filler' .. i, string.rep(i, 100)) end", "0");
         server.command("CONFIG", "SET", "key-load-delay", "1000");
         server.command("CONFIG", "SET", "loading-process-events-interval-bytes", "1024");
-        server.command("CONFIG", "SET", "rdbcompression", "no");
+        server.command("CONFIG", "SET", "appendonly", "no");
         server.command("CONFIG", "REWRITE");
         server.command("SAVE");
         requireRiddenOut(

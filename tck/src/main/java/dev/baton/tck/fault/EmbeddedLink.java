@@ -133,6 +133,7 @@ final class EmbeddedLink extends Link implements BackendProvider {
                     () -> claim(new Call(source, text(keys), text(args))), server -> server.eval(source, keys, args));
         }
 
+        @SuppressWarnings("CollectionUndefinedEquality") // a future is equal only to itself
         private CompletableFuture<List<Object>> call(
                 Supplier<@Nullable Fault> aimed, Function<Backend, CompletableFuture<List<Object>>> send) {
             CompletableFuture<List<Object>> reply = new CompletableFuture<>();

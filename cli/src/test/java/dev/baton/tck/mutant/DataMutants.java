@@ -1,0 +1,127 @@
+package dev.baton.tck.mutant;
+
+import static dev.baton.tck.mutant.Mutant.script;
+
+import java.util.List;
+
+/** Mistakes in the scripts for limiters, counters and queues, and in what all scripts share. */
+final class DataMutants {
+    static final List<Mutant> ALL = List.of(
+            script(
+                    "a receipt is ignored",
+                    "COUNTER-3 LIMIT-13 QUEUE-7 SCRIPT-3 STOCK-5 CALL-11",
+                    "recorded = recorded and cmsgpack.unpack(recorded)",
+                    "recorded = nil"),
+            script("a deadline is ignored", "CALL-2 CALL-12", "if now >= tonumber(ARGV[2]) then", "if false then"),
+            script(
+                    "a receipt never expires",
+                    "COUNTER-5 QUEUE-17",
+                    "cmsgpack.pack(values), 'PXAT', ARGV[3]",
+                    "cmsgpack.pack(values)"),
+            script(
+                    "a limit is off by one",
+                    "LIMIT-5 LIMIT-7 LIMIT-8 LIMIT-9 LIMIT-10 LIMIT-12 LIMIT-14 WORKER-4",
+                    "free = capacity - used",
+                    "free = capacity - used + 1"),
+            script("a limit is never charged", "LIMIT-2 LIMIT-3 LIMIT-16", "limit.charge(charged)", ""),
+            script(
+                    "a bucket drops its fractions",
+                    "LIMIT-4",
+                    "used + permits, earned, at)",
+                    "used + permits, 0, at)",
+                    "used, earned = used - refill, earned + part",
+                    "used, earned = used - math.floor(refill / 2), 0"),
+            script("a bucket never expires", "LIMIT-6", "state, 'PXAT', int(math.ceil((at + span) / 1000))", "state"),
+            script(
+                    "a window's wait is halved",
+                    "LIMIT-11 LIMIT-15",
+                    "return ends - now",
+                    "return math.floor((ends - now) / 2)"),
+            script(
+                    "a batch answers with its first value",
+                    "CALL-4",
+                    "answer(outcome, decimal(result or value))",
+                    "answer(outcome, reply[4] or decimal(result or value))"),
+            script(
+                    "an add is applied twice",
+                    "COUNTER-2 COUNTER-6",
+                    "local sum = plus(value, delta)",
+                    "local sum = plus(plus(value, delta), delta)"),
+            script(
+                    "a carry is lost",
+                    "COUNTER-4 COUNTER-7",
+                    "or {a[1] + b[1] + 1, low - BILLION}",
+                    "or {a[1] + b[1], low - BILLION}"),
+            script("a write drops the expiry", "COUNTER-8", ", 'KEEPTTL'", ""),
+            script("a swap does not compare", "COUNTER-9", "take() == decimal(value) and", "take() and"),
+            script(
+                    "stock is not checked",
+                    "STOCK-1 STOCK-2",
+                    "elseif not outcome and less(line.stock[AVAILABLE], line.quantity) then",
+                    "elseif false then",
+                    "less(long(cap), plus(line.buyer.used, line.quantity))",
+                    "false"),
+            script(
+                    "sold out is told before all have lapsed",
+                    "STOCK-3",
+                    "outcome and behind and AGAIN or outcome",
+                    "outcome"),
+            script(
+                    "an order can be cancelled in any state",
+                    "STOCK-4",
+                    "elseif order.state ~= step.from then",
+                    "elseif false then"),
+            script("records never expire", "STOCK-6", "records[key], 'PX', millis", "records[key]"),
+            script("a payer is not debited", "LEDGER-1", "payer.balance = paid", ""),
+            script("a balance may overflow", "LEDGER-2", "receiver and not is_long(received)", "false"),
+            script("everyone is first", "DEDUP-1", "applies = not stored\nelseif", "applies = true\nelseif"),
+            script("any attempt may end the work", "DEDUP-2", "local mine = owner == attempt", "local mine = true"),
+            script(
+                    "a delay is ignored",
+                    "QUEUE-1 QUEUE-2 QUEUE-3 QUEUE-4 QUEUE-11 QUEUE-13",
+                    "return delay == 0 and millis or math.ceil(now / 1000) + delay",
+                    "return millis"),
+            script(
+                    "a stale delivery can settle",
+                    "QUEUE-5",
+                    "if message and message.claim == claim then\n    message.claim = '-'",
+                    "if message then\n    message.claim = '-'"),
+            script(
+                    "the newest comes first",
+                    "QUEUE-6 QUEUE-12",
+                    "score(priority, due_at)\n  if id",
+                    "score(priority, due_at > millis and due_at or 4e12 - due_at - 1e12 * 2)\n  if id"),
+            script(
+                    "a message that is given back keeps its attempt",
+                    "QUEUE-8 WORKER-2",
+                    "message.attempt - 1, returned + 1",
+                    "message.attempt, returned + 1"),
+            script(
+                    "a dead letter is dropped",
+                    "QUEUE-14 WORKER-1",
+                    "redis.call('ZADD', dead, int(now), message.number)",
+                    ""),
+            script(
+                    "a cancel walks the backlog",
+                    "QUEUE-15",
+                    "  remove(message.number, message.id)\n  tidy()",
+                    "  for i = 0, waiting_count / 100 do redis.call('ZRANGE', due, i, i) end\n  remove(message.number, message.id)"),
+            script(
+                    "an empty queue is always about to be due",
+                    "QUEUE-16",
+                    "return at < math.huge and at or 0",
+                    "return millis + 20"),
+            script(
+                    "every instance sends its tick",
+                    "WORKER-5",
+                    "if fires then\n    add(math.huge)",
+                    "if fires then\n    add(math.huge)\n    args_taken = args_taken - 2\n    add(math.huge)"),
+            script(
+                    "a reply loses its nils",
+                    "SCRIPT-1",
+                    "else\n    reply[size + 1] = 0",
+                    "else\n    reply[size + 1], reply[size + 2] = 1, 0"),
+            script("an error loses its line", "SCRIPT-2", "end, locate)", "end, function() return 'failed' end)"));
+
+    private DataMutants() {}
+}

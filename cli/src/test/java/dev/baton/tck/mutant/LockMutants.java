@@ -1,0 +1,76 @@
+package dev.baton.tck.mutant;
+
+import static dev.baton.tck.mutant.Mutant.script;
+
+import java.util.List;
+
+/** Mistakes in the scripts for leases and latches. */
+final class LockMutants {
+    static final List<Mutant> ALL = List.of(
+            script(
+                    "a lock admits everyone",
+                    "LOCK-1 LOCK-2 LOCK-3 LOCK-7 LOCK-8 LOCK-12 LOCK-16 SHARE-1 SHARE-4 SHARE-5 SHARE-6 SHARE-7 SHARE-8 SHARE-9 LEASE-1 LEASE-7 LEASE-8 ELECTION-1 ELECTION-2",
+                    "return used + weight <= capacity",
+                    "return true"),
+            script(
+                    "a release does not check its owner",
+                    "LOCK-4 LOCK-18 PROCESS-3",
+                    "if not holder then\n  leave_line(ARGV[4])",
+                    "if not holder then\n  redis.call('DEL', KEYS[1])\n  summary = nil\n  forget(used)"),
+            script(
+                    "a release frees nothing",
+                    "LOCK-5 CALL-3 CALL-5",
+                    "  forget(holder.weight)\nend\nredis.call('SET'",
+                    "  put_holder(id, holder)\nend\nredis.call('SET'"),
+            script(
+                    "a repeated release forgets its answer",
+                    "LOCK-6",
+                    " or redis.call('GET', KEYS[3]) == 'released'",
+                    ""),
+            script(
+                    "a lease that is lost is renewed",
+                    "LOCK-10 LEASE-4",
+                    "reply[3] = 0\nif holder",
+                    "reply[3] = now + ARGV[5]\nif holder"),
+            script(
+                    "a renewal does nothing",
+                    "CALL-7 LEASE-5 LEASE-9",
+                    "reply[3] = 0\nif holder and holder.expiry > now",
+                    "reply[3] = 0\nif false"),
+            script(
+                    "the last in line is served first",
+                    "LOCK-13 SHARE-2",
+                    "'NX', int(next_number())",
+                    "'NX', int(-next_number())"),
+            script(
+                    "a poll does not report a grant",
+                    "LOCK-15",
+                    "return answer(holder.handed and 2 or 1, holder.token, holder.expiry)",
+                    "return answer(3, 0, now + 60000000)"),
+            script(
+                    "a lock's key never expires",
+                    "LOCK-17",
+                    "expire_at(KEYS[1], math.max(latest, last, now) + GRACE)",
+                    ""),
+            script("a token is the time", "LOCK-19", "last = math.max(last + 1, now)", "last = now"),
+            script("tokens start from one", "PROCESS-2", "last = math.max(last + 1, now)", "last = 1"),
+            script(
+                    "a dead client's waiters are each served",
+                    "PROCESS-4",
+                    "if holder.handed and head[1] and client ~= caller then",
+                    "if false then"),
+            script("a minimum hold is ignored", "LEASE-2", "held and ARGV[5] ~= '0'", "false"),
+            script(
+                    "a transfer keeps the old lease",
+                    "LEASE-3 SHARE-3",
+                    "redis.call('HDEL', KEYS[1], ARGV[5])\n  used = used - old.weight + weight",
+                    "used = used + weight"),
+            script(
+                    "a latch counts every call",
+                    "LATCH-1 LATCH-2",
+                    "redis.call('HSET', KEYS[1], ARGV[6], '')",
+                    "redis.call('HSET', KEYS[1], int(now) .. counted, '')"),
+            script("pub/sub is required", "REFUSAL-1", "redis.pcall('PUBLISH'", "redis.call('PUBLISH'"));
+
+    private LockMutants() {}
+}

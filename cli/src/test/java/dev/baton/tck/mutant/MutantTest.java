@@ -1,0 +1,94 @@
+package dev.baton.tck.mutant;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.baton.lua.Program;
+import dev.baton.lua.Script;
+import dev.baton.tck.run.Clause;
+import dev.baton.tck.run.Runner;
+import dev.baton.tck.run.Settings;
+import dev.baton.tck.run.Specification;
+import dev.baton.tck.run.Trial;
+import dev.baton.tck.run.Verdict;
+import dev.baton.tck.stage.Need;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+
+/** Proves that the TCK can fail: each rule finds the bug of at least one mutant. */
+class MutantTest {
+    // It has all the machinery of a mutant and no bug, so that a mutant's failure is known to come from its bug.
+    private static final Mutant CONTROL = Mutant.script(
+            "control",
+            "CALL-2 LOCK-6 COUNTER-2 QUEUE-7 STOCK-2 SCRIPT-3 PROCESS-2",
+            "local reply = {0, now}",
+            "local reply = {0, now + 0}");
+
+    static Stream<Mutant> all() {
+        return Stream.of(List.of(CONTROL), BackendMutants.ALL, LockMutants.ALL, DataMutants.ALL)
+                .flatMap(List::stream);
+    }
+
+    @Test
+    void everyRuleHasAMutant() {
+        assertThat(all().skip(1).flatMap(mutant -> mutant.rules().stream()))
+                .containsAll(Specification.all().stream().map(Clause::id).toList());
+    }
+
+    @Test
+    void everyEditChangesAScript() {
+        String sources = Stream.concat(Stream.of(Script.values()), Stream.of(Program.ofUser("user", "", true)))
+                .map(Program::source)
+                .collect(joining());
+        assertThat(all().flatMap(mutant -> mutant.edits().keySet().stream()).filter(text -> !sources.contains(text)))
+                .isEmpty();
+    }
+
+    @TestFactory
+    Stream<DynamicTest> rulesFindTheBugs() {
+        Settings given = Settings.fromSystemProperties();
+        System.out.println("Mutants: " + given);
+        String chosen = System.getProperty("baton.tck.rule", "");
+        List<Clause> clauses = Specification.select(chosen.isEmpty() ? List.of() : List.of(chosen.split(",")));
+        // Most mutants make a rule wait in vain, so many can run at once.
+        Runner quick = new Runner(new Settings(given.seed(), false, false, null), 14);
+        List<Trial> trials = all().flatMap(mutant -> clauses.stream()
+                        .filter(clause -> mutant.rules().contains(clause.id()))
+                        .map(clause -> {
+                            String backend = clause.needs(Need.MOVABLE_CLOCK) ? "embedded" : "jedis";
+                            return quick.plan(new MutantProvider(mutant, backend), List.of(clause))
+                                    .get(0);
+                        }))
+                .toList();
+        Map<Trial, CompletableFuture<Verdict>> verdicts = quick.start(trials, System.out::println);
+        return trials.stream()
+                .map(trial ->
+                        dynamicTest(trial.title() + " on " + trial.provider().name(), () -> {
+                            Verdict verdict = verdicts.get(trial).join();
+                            if (given.full() && trial.clause().needs(Need.LONG_RUN)) {
+                                try (Runner full = new Runner(given)) {
+                                    verdict = full.start(List.of(trial), System.out::println)
+                                            .get(trial)
+                                            .join();
+                                }
+                            }
+                            Assumptions.assumeFalse(verdict.status() == Verdict.Status.SKIPPED, verdict.reason());
+                            assertThat(verdict.status())
+                                    .as(
+                                            "%s on %s: %s",
+                                            trial.title(), trial.provider().name(), verdict.reason())
+                                    .isEqualTo(
+                                            trial.provider().name().equals(CONTROL.name())
+                                                    ? Verdict.Status.PASSED
+                                                    : Verdict.Status.FAILED);
+                        }))
+                .onClose(quick::close);
+    }
+}

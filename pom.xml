@@ -30,6 +30,7 @@
     <module>backend-lettuce</module>
     <module>backend-redisson</module>
     <module>cli</module>
+    <module>bench</module>
     <module>examples/custom-backend</module>
   </modules>
 
@@ -141,6 +142,11 @@
         <groupId>org.redisson</groupId>
         <artifactId>redisson</artifactId>
         <version>4.8.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.code.gson</groupId>
+        <artifactId>gson</artifactId>
+        <version>2.13.2</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>

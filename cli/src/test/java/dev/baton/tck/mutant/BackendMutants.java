@@ -13,9 +13,9 @@ import dev.baton.spi.Endpoint;
 import dev.baton.spi.MaybeSentException;
 import dev.baton.spi.NotSentException;
 import dev.baton.spi.ServerErrorException;
+import dev.baton.tck.server.Certificate;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
-import java.security.Certificate;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
@@ -74,7 +74,7 @@ final class BackendMutants {
                     "a lost reply is called not sent",
                     "SPI-10",
                     failure -> failure instanceof MaybeSentException ? new NotSentException("lost", null) : failure),
-            calls("replies are cached", "SPI-5 COUNTER-1 LOCK-1 LIMIT-1 PROCESS-1", () -> {
+            calls("replies are cached", "COUNTER-1 LOCK-1 LIMIT-1 PROCESS-1", () -> {
                 Map<Object, CompletableFuture<List<Object>>> cache = new ConcurrentHashMap<>();
                 return call -> call.is("evalSha")
                         ? cache.compute(
@@ -117,7 +117,7 @@ final class BackendMutants {
                                     .build())),
             calls(
                     "a failed connection stays failed",
-                    "SPI-11 TOPO-9 TOPO-10 TOPO-11 TOPO-12 TOPO-13 TOPO-14 CALL-6 LOCK-9 QUEUE-10 WORKER-3 LIMIT-17",
+                    "SPI-11 TOPO-9 TOPO-10 TOPO-11 TOPO-12 TOPO-13 CALL-6 LOCK-9 WORKER-3 LIMIT-17",
                     () -> call -> call.isScript()
                             ? call.send().whenComplete((reply, failure) -> {
                                 if (failure != null
@@ -198,8 +198,14 @@ final class BackendMutants {
                             .sslContext(Certificate.trust(Certificate.LOOPBACK))
                             .build())),
             scripts(
+                    "long keys are refused",
+                    "CALL-9",
+                    call -> call.keys().get(0).length > 512
+                            ? failedFuture(new ServerErrorException("ERR key too long", null))
+                            : call.proceed()),
+            scripts(
                     "large arguments are cut",
-                    "CALL-9 QUEUE-9",
+                    "QUEUE-9",
                     call -> call.with(
                                     2,
                                     call.arguments().stream()

@@ -9,7 +9,7 @@ final class DataMutants {
     static final List<Mutant> ALL = List.of(
             script(
                     "a receipt is ignored",
-                    "COUNTER-3 LIMIT-13 QUEUE-7 SCRIPT-3 STOCK-5 CALL-11",
+                    "COUNTER-3 LIMIT-13 QUEUE-7 SCRIPT-3",
                     "recorded = recorded and cmsgpack.unpack(recorded)",
                     "recorded = nil"),
             script("a deadline is ignored", "CALL-2 CALL-12", "if now >= tonumber(ARGV[2]) then", "if false then"),
@@ -44,19 +44,21 @@ final class DataMutants {
                     "answer(outcome, reply[4] or decimal(result or value))"),
             script(
                     "an add is applied twice",
-                    "COUNTER-2 COUNTER-6",
+                    "COUNTER-2 COUNTER-6 CALL-11",
                     "local sum = plus(value, delta)",
                     "local sum = plus(plus(value, delta), delta)"),
+            script("a counter may overflow", "COUNTER-4", "is_long(sum) and ", ""),
+            script("a claim leaves its message due", "QUEUE-10", "redis.call('ZREM', due, unpack(claimed))", ""),
             script(
                     "a carry is lost",
-                    "COUNTER-4 COUNTER-7",
+                    "COUNTER-7",
                     "or {a[1] + b[1] + 1, low - BILLION}",
                     "or {a[1] + b[1], low - BILLION}"),
             script("a write drops the expiry", "COUNTER-8", ", 'KEEPTTL'", ""),
             script("a swap does not compare", "COUNTER-9", "take() == decimal(value) and", "take() and"),
             script(
                     "stock is not checked",
-                    "STOCK-1 STOCK-2",
+                    "STOCK-1 STOCK-2 STOCK-5",
                     "elseif not outcome and less(line.stock[AVAILABLE], line.quantity) then",
                     "elseif false then",
                     "less(long(cap), plus(line.buyer.used, line.quantity))",

@@ -19,9 +19,10 @@ final class LockMutants {
                     "if not holder then\n  redis.call('DEL', KEYS[1])\n  summary = nil\n  forget(used)"),
             script(
                     "a release frees nothing",
-                    "LOCK-5 CALL-3 CALL-5",
+                    "LOCK-5 CALL-3",
                     "  forget(holder.weight)\nend\nredis.call('SET'",
                     "  put_holder(id, holder)\nend\nredis.call('SET'"),
+            script("a release reports a loss", "CALL-5", "reply[3] = held and 1 or 0", "reply[3] = 0"),
             script(
                     "a repeated release forgets its answer",
                     "LOCK-6",
@@ -29,7 +30,7 @@ final class LockMutants {
                     ""),
             script(
                     "a lease that is lost is renewed",
-                    "LOCK-10 LEASE-4",
+                    "LOCK-10 LEASE-4 TOPO-14",
                     "reply[3] = 0\nif holder",
                     "reply[3] = now + ARGV[5]\nif holder"),
             script(
@@ -46,6 +47,8 @@ final class LockMutants {
                     "a poll does not report a grant",
                     "LOCK-15",
                     "return answer(holder.handed and 2 or 1, holder.token, holder.expiry)",
+                    "return answer(3, 0, now + 60000000)",
+                    "return answer(0, 0, 0)",
                     "return answer(3, 0, now + 60000000)"),
             script(
                     "a lock's key never expires",

@@ -135,6 +135,7 @@ public final class QueueRules {
         assertThat(delivery.attempt()).isOne();
         link.dropReply(Aim.script("queue/settle"));
         assertThat(delivery.ack()).isTrue();
+        assertThat(queue.stats().inFlight()).isZero();
         assertThat(queue.poll().map(Delivery::payload)).contains("second");
         assertThat(queue.poll()).isEmpty();
     }
@@ -191,6 +192,7 @@ public final class QueueRules {
         link.cutOff();
         WorkQueue<String> producer = queue(stage.client(), "jobs", LONG);
         producer.send("during");
+        stage.pass(ofMillis(1100));
         link.heal();
         assertThat(outcome(survivor).map(Delivery::payload)).contains("during");
 

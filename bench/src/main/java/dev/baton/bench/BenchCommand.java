@@ -1,0 +1,136 @@
+package dev.baton.bench;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Sets;
+import com.google.gson.GsonBuilder;
+import com.google.gson.JsonObject;
+import dev.baton.Durations;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The benchmark's command line. */
+@Command(name = "bench", description = "Measures Baton beside its peers, on servers of its own.", sortOptions = false)
+public final class BenchCommand implements Callable<Integer> {
+    private static final Map<String, Function<Plan, List<Table>>> WORKLOADS = workloads();
+
+    @Parameters(
+            paramLabel = "WORKLOAD",
+            description =
+                    "lock-free-1, lock-free-64, lock-hot, limit-hot, limit-spread, counter-hot, stock-hot, queue, memory, wake, growth or soak. Default: all but soak.")
+    List<String> names = new ArrayList<>();
+
+    @Option(
+            names = "--layout",
+            description = "loopback (the default), delayed (1 ms more for each round trip) or cluster.")
+    Bed.Layout layout = Bed.Layout.LOOPBACK;
+
+    @Option(names = "--rounds", paramLabel = "N", description = "Rounds after the warm-up. Default: 5.")
+    int rounds = 5;
+
+    @Option(names = "--round", paramLabel = "TIME", description = "The length of a round. Default: 1s.")
+    Duration round = ofSeconds(1);
+
+    @Option(names = "--only", paramLabel = "PATTERN", description = "Only the contenders whose names match.")
+    Pattern only = Pattern.compile(".*");
+
+    @Option(names = "--json", paramLabel = "FILE", description = "Write the figures as JSON.")
+    @Nullable
+    Path json;
+
+    @Option(names = "--chart", paramLabel = "FILE", description = "Draw that JSON as SVG.")
+    @Nullable
+    Path chart;
+
+    @Option(names = "--smoke", description = "Show only that the workloads run.")
+    boolean smoke;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
+    boolean help;
+
+    BenchCommand() {}
+
+    /** Runs the benchmark, and exits with 0, or with 1 if a result was wrong, or with 2 for a mistake in the arguments. */
+    public static void main(String[] args) {
+        System.exit(run(args));
+    }
+
+    static int run(String... args) {
+        return new CommandLine(new BenchCommand())
+                .registerConverter(Duration.class, Durations::parse)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(args);
+    }
+
+    private static Map<String, Function<Plan, List<Table>>> workloads() {
+        var all = ImmutableMap.<String, Function<Plan, List<Table>>>builder();
+        Workload.all().forEach(workload -> all.put(workload.name(), plan -> Race.run(workload, plan)));
+        return all.put("memory", Footprint::memory)
+                .put("wake", Footprint::wake)
+                .put("growth", Growth::run)
+                .put("soak", Soak::run)
+                .buildOrThrow();
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        if (rounds < 1 || !WORKLOADS.keySet().containsAll(names)) {
+            System.err.println(
+                    rounds < 1
+                            ? "--rounds must be at least 1"
+                            : "The workloads are " + String.join(", ", WORKLOADS.keySet()));
+            return 2;
+        }
+        Plan plan = new Plan(layout, smoke ? 1 : rounds, smoke ? ofMillis(50) : round, only.pattern(), smoke);
+        Map<String, Object> tables = new LinkedHashMap<>();
+        for (String name : names.isEmpty() ? Sets.difference(WORKLOADS.keySet(), Set.of("soak")) : names) {
+            for (Table table : requireNonNull(WORKLOADS.get(name)).apply(plan)) {
+                System.out.print(table);
+                tables.put(table.title, table.rows);
+            }
+        }
+        var gson = new GsonBuilder().setPrettyPrinting().create();
+        JsonObject run = gson.toJsonTree(ImmutableMap.of(
+                        "layout",
+                        layout,
+                        "rounds",
+                        plan.rounds(),
+                        "round",
+                        Durations.format(plan.round()),
+                        "java",
+                        Runtime.version().feature(),
+                        "processors",
+                        Runtime.getRuntime().availableProcessors(),
+                        "tables",
+                        tables))
+                .getAsJsonObject();
+        if (json != null) {
+            Files.writeString(json, gson.toJson(run) + "\n");
+        }
+        if (chart != null) {
+            Files.writeString(chart, Chart.svg(run));
+        }
+        return 0;
+    }
+}

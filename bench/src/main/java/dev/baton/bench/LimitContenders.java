@@ -1,0 +1,68 @@
+package dev.baton.bench;
+
+import static com.google.common.base.Verify.verify;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.Duration.ofSeconds;
+
+import dev.baton.limit.Limit;
+import dev.baton.limit.RateLimiter;
+import io.github.bucket4j.BucketConfiguration;
+import io.github.bucket4j.distributed.proxy.optimization.Optimizations;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.redisson.api.RRateLimiter;
+import org.redisson.api.RateType;
+
+/** Asking a limiter that always has a permit. */
+final class LimitContenders {
+    private static final long AMOUNT = 1_000_000;
+
+    private LimitContenders() {}
+
+    static List<Contender> of(Bed bed, int subjects) {
+        return Contender.field(
+                driver -> ask(Contender.BATON + driver, subjects, baton(bed, driver, ofSeconds(1))),
+                ask("RRateLimiter", subjects, redisson(bed, ofSeconds(1))),
+                ask("Bucket4j", subjects, bucket4j(bed, ofSeconds(1), subjects == 1)));
+    }
+
+    static Function<String, BooleanSupplier> baton(Bed bed, String driver, Duration period) {
+        RateLimiter limiter = bed.baton(driver).limiter(driver.substring(0, 3), Limit.tokenBucket(AMOUNT, period));
+        return subject -> () -> limiter.tryAcquire(subject).allowed();
+    }
+
+    static Function<String, BooleanSupplier> redisson(Bed bed, Duration period) {
+        var client = bed.redisson();
+        return subject -> {
+            RRateLimiter limiter = client.getRateLimiter("api:" + subject);
+            limiter.trySetRate(RateType.OVERALL, AMOUNT, period);
+            return limiter::tryAcquire;
+        };
+    }
+
+    static Function<String, BooleanSupplier> bucket4j(Bed bed, Duration period, boolean batching) {
+        var buckets = bed.bucket4j();
+        BucketConfiguration limit = BucketConfiguration.builder()
+                .addLimit(each -> each.capacity(AMOUNT).refillGreedy(AMOUNT, period))
+                .build();
+        return subject -> {
+            var builder = batching ? buckets.builder().withOptimization(Optimizations.batching()) : buckets.builder();
+            var bucket = builder.build(("b4j:" + subject).getBytes(UTF_8), () -> limit);
+            return () -> bucket.tryConsume(1);
+        };
+    }
+
+    private static Contender ask(String name, int subjects, Function<String, BooleanSupplier> make) {
+        List<BooleanSupplier> limiters = IntStream.range(0, subjects)
+                .mapToObj(i -> make.apply("user:" + i))
+                .toList();
+        return new Contender(
+                name,
+                thread -> verify(limiters.get(ThreadLocalRandom.current().nextInt(subjects))
+                        .getAsBoolean()));
+    }
+}

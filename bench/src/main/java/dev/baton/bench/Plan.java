@@ -1,0 +1,19 @@
+package dev.baton.bench;
+
+import java.time.Duration;
+
+/**
+ * How a run is made.
+ *
+ * @param only a pattern for the names of the contenders that take part
+ * @param smoke whether everything is tiny, so that the run shows only that it works
+ */
+record Plan(Bed.Layout layout, int rounds, Duration round, String only, boolean smoke) {
+    int warmUps() {
+        return smoke ? 0 : 3;
+    }
+
+    int sized(int size) {
+        return smoke ? Math.max(5, size / 1000) : size;
+    }
+}

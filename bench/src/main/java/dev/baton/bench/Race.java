@@ -1,0 +1,120 @@
+package dev.baton.bench;
+
+import com.google.common.primitives.Longs;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.HdrHistogram.Histogram;
+
+/** Runs a workload's contenders in turn, round after round, so that a change in the machine's mood hits them all. */
+final class Race {
+    private final Workload workload;
+    private final Bed bed;
+    private final Contender contender;
+    private final Histogram latency = new Histogram(2);
+    private final List<Double> rates = new ArrayList<>();
+    private final long[] served;
+    private long done;
+    private double cpuSeconds;
+
+    private Race(Workload workload, Bed bed, Contender contender) {
+        this.workload = workload;
+        this.bed = bed;
+        this.contender = contender;
+        served = new long[workload.clients()];
+    }
+
+    static List<Table> run(Workload workload, Plan plan) {
+        try (Bed bed = new Bed(plan.layout())) {
+            List<Race> races = workload.field().apply(bed).stream()
+                    .filter(each -> each.name().matches(plan.only()))
+                    .map(each -> new Race(workload, bed, each))
+                    .toList();
+            for (int round = -plan.warmUps(); round < plan.rounds(); round++) {
+                System.err.printf(
+                        "%s: %s%n",
+                        workload.name(), round < 0 ? "warming up" : "round " + (round + 1) + " of " + plan.rounds());
+                for (Race race : races) {
+                    race.round(plan.round(), round >= 0);
+                }
+            }
+            races.forEach(race -> race.contender.check().accept(race.done));
+            Table figures = new Table(
+                    workload.name(),
+                    "contender",
+                    "op/s",
+                    "spread %",
+                    "p50 ms",
+                    "p99 ms",
+                    "worst ms",
+                    "server µs/op",
+                    "fairness");
+            races.forEach(race -> race.report(figures));
+            return List.of(figures, ratios(workload, races));
+        }
+    }
+
+    private void round(Duration time, boolean counts) {
+        double cpu = bed.cpuSeconds();
+        long start = System.nanoTime();
+        List<Histogram> threads = Crowd.run(workload.threads(), time, contender.job());
+        double seconds = (System.nanoTime() - start) / 1e9;
+        long operations = threads.stream().mapToLong(Histogram::getTotalCount).sum();
+        done += operations;
+        if (counts) {
+            cpuSeconds += bed.cpuSeconds() - cpu;
+            rates.add(operations / seconds);
+            for (int thread = 0; thread < threads.size(); thread++) {
+                latency.add(threads.get(thread));
+                served[thread % served.length] += threads.get(thread).getTotalCount();
+            }
+        }
+    }
+
+    private double rate() {
+        return com.google.common.math.Quantiles.median().compute(rates);
+    }
+
+    private void report(Table table) {
+        table.add(
+                contender.name(),
+                rate(),
+                100 * (Collections.max(rates) - Collections.min(rates)) / rate(),
+                latency.getValueAtPercentile(50) / 1e6,
+                latency.getValueAtPercentile(99) / 1e6,
+                latency.getMaxValue() / 1e6,
+                1e6 * cpuSeconds / latency.getTotalCount(),
+                (double) Longs.min(served) / Longs.max(served));
+    }
+
+    /** Compares Baton's best driver with the best peer of each kind, or with the floor on the same driver. */
+    private static Table ratios(Workload workload, List<Race> races) {
+        Table table = new Table(workload.name() + " ratios", "comparison", "ratio", "target", "result");
+        best(races, Contender.BATON)
+                .ifPresent(baton -> new TreeMap<>(workload.targets())
+                        .forEach((kind, target) -> best(
+                                        races,
+                                        kind.equals("floor")
+                                                ? baton.contender.name().replace("Baton", kind)
+                                                : kind)
+                                .ifPresent(peer -> {
+                                    double ratio = baton.rate() / peer.rate();
+                                    table.add(
+                                            baton.contender.name() + " / " + peer.contender.name(),
+                                            ratio,
+                                            target,
+                                            ratio >= target ? "met" : "missed");
+                                })));
+        return table;
+    }
+
+    private static Optional<Race> best(List<Race> races, String kind) {
+        return races.stream()
+                .filter(race -> race.contender.name().startsWith(kind))
+                .max(Comparator.comparingDouble(Race::rate));
+    }
+}

@@ -1,0 +1,25 @@
+package dev.baton.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class BenchCommandTest {
+    @Test
+    void everyWorkloadRunsAndChecksItsResult(@TempDir Path folder) {
+        Path json = folder.resolve("run.json");
+        Path chart = folder.resolve("run.svg");
+        assertThat(BenchCommand.run("--smoke", "--json", json.toString(), "--chart", chart.toString()))
+                .isZero();
+        assertThat(json).content(UTF_8).contains("lock-hot ratios", "bytes per subject", "queued messages");
+        assertThat(chart).content(UTF_8).contains("Baton on jedis");
+    }
+
+    @Test
+    void soakRuns() {
+        assertThat(BenchCommand.run("--smoke", "soak")).isZero();
+    }
+}

@@ -15,6 +15,7 @@ final class Hash implements Container {
     public @Nullable Object run(String command, List<String> args) {
         return switch (command) {
             case "HGET" -> fields.get(args.get(0));
+            case "HMGET" -> args.stream().map(fields::get).toList();
             case "HEXISTS" -> fields.containsKey(args.get(0)) ? 1 : 0;
             case "HSTRLEN" -> fields.getOrDefault(args.get(0), "").length();
             case "HLEN" -> fields.size();

@@ -21,8 +21,16 @@ final class LockMutants {
                     "a release frees nothing",
                     "LOCK-5 CALL-3",
                     "  forget(holder.weight)\nend\nredis.call('SET'",
-                    "  put_holder(id, holder)\nend\nredis.call('SET'"),
-            script("a release reports a loss", "CALL-5", "reply[3] = held and 1 or 0", "reply[3] = 0"),
+                    "  put_holder(id, holder)\nend\nredis.call('SET'",
+                    "if ARGV[5] == '0' and",
+                    "if false and"),
+            script(
+                    "a release reports a loss",
+                    "CALL-5",
+                    "reply[3] = held and 1 or 0",
+                    "reply[3] = 0",
+                    "return {0, now, 1}\n  end",
+                    "return {0, now, 0}\n  end"),
             script(
                     "a repeated release forgets its answer",
                     "LOCK-6",
@@ -53,10 +61,16 @@ final class LockMutants {
             script(
                     "a lock's key never expires",
                     "LOCK-17",
-                    "expire_at(KEYS[1], math.max(latest, last, now) + GRACE)",
-                    ""),
+                    "redis.call('PEXPIRE', KEYS[1], '10000')",
+                    "redis.call('PERSIST', KEYS[1])"),
             script("a token is the time", "LOCK-19", "last = math.max(last + 1, now)", "last = now"),
-            script("tokens start from one", "PROCESS-2", "last = math.max(last + 1, now)", "last = 1"),
+            script(
+                    "tokens start from one",
+                    "PROCESS-2",
+                    "last = math.max(last + 1, now)",
+                    "last = 1",
+                    "last + 0 < now",
+                    "false"),
             script(
                     "a dead client's waiters are each served",
                     "PROCESS-4",

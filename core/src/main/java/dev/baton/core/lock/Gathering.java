@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** One call for a lease. It acquires a handle's locks one by one, and ends with all of them or none. */
 final class Gathering {
@@ -16,7 +17,7 @@ final class Gathering {
     private final CallPath path;
     private final long began;
     private final long waitNanos;
-    private final Throwable acquiredAt = LeaseHandle.here();
+    private final @Nullable Throwable acquiredAt = LeaseHandle.here();
     private final CompletableFuture<Optional<LeaseHandle>> result = new CompletableFuture<>();
 
     /** Only one step at a time touches it. */

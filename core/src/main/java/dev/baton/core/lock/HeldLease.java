@@ -53,7 +53,8 @@ final class HeldLease {
     private @Nullable CompletableFuture<Boolean> release;
     private @Nullable Owner owner;
 
-    private record Owner(WeakReference<Object> handle, Throwable acquiredAt) {}
+    private record Owner(
+            WeakReference<Object> handle, @Nullable Throwable acquiredAt) {}
 
     private HeldLease(Locks locks, Ticket ticket, Ticket.Grant grant) {
         this.locks = locks;
@@ -79,7 +80,7 @@ final class HeldLease {
     }
 
     /** Has the renewals end once the application has dropped {@code handle}. */
-    synchronized void ownedBy(Object handle, Throwable acquiredAt) {
+    synchronized void ownedBy(Object handle, @Nullable Throwable acquiredAt) {
         owner = new Owner(new WeakReference<>(handle), acquiredAt);
     }
 
@@ -194,7 +195,7 @@ final class HeldLease {
             if (renews && owner != null && owner.handle.refersTo(null)) {
                 renews = false;
                 LOG.warn(
-                        "A lease on {} was garbage-collected unreleased, and is no longer renewed",
+                        "A lease on {} was garbage-collected unreleased, and is no longer renewed. Debug logging for dev.baton shows where it was acquired",
                         target,
                         owner.acquiredAt);
             }

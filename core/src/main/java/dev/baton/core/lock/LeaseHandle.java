@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,7 +31,7 @@ final class LeaseHandle implements Lease {
     private final String name;
     private final CompletableFuture<HeldLease.State> ended;
 
-    LeaseHandle(CallPath path, String name, List<HeldLease> parts, Throwable acquiredAt) {
+    LeaseHandle(CallPath path, String name, List<HeldLease> parts, @Nullable Throwable acquiredAt) {
         this.path = path;
         this.name = name;
         this.parts = parts;
@@ -38,9 +39,9 @@ final class LeaseHandle implements Lease {
         parts.forEach(part -> part.ownedBy(this, acquiredAt));
     }
 
-    /** Notes where the application asks for a lease. */
-    static Throwable here() {
-        return new Throwable("It was acquired here");
+    /** Notes where the application asks for a lease, if that is worth a walk of the stack. */
+    static @Nullable Throwable here() {
+        return LOG.isDebugEnabled() ? new Throwable("It was acquired here") : null;
     }
 
     private static CompletableFuture<HeldLease.State> firstEnd(List<HeldLease> parts) {

@@ -11,10 +11,12 @@ local function take()
   return ARGV[args_taken]
 end
 
-local function answer(value, ...)
-  reply_size = reply_size + 1
-  reply[reply_size] = value
-  if ... then
-    answer(...)
+-- Adds up to five values.
+local function answer(a, b, c, d, e)
+  local size = reply_size
+  reply[size + 1] = a
+  if b then
+    reply[size + 2], reply[size + 3], reply[size + 4], reply[size + 5] = b, c, d, e
   end
+  reply_size = size + (e and 5 or d and 4 or c and 3 or b and 2 or 1)
 end

@@ -40,6 +40,10 @@ local function refusal(lines)
   return outcome and behind and AGAIN or outcome, item
 end
 
+-- What the record of each order that is deducted now starts with.
+local sold_now =
+  format_order({state = SOLD, at = now, kind = 'd', capped = cap ~= '0', retention = retention, body = ''})
+
 local function place(key, kind, id, body, term)
   local order = find_order(id, key)
   if order then
@@ -50,15 +54,14 @@ local function place(key, kind, id, body, term)
   if outcome then
     return outcome, nil, item
   end
-  order = {state = SOLD, at = now, kind = kind, capped = cap ~= '0', retention = retention, body = body}
   shift(lines, AVAILABLE, term and HELD or GONE)
-  if term then
-    order.state, order.at = RESERVED, now + term
-    set_open(id, order)
-  else
-    write_record(key, format_order(order))
+  if not term then
+    write_record(key, sold_now .. body)
+    return APPLIED, SOLD
   end
-  return APPLIED, order.state
+  set_open(id,
+    {state = RESERVED, at = now + term, kind = kind, capped = cap ~= '0', retention = retention, body = body})
+  return APPLIED, RESERVED
 end
 
 local STEPS = {

@@ -5,7 +5,7 @@
 -- Reply  the request's standing
 --
 -- The ticket shows that a copy of this request, or its release, has been here.
--- @include include/deadline
+-- @include lock/include/free
 -- @include lock/include/standing
 local id, weight, capacity, label = parse_request(ARGV[4])
 local first = redis.call('SET', KEYS[3], 'asked', 'NX', 'PXAT', ARGV[3])

@@ -3,6 +3,7 @@
 -- KEYS   the holders, the line, the request's ticket
 -- ARGV   the request, its minimum hold
 -- Reply  1 if the request held the lock up to its first release, or 0
+-- @include lock/include/sole
 -- @include lock/include/line
 local id = string.match(ARGV[4], '^%S*')
 local holder = parse_holder(redis.call('HGET', KEYS[1], id))

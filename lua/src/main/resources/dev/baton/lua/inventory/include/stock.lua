@@ -21,21 +21,32 @@ end, function(row)
   return less(ZERO, row.used) and decimal(row.used)
 end)
 
+local function text_at(body, start)
+  local length, first = string.match(body, '^(%d+):()', start)
+  local after = matched(first) + length
+  return string.sub(body, first, after - 1), after
+end
+
+-- Orders that come together are often for the same things, and share their lines unless they are under a cap.
+local known_lines = {}
+
 -- Returns an order's lines, each with its item, that item's stock, its quantity and, under a cap, the buyer's row.
 local function lines_of(body, capped)
-  local function text_at(start)
-    local length, first = fields(string.sub(body, start, start + 5), '^(%d+):()')
-    local after = start + first - 1 + length
-    return string.sub(body, start + first - 1, after - 1), after
-  end
-  local lines, _, at = {}, text_at(1)
-  local buyer = capped and string.sub(body, 1, at - 1)
-  while at <= #body do
-    local item, quantity
-    item, at = text_at(at)
-    quantity, at = text_at(at)
-    lines[#lines + 1] =
-      {item = item, stock = stock(item), quantity = long(quantity), buyer = buyer and allowance(buyer .. item)}
+  local length, at = string.match(body, '^(%d+):()')
+  at = matched(at) + length
+  local wanted = not capped and string.sub(body, at)
+  local lines = known_lines[wanted]
+  if not lines then
+    local buyer = capped and string.sub(body, 1, at - 1)
+    lines = {}
+    while at <= #body do
+      local item, quantity
+      item, at = text_at(body, at)
+      quantity, at = text_at(body, at)
+      lines[#lines + 1] =
+        {item = item, stock = stock(item), quantity = long(quantity), buyer = buyer and allowance(buyer .. item)}
+    end
+    known_lines[wanted] = wanted and lines
   end
   work = work + #lines
   return lines

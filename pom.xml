@@ -31,12 +31,29 @@
     <module>backend-redisson</module>
     <module>cli</module>
     <module>bench</module>
+    <module>integrations/cron</module>
+    <module>integrations/jackson</module>
+    <module>integrations/junit</module>
+    <module>integrations/micrometer</module>
+    <module>integrations/servlet</module>
+    <module>integrations/shedlock</module>
+    <module>integrations/spring-integration</module>
+    <module>integrations/spring-data</module>
+    <module>integrations/spring-boot-starter</module>
+    <module>integrations/spring-boot-4-test</module>
     <module>examples/custom-backend</module>
   </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <netty.version>4.2.21.Final</netty.version>
+    <jedis.version>8.0.2</jedis.version>
+    <lettuce.version>7.9.0.RELEASE</lettuce.version>
+    <redisson.version>4.8.0</redisson.version>
+    <boot3.version>3.5.16</boot3.version>
+    <boot4.version>4.2.0</boot4.version>
+    <module.name>dev.baton.unpublished</module.name>
     <slf4j.version>2.0.20</slf4j.version>
     <!-- Futures are wired up for their effects all over the call path, so an unused one is no sign of a bug. -->
     <errorprone>-Xplugin:ErrorProne -Xep:FutureReturnValueIgnored:OFF</errorprone>
@@ -95,9 +112,54 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>dev.baton</groupId>
+        <artifactId>baton-backend-spring-data</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.baton</groupId>
+        <artifactId>baton-spring-boot-starter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.baton</groupId>
+        <artifactId>baton-servlet</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.baton</groupId>
+        <artifactId>baton-micrometer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.baton</groupId>
+        <artifactId>baton-shedlock</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.baton</groupId>
+        <artifactId>baton-spring-integration</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.baton</groupId>
+        <artifactId>baton-junit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.baton</groupId>
+        <artifactId>baton-cron</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.baton</groupId>
+        <artifactId>baton-jackson</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>io.netty</groupId>
         <artifactId>netty-bom</artifactId>
-        <version>4.2.21.Final</version>
+        <version>${netty.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -131,22 +193,22 @@
       <dependency>
         <groupId>redis.clients</groupId>
         <artifactId>jedis</artifactId>
-        <version>8.0.2</version>
+        <version>${jedis.version}</version>
       </dependency>
       <dependency>
         <groupId>io.lettuce</groupId>
         <artifactId>lettuce-core</artifactId>
-        <version>7.9.0.RELEASE</version>
+        <version>${lettuce.version}</version>
       </dependency>
       <dependency>
         <groupId>org.redisson</groupId>
         <artifactId>redisson</artifactId>
-        <version>4.8.0</version>
+        <version>${redisson.version}</version>
       </dependency>
       <dependency>
         <groupId>com.google.code.gson</groupId>
         <artifactId>gson</artifactId>
-        <version>2.13.2</version>
+        <version>2.14.0</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>
@@ -235,6 +297,29 @@
   </build>
 
   <profiles>
+    <!-- A module whose dependencies are not ready for a descriptor has a name all the same. -->
+    <profile>
+      <id>automatic-module</id>
+      <activation>
+        <file>
+          <missing>src/main/java/module-info.java</missing>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <configuration>
+              <archive>
+                <manifestEntries>
+                  <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+                </manifestEntries>
+              </archive>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- The linters. On unless -Dquick is given. -->
     <profile>
       <id>lint</id>

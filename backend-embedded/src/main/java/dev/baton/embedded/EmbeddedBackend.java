@@ -47,6 +47,8 @@ final class EmbeddedBackend implements Backend, Subscriber, Administrator, Repli
             String source = server.scripts.get(digest);
             if (closed) {
                 return refusal();
+            } else if (server.failing) {
+                throw Commands.error("ERR The embedded server was told to fail");
             } else if (source == null) {
                 throw Commands.error("NOSCRIPT No matching script. Please use EVAL.");
             }

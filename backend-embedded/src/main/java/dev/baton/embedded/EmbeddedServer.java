@@ -41,6 +41,8 @@ public final class EmbeddedServer {
     private final long origin = System.nanoTime();
     private final AtomicLong epochMicros = new AtomicLong(System.currentTimeMillis() * 1000);
 
+    volatile boolean failing;
+
     private EmbeddedServer() {}
 
     /** Returns a new, empty server. */
@@ -80,6 +82,11 @@ public final class EmbeddedServer {
         } finally {
             advancing.unlock();
         }
+    }
+
+    /** Starts or ends an outage, in which every call fails at once and does not happen. The data stays. */
+    public void setFailing(boolean fails) {
+        failing = fails;
     }
 
     /** Answers the commands that manage the script cache. A script runs on its caller's thread, and cannot be killed. */

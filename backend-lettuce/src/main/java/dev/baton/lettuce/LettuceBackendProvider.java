@@ -19,7 +19,9 @@ public final class LettuceBackendProvider implements BackendProvider {
 
     @Override
     public boolean supports(Endpoint endpoint) {
-        return endpoint.topology() != Endpoint.Topology.EMBEDDED;
+        // The Spring Boot starter brings every backend, and no driver.
+        return endpoint.topology() != Endpoint.Topology.EMBEDDED
+                && Failures.has(getClass(), "io.lettuce.core.RedisClient");
     }
 
     @Override

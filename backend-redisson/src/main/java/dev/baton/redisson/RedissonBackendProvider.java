@@ -19,7 +19,8 @@ public final class RedissonBackendProvider implements BackendProvider {
 
     @Override
     public boolean supports(Endpoint endpoint) {
-        return endpoint.topology() != Endpoint.Topology.EMBEDDED;
+        // The Spring Boot starter brings every backend, and no driver.
+        return endpoint.topology() != Endpoint.Topology.EMBEDDED && Failures.has(getClass(), "org.redisson.Redisson");
     }
 
     @Override

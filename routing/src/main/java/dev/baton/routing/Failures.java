@@ -23,9 +23,14 @@ public final class Failures {
 
     /** Throws unless the driver has a class that came with its oldest supported version. */
     public static void requireDriver(Class<?> driver, String newClass, String oldest) {
-        if (driver.getClassLoader().getResource(newClass.replace('.', '/') + ".class") == null) {
+        if (!has(driver, newClass)) {
             throw new ConfigurationException("Baton needs " + oldest + " or later, and an older version was found");
         }
+    }
+
+    /** Returns whether one class can see another, without loading that. */
+    public static boolean has(Class<?> viewer, String name) {
+        return viewer.getClassLoader().getResource(name.replace('.', '/') + ".class") != null;
     }
 
     /** Returns the first cause of a failure. */

@@ -1,6 +1,7 @@
 package dev.baton.tck.run;
 
 import static com.google.common.base.Preconditions.checkState;
+import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
@@ -44,6 +45,9 @@ import org.opentest4j.TestAbortedException;
 
 /** The stage of one trial. */
 final class LiveStage implements Stage {
+    // The first client on a driver loads its classes as it connects, which takes seconds on a busy machine.
+    private static final Duration COLD_START = ofSeconds(20);
+
     private final Trial trial;
     private final Settings settings;
     private final Venue venue;
@@ -159,7 +163,7 @@ final class LiveStage implements Stage {
         return simulated()
                 ? List.of(link.client())
                 : providers().values().stream()
-                        .map(provider -> connect(provider, link.endpoint(), builder -> {}))
+                        .map(provider -> connect(provider, link.endpoint(), builder -> builder.callTimeout(COLD_START)))
                         .toList();
     }
 

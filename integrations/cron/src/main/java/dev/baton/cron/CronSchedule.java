@@ -1,0 +1,42 @@
+package dev.baton.cron;
+
+import static java.util.Objects.requireNonNull;
+
+import com.cronutils.model.CronType;
+import com.cronutils.model.definition.CronDefinitionBuilder;
+import com.cronutils.model.time.ExecutionTime;
+import com.cronutils.parser.CronParser;
+import dev.baton.queue.Schedule;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.Locale;
+
+/** Schedules from cron expressions. */
+public final class CronSchedule {
+    private static final int UNIX_FIELDS = 5;
+
+    private CronSchedule() {}
+
+    /**
+     * Returns the ticks of an expression in a time zone. It has five fields as in Unix, or six with seconds first as in Spring, or is a word such as {@code @daily}.
+     *
+     * @throws IllegalArgumentException that says what cannot be read
+     */
+    public static Schedule of(String expression, ZoneId zone) {
+        requireNonNull(zone, "zone");
+        String plain = expression.strip().replaceAll("\\s+", " ").toLowerCase(Locale.ROOT);
+        CronType dialect = plain.split(" ", -1).length == UNIX_FIELDS ? CronType.UNIX : CronType.SPRING53;
+        try {
+            ExecutionTime ticks =
+                    ExecutionTime.forCron(new CronParser(CronDefinitionBuilder.instanceDefinitionFor(dialect))
+                            .parse(plain)
+                            .validate());
+            return time -> ticks.nextExecution(
+                            time.truncatedTo(ChronoUnit.SECONDS).atZone(zone))
+                    .map(ZonedDateTime::toInstant);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("\"" + expression + "\" is not a cron expression: " + e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Cron expressions for recurring messages. */
+@NullMarked
+package dev.baton.cron;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Queue payloads as JSON. */
+@NullMarked
+package dev.baton.jackson;
+
+import org.jspecify.annotations.NullMarked;

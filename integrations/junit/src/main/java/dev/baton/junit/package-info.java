@@ -1,0 +1,5 @@
+/** An embedded Baton for applications' tests. */
+@NullMarked
+package dev.baton.junit;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,117 @@
+package dev.baton.micrometer;
+
+import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.google.common.base.Suppliers;
+import dev.baton.BatonException;
+import dev.baton.BatonListener;
+import dev.baton.OutcomeUnknownException;
+import dev.baton.limit.Decision;
+import dev.baton.queue.QueueStats;
+import dev.baton.queue.WorkQueue;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.TimeGauge;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+
+/** A listener that keeps meters in the registries that it is bound to. No tag has a lock's name or a subject. */
+public final class BatonMetrics implements BatonListener, MeterBinder {
+    private static final Map<String, ToDoubleFunction<QueueStats>> STATES = Map.of(
+            "ready",
+            stats -> (double) stats.ready(),
+            "delayed",
+            stats -> (double) stats.delayed(),
+            "in_flight",
+            stats -> (double) stats.inFlight(),
+            "dead",
+            stats -> (double) stats.dead());
+
+    private final CompositeMeterRegistry meters = new CompositeMeterRegistry();
+
+    /** Creates one that is bound to no registry yet. */
+    public BatonMetrics() {}
+
+    @Override
+    public void bindTo(MeterRegistry registry) {
+        meters.add(registry);
+    }
+
+    /** Adds gauges for a queue's depth and lag. They ask the server once a second at most, and are NaN while it fails. */
+    public void monitor(WorkQueue<?> queue) {
+        Supplier<Optional<QueueStats>> stats = Suppliers.memoizeWithExpiration(
+                () -> {
+                    try {
+                        return Optional.of(queue.stats());
+                    } catch (BatonException e) {
+                        return Optional.empty();
+                    }
+                },
+                ofSeconds(1));
+        STATES.forEach((state, count) -> Gauge.builder(
+                        "baton.queue.messages",
+                        () -> stats.get().map(count::applyAsDouble).orElse(Double.NaN))
+                .tags("queue", queue.name(), "state", state)
+                .register(meters));
+        TimeGauge.builder(
+                        "baton.queue.lag",
+                        () -> stats.get()
+                                .map(found -> (double) found.lag().toMillis())
+                                .orElse(Double.NaN),
+                        MILLISECONDS)
+                .tag("queue", queue.name())
+                .register(meters);
+    }
+
+    @Override
+    public void onCall(String operation, Duration elapsed, @Nullable BatonException failure) {
+        String outcome =
+                failure == null ? "success" : failure instanceof OutcomeUnknownException ? "unknown" : "failed";
+        meters.timer("baton.calls", "operation", operation, "outcome", outcome).record(elapsed);
+    }
+
+    @Override
+    public void onScriptReloaded(String operation) {
+        meters.counter("baton.script.reloads", "operation", operation).increment();
+    }
+
+    @Override
+    public void onLockWait(String name, Duration elapsed, boolean granted) {
+        meters.timer("baton.lock.wait", "granted", Boolean.toString(granted)).record(elapsed);
+    }
+
+    @Override
+    public void onLockHold(String name, Duration elapsed) {
+        meters.timer("baton.lock.hold").record(elapsed);
+    }
+
+    @Override
+    public void onLeaseLost(String name) {
+        meters.counter("baton.lock.lost").increment();
+    }
+
+    @Override
+    public void onDecision(String limiter, Decision decision) {
+        meters.counter(
+                        "baton.limiter.decisions",
+                        "limiter",
+                        limiter,
+                        "allowed",
+                        Boolean.toString(decision.allowed()),
+                        "backed",
+                        Boolean.toString(decision.isBacked()))
+                .increment();
+    }
+
+    @Override
+    public void onDelivery(String queue, Duration lag) {
+        meters.timer("baton.queue.deliveries", "queue", queue).record(lag);
+    }
+}

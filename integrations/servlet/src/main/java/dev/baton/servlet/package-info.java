@@ -1,0 +1,5 @@
+/** Rate limits for HTTP requests. */
+@NullMarked
+package dev.baton.servlet;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** ShedLock on Baton's locks. */
+@NullMarked
+package dev.baton.shedlock;
+
+import org.jspecify.annotations.NullMarked;

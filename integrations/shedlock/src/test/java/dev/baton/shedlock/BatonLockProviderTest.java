@@ -1,0 +1,48 @@
+package dev.baton.shedlock;
+
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.Baton;
+import dev.baton.junit.BatonExtension;
+import dev.baton.junit.BatonFixture;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.atomic.AtomicInteger;
+import net.javacrumbs.shedlock.core.DefaultLockingTaskExecutor;
+import net.javacrumbs.shedlock.core.LockConfiguration;
+import net.javacrumbs.shedlock.core.SimpleLock;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@ExtendWith(BatonExtension.class)
+class BatonLockProviderTest {
+    private static final LockConfiguration JOB =
+            new LockConfiguration(Instant.now(), "job", ofMinutes(10), ofMinutes(1));
+
+    @Test
+    void jobRunsOnceUntilItsLeastTimeHasPassed(Baton baton, BatonFixture fixture) {
+        var executor = new DefaultLockingTaskExecutor(new BatonLockProvider(baton));
+        AtomicInteger runs = new AtomicInteger();
+        for (int seconds : new int[] {0, 30, 31}) {
+            fixture.advance(ofSeconds(seconds));
+            executor.executeWithLock((Runnable) runs::incrementAndGet, JOB);
+        }
+        assertThat(runs).hasValue(2);
+    }
+
+    @Test
+    void lockEndsAtItsMostTimeUnlessExtended(Baton baton, BatonFixture fixture) {
+        BatonLockProvider provider = new BatonLockProvider(baton);
+        SimpleLock extended = provider.lock(JOB)
+                .orElseThrow()
+                .extend(ofMinutes(20), Duration.ZERO)
+                .orElseThrow();
+        fixture.advance(ofMinutes(11));
+        assertThat(provider.lock(JOB)).isEmpty();
+        fixture.advance(ofMinutes(10));
+        assertThat(provider.lock(JOB)).isPresent();
+        assertThat(extended.extend(ofMinutes(20), Duration.ZERO)).isEmpty();
+    }
+}

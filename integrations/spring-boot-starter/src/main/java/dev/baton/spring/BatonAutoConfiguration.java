@@ -1,0 +1,128 @@
+package dev.baton.spring;
+
+import com.google.common.primitives.Ints;
+import dev.baton.Baton;
+import dev.baton.BatonListener;
+import dev.baton.ConfigurationException;
+import dev.baton.Durations;
+import dev.baton.redisson.RedissonBaton;
+import dev.baton.spring.data.SpringDataBaton;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.Optional;
+import org.redisson.api.RedissonClient;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.StringUtils;
+
+/** Sets up a {@link Baton} from {@code baton.*}, unless the application has one, and the annotations that use it. */
+@AutoConfiguration
+@EnableConfigurationProperties(BatonProperties.class)
+@Import({WebConfiguration.class, ObservationConfiguration.class})
+public final class BatonAutoConfiguration {
+    private static final Logger LOG = LoggerFactory.getLogger(BatonAutoConfiguration.class);
+
+    BatonAutoConfiguration() {}
+
+    @Bean
+    @ConditionalOnMissingBean
+    Baton baton(
+            BatonProperties settings,
+            ConfigurableListableBeanFactory beans,
+            ObjectProvider<BatonListener> listeners,
+            ObjectProvider<BatonCustomizer> customizers) {
+        Baton.Builder builder = builder(settings, beans);
+        try {
+            builder.keyPrefix(settings.keyPrefix().strip())
+                    .callTimeout(Durations.parse(settings.callTimeout()))
+                    .startWhileDown(settings.startWhileDown())
+                    .functions(settings.functions())
+                    .maxPendingCalls(settings.maxPendingCalls())
+                    .maxPayloadBytes(
+                            Ints.saturatedCast(settings.maxPayloadSize().toBytes()));
+        } catch (IllegalArgumentException e) {
+            throw new ConfigurationException("A baton.* setting is wrong: " + e.getMessage(), e);
+        }
+        List<BatonListener> all = listeners.orderedStream().toList();
+        if (!all.isEmpty()) {
+            builder.listener(all.size() == 1 ? all.get(0) : together(all));
+        }
+        customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
+        return builder.connect();
+    }
+
+    @Bean
+    static ClientLifecycle batonLifecycle(ConfigurableListableBeanFactory beans) {
+        return new ClientLifecycle(beans);
+    }
+
+    @Bean
+    static GuardPostProcessor batonGuards(ConfigurableListableBeanFactory beans) {
+        return new GuardPostProcessor(beans);
+    }
+
+    @Bean
+    static QueueListeners batonQueueListeners(ConfigurableListableBeanFactory beans) {
+        return new QueueListeners(beans);
+    }
+
+    private static Baton.Builder builder(BatonProperties settings, ConfigurableListableBeanFactory beans) {
+        String uri = settings.uri();
+        if (uri != null && StringUtils.hasText(uri)) {
+            String backend = settings.backend();
+            return backend == null || backend.isBlank()
+                    ? Baton.builder().uri(uri)
+                    : Baton.builder().uri(uri).backend(backend);
+        }
+        // Redisson comes first, since its own starter also registers a connection factory.
+        return client(beans, "org.redisson.api.RedissonClient")
+                .map(client -> RedissonBaton.wrap((RedissonClient) client))
+                .or(() -> client(beans, "org.springframework.data.redis.connection.RedisConnectionFactory")
+                        .map(factory -> SpringDataBaton.wrap((RedisConnectionFactory) factory)))
+                .orElseThrow(
+                        () -> new ConfigurationException(
+                                "Baton has no server: baton.uri is not set, and there is no RedisConnectionFactory or RedissonClient bean"));
+    }
+
+    private static Optional<Object> client(ConfigurableListableBeanFactory beans, String typeName) {
+        if (!ClassUtils.isPresent(typeName, beans.getBeanClassLoader())) {
+            return Optional.empty();
+        }
+        Class<?> type = ClassUtils.resolveClassName(typeName, beans.getBeanClassLoader());
+        Optional<Object> client =
+                Optional.ofNullable(beans.getBeanProvider(type).getIfAvailable());
+        // So that Baton is closed before the client that it runs on.
+        client.ifPresent(found ->
+                beans.registerDependentBean(beans.resolveNamedBean(type).getBeanName(), "baton"));
+        return client;
+    }
+
+    private static BatonListener together(List<BatonListener> listeners) {
+        return (BatonListener) Proxy.newProxyInstance(
+                BatonListener.class.getClassLoader(),
+                new Class<?>[] {BatonListener.class},
+                (proxy, method, arguments) -> {
+                    if (method.getDeclaringClass() == Object.class) {
+                        return method.invoke(listeners, arguments);
+                    }
+                    for (BatonListener listener : listeners) {
+                        try {
+                            method.invoke(listener, arguments);
+                        } catch (InvocationTargetException e) {
+                            LOG.warn("A listener failed", e.getCause());
+                        }
+                    }
+                    return null;
+                });
+    }
+}

@@ -1,0 +1,28 @@
+package dev.baton.spring;
+
+import dev.baton.lock.LeaseLostException;
+import dev.baton.lock.LockTimeoutException;
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Runs a bean's method under a lock, which {@link CurrentLease} then gives. The lock is held until the method's transaction, or its caller's, has ended, and until a returned {@code CompletionStage} or {@code Mono} completes. It is reentrant among methods that return neither.
+ *
+ * <p>A call throws {@link LockTimeoutException} if the wait runs out, and {@link LeaseLostException} if the lease was lost on the way. Every attribute may hold property placeholders.
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.METHOD)
+public @interface Locked {
+    /** The lock's name, as a SpEL expression over the arguments, such as {@code 'order:' + #id}. */
+    String key();
+
+    /** How long to wait for the lock. It may be {@code 0}. */
+    String waitFor() default "10s";
+
+    /** The term of the lease, which renews itself. */
+    String term() default "30s";
+}

@@ -1,0 +1,76 @@
+package dev.baton.spring;
+
+import dev.baton.Baton;
+import dev.baton.BatonException;
+import dev.baton.micrometer.BatonMetrics;
+import dev.baton.queue.PayloadCodec;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** Meters and a health indicator, where the application has Micrometer and Actuator. */
+@Configuration(proxyBeanMethods = false)
+final class ObservationConfiguration {
+    private static final String HEALTH = "management.health.baton.enabled";
+
+    ObservationConfiguration() {}
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = "io.micrometer.core.instrument.MeterRegistry")
+    static final class Metrics {
+        @Bean
+        BatonMetrics batonMetrics() {
+            return new BatonMetrics();
+        }
+
+        @Bean
+        SmartInitializingSingleton batonQueueGauges(
+                Baton baton, BatonMetrics metrics, BatonProperties settings, QueueListeners listeners) {
+            return () -> Stream.concat(settings.monitoredQueues().stream(), listeners.queueNames().stream())
+                    .distinct()
+                    .forEach(name -> metrics.monitor(baton.queue(name, PayloadCodec.bytes())));
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = "org.springframework.boot.actuate.health.HealthIndicator")
+    @ConditionalOnProperty(name = HEALTH, matchIfMissing = true)
+    static final class Boot3Health {
+        @Bean
+        org.springframework.boot.actuate.health.HealthIndicator batonHealthIndicator(Baton baton) {
+            return () -> trouble(baton)
+                    .map(org.springframework.boot.actuate.health.Health::down)
+                    .orElseGet(org.springframework.boot.actuate.health.Health::up)
+                    .build();
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = "org.springframework.boot.health.contributor.HealthIndicator")
+    @org.springframework.boot.autoconfigure.condition.ConditionalOnMissingClass(
+            "org.springframework.boot.actuate.health.HealthIndicator")
+    @ConditionalOnProperty(name = HEALTH, matchIfMissing = true)
+    static final class Boot4Health {
+        @Bean
+        org.springframework.boot.health.contributor.HealthIndicator batonHealthIndicator(Baton baton) {
+            return () -> trouble(baton)
+                    .map(org.springframework.boot.health.contributor.Health::down)
+                    .orElseGet(org.springframework.boot.health.contributor.Health::up)
+                    .build();
+        }
+    }
+
+    /** Runs a script that reads a counter and writes nothing. */
+    private static Optional<Exception> trouble(Baton baton) {
+        try {
+            baton.counter("health").get();
+            return Optional.empty();
+        } catch (BatonException e) {
+            return Optional.of(e);
+        }
+    }
+}

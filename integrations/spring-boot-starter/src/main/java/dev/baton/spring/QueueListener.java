@@ -1,0 +1,34 @@
+package dev.baton.spring;
+
+import dev.baton.queue.Delivery;
+import dev.baton.queue.PayloadCodec;
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Has a singleton's method handle a queue's messages while the application runs. Its one parameter is the payload or its {@link Delivery}, and it returns {@code void}. Returning acknowledges the message, and throwing retries it.
+ *
+ * <p>The payload is read by a {@link PayloadCodec} bean for its type. None is needed for text, bytes, numbers, enums and the like. Every attribute may hold property placeholders.
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.METHOD)
+public @interface QueueListener {
+    /** The queue's name. */
+    String value();
+
+    /** How many messages are handled at once. */
+    String concurrency() default "1";
+
+    /** How long a dead consumer keeps its messages from others. */
+    String visibilityTimeout() default "30s";
+
+    /** How often a message is delivered before it goes to the dead letters. */
+    String maxAttempts() default "10";
+
+    /** How long a shutdown waits for the handlers that are running. */
+    String gracePeriod() default "10s";
+}

@@ -1,0 +1,243 @@
+package dev.baton.spring;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.baton.Baton;
+import dev.baton.lock.DistributedLock;
+import dev.baton.lock.Lease;
+import dev.baton.lock.LeaseLostException;
+import dev.baton.lock.LockTimeoutException;
+import dev.baton.queue.Delivery;
+import dev.baton.queue.PayloadCodec;
+import dev.baton.queue.WorkQueue;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
+
+class AnnotationsTest {
+    static class Orders {
+        private final AtomicInteger runs = new AtomicInteger();
+
+        @Locked(key = "'order:' + #id", waitFor = "${wait}")
+        <T> T locked(String id, Supplier<T> work) {
+            return work.get();
+        }
+
+        @Locked(key = "#id")
+        CompletableFuture<String> later(String id, CompletableFuture<String> work) {
+            return work;
+        }
+
+        @Locked(key = "#id")
+        Mono<String> reactive(String id, Mono<String> work) {
+            return Mono.deferContextual(
+                    context -> work.map(text -> text + context.get(Lease.class).name()));
+        }
+
+        @RateLimited(limits = "${limits}", key = "#user")
+        void limited(String user) {}
+
+        @Idempotent(key = "#id")
+        int once(String id, Runnable work) {
+            work.run();
+            return runs.incrementAndGet();
+        }
+
+        @Idempotent(key = "#id")
+        Mono<Integer> onceReactive(String id) {
+            return Mono.fromSupplier(runs::incrementAndGet);
+        }
+    }
+
+    private static void with(BiConsumer<Orders, Baton> test) {
+        Contexts.EMBEDDED
+                .withPropertyValues("wait=0", "limits=2/h, 5 per day")
+                .withBean(Orders.class, Orders::new)
+                .run(context -> test.accept(context.getBean(Orders.class), context.getBean(Baton.class)));
+    }
+
+    @Test
+    void lockIsHeldReentrantlyAndAnArgumentIsOnlyText() {
+        with((orders, baton) -> {
+            String id = "' + T(System).exit(1) + '${wait}#{1}";
+            DistributedLock lock = baton.lock("order:" + id);
+            long token = orders.locked(
+                    id, () -> orders.locked(id, () -> CurrentLease.get().fencingToken()));
+            assertThat(orders.locked(id, lock::tryAcquire)).isEmpty();
+            assertThatThrownBy(() -> orders.locked(id, lock::forceRelease)).isInstanceOf(LeaseLostException.class);
+            assertThatIllegalStateException().isThrownBy(CurrentLease::get);
+            try (Lease lease = lock.acquire()) {
+                assertThat(lease.fencingToken()).isGreaterThan(token);
+                assertThatThrownBy(() -> orders.locked(id, () -> 1)).isInstanceOf(LockTimeoutException.class);
+            }
+        });
+    }
+
+    @Test
+    void lockIsHeldUntilAFutureCompletes() {
+        with((orders, baton) -> {
+            CompletableFuture<String> work = new CompletableFuture<>();
+            orders.later("f", work).cancel(true);
+            assertThat(baton.lock("f").tryAcquire()).isEmpty();
+            work.completeExceptionally(new IOException());
+            assertThat(orders.later("f", completedFuture("done")).join()).isEqualTo("done");
+            assertThat(baton.lock("f").tryAcquire()).isPresent();
+        });
+    }
+
+    @Test
+    void lockIsHeldFromAMonosSubscriptionToItsEndOrCancel() {
+        with((orders, baton) -> {
+            Sinks.One<String> work = Sinks.one();
+            Mono<String> mono = orders.reactive("m", work.asMono());
+            BooleanSupplier held = () -> !baton.lock("m").inspect().holders().isEmpty();
+            assertThat(held.getAsBoolean()).isFalse();
+            var subscription = mono.subscribe();
+            await().until(held::getAsBoolean);
+            subscription.dispose();
+            await().until(() -> !held.getAsBoolean());
+            work.tryEmitValue("lease ");
+            assertThat(mono.block()).isEqualTo("lease m");
+            assertThatThrownBy(orders.reactive("m", Mono.error(new IllegalStateException("boom")))::block)
+                    .hasMessage("boom");
+            assertThat(held.getAsBoolean()).isFalse();
+        });
+    }
+
+    @Test
+    void limitsComeFromProperties() {
+        with((orders, baton) -> {
+            Stream.of("a", "a", "b").forEach(orders::limited);
+            assertThatThrownBy(() -> orders.limited("a"))
+                    .isInstanceOfSatisfying(
+                            RateLimitedException.class,
+                            denied -> assertThat(denied.decision().limits()).hasSize(2));
+        });
+    }
+
+    @Test
+    void repeatGetsTheFirstResultUnlessThatFailed() {
+        with((orders, baton) -> {
+            assertThatThrownBy(() -> orders.once("k", () -> orders.once("k", () -> {})))
+                    .isInstanceOf(StillRunningException.class);
+            assertThat(List.of(orders.once("k", () -> {}), orders.once("k", () -> {}), orders.once("l", () -> {})))
+                    .containsExactly(1, 1, 2);
+            assertThat(List.of(
+                            orders.onceReactive("k").block(),
+                            orders.onceReactive("k").block()))
+                    .containsExactly(3, 3);
+        });
+    }
+
+    static class Mailer {
+        final CountDownLatch started = new CountDownLatch(1);
+
+        @QueueListener("mail")
+        void send(Delivery<Long> delivery) throws InterruptedException {
+            started.countDown();
+            Thread.sleep(delivery.payload());
+        }
+    }
+
+    @Test
+    void listenerFinishesItsMessageBeforeTheClientCloses() {
+        try (Baton producer = Baton.connect("embedded:listener")) {
+            WorkQueue<String> mail = producer.queue("mail", PayloadCodec.utf8());
+            String id = mail.send("300");
+            Contexts.BARE
+                    .withPropertyValues("baton.uri=embedded:listener")
+                    .withBean(Mailer.class, Mailer::new)
+                    .run(context -> assertThat(
+                                    context.getBean(Mailer.class).started.await(20, SECONDS))
+                            .isTrue());
+            assertThat(mail.find(id)).isEmpty();
+        }
+    }
+
+    static class Hidden {
+        @Locked(key = "'k'")
+        final void bad() {}
+    }
+
+    static class Unparsed {
+        @Locked(key = "'k' +")
+        void bad() {}
+    }
+
+    static class Unquoted {
+        @Locked(key = "orders")
+        void bad() {}
+    }
+
+    static class Misnamed {
+        @Locked(key = "#di")
+        void bad(String id) {}
+    }
+
+    static class Endless {
+        @Locked(key = "'k'")
+        Flux<String> bad() {
+            return Flux.empty();
+        }
+    }
+
+    static class Unlimited {
+        @RateLimited(limits = "1,000/s")
+        void bad() {}
+    }
+
+    static class Unset {
+        @RateLimited(limits = "${missing}")
+        void bad() {}
+    }
+
+    static class Unstorable {
+        @Idempotent(key = "'k'")
+        Thread bad() {
+            return Thread.currentThread();
+        }
+    }
+
+    static class Deaf {
+        @QueueListener("mail")
+        void bad() {}
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            classes = {
+                Hidden.class,
+                Unparsed.class,
+                Unquoted.class,
+                Misnamed.class,
+                Endless.class,
+                Unlimited.class,
+                Unset.class,
+                Unstorable.class,
+                Deaf.class
+            })
+    void mistakeFailsTheStartAndNamesTheMethod(Class<?> bean) {
+        Contexts.EMBEDDED
+                .withBean(bean)
+                .run(context -> assertThat(context)
+                        .getFailure()
+                        .hasStackTraceContaining("annotation on " + bean.getName() + ".bad cannot work"));
+    }
+}

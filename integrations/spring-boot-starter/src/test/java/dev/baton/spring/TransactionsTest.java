@@ -1,0 +1,106 @@
+package dev.baton.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.Baton;
+import dev.baton.lock.DistributedLock;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.annotation.EnableTransactionManagement;
+import org.springframework.transaction.annotation.Transactional;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Scenario L14. */
+class TransactionsTest {
+    @Configuration(proxyBeanMethods = false)
+    @EnableTransactionManagement
+    static class Database {
+        @Bean
+        DataSource source() {
+            return new DriverManagerDataSource("jdbc:h2:mem:" + UUID.randomUUID() + ";DB_CLOSE_DELAY=-1");
+        }
+
+        @Bean
+        PlatformTransactionManager manager(DataSource source) {
+            return new DataSourceTransactionManager(source);
+        }
+
+        @Bean
+        Account account(DataSource source) {
+            JdbcTemplate sql = new JdbcTemplate(source);
+            sql.execute("create table account as select 0 balance");
+            return new Account(sql);
+        }
+    }
+
+    static class Account {
+        private final JdbcTemplate sql;
+
+        Account(JdbcTemplate sql) {
+            this.sql = sql;
+        }
+
+        public int balance() {
+            return sql.queryForObject("select balance from account", Integer.class);
+        }
+
+        @Transactional
+        @Locked(key = "'account'", waitFor = "1m")
+        public void deposit(Runnable atCommit) {
+            sql.update("update account set balance = ?", balance() + 1);
+            TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                @Override
+                public void afterCommit() {
+                    atCommit.run();
+                }
+            });
+        }
+
+        @Idempotent(key = "#id")
+        public void pay(String id) {
+            sql.update("update account set balance = balance + 1");
+        }
+    }
+
+    @Test
+    void lockOutlastsItsOwnTransactionAndItsCallers() {
+        Contexts.EMBEDDED.withUserConfiguration(Database.class).run(context -> {
+            Account account = context.getBean(Account.class);
+            DistributedLock lock = context.getBean(Baton.class).lock("account");
+            TransactionTemplate caller = new TransactionTemplate(context.getBean(PlatformTransactionManager.class));
+            Runnable held = () -> assertThat(lock.tryAcquire()).isEmpty();
+            IntStream.range(0, 40).parallel().forEach(i -> account.deposit(held));
+            caller.executeWithoutResult(status -> {
+                account.deposit(held);
+                held.run();
+                account.deposit(held);
+            });
+            assertThat(account.balance()).isEqualTo(42);
+            assertThat(lock.tryAcquire()).isPresent();
+        });
+    }
+
+    @Test
+    void rolledBackWorkIsNotRememberedAsDone() {
+        Contexts.EMBEDDED.withUserConfiguration(Database.class).run(context -> {
+            Account account = context.getBean(Account.class);
+            new TransactionTemplate(context.getBean(PlatformTransactionManager.class)).executeWithoutResult(status -> {
+                account.pay("p");
+                status.setRollbackOnly();
+            });
+            account.pay("p");
+            account.pay("p");
+            assertThat(account.balance()).isOne();
+        });
+    }
+}

@@ -1,0 +1,82 @@
+package dev.baton.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.embedded.EmbeddedServer;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+class WebTest {
+    @EnableAutoConfiguration
+    @RestController
+    static class Application {
+        @GetMapping("/api/plain")
+        String plain() {
+            return "hello";
+        }
+
+        @GetMapping("/annotated")
+        @RateLimited(limits = "1/h")
+        String annotated() {
+            return "hello";
+        }
+    }
+
+    @AutoClose
+    private static final ConfigurableApplicationContext CONTEXT = new SpringApplicationBuilder(Application.class)
+            .properties(
+                    "server.address=127.0.0.1",
+                    "server.port=0",
+                    "logging.level.root=error",
+                    "baton.uri=embedded:web",
+                    "baton.monitored-queues=mail",
+                    "baton.http.api.paths=/api/**",
+                    "baton.http.api.limits=1/h",
+                    "baton.http.api.subject=Header: X-Key",
+                    "management.health.redis.enabled=false",
+                    "management.endpoint.health.show-details=always",
+                    "management.endpoints.web.exposure.include=health,metrics")
+            .run();
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/api/plain", "/annotated"})
+    void secondRequestIs429(String path) throws Exception {
+        assertThat(get(path).body()).isEqualTo("hello");
+        HttpResponse<String> denied = get(path);
+        assertThat(denied.statusCode()).isEqualTo(429);
+        assertThat(denied.headers().map()).containsKeys("retry-after", "ratelimit", "ratelimit-policy");
+    }
+
+    @Test
+    void healthFollowsTheServer() throws Exception {
+        assertThat(get("/actuator/health/baton").body()).contains("UP");
+        EmbeddedServer.named("web").setFailing(true);
+        try {
+            assertThat(get("/actuator/health/baton").body()).contains("DOWN");
+        } finally {
+            EmbeddedServer.named("web").setFailing(false);
+        }
+    }
+
+    @Test
+    void metersAreBound() throws Exception {
+        assertThat(get("/actuator/metrics/baton.queue.messages").body()).contains("mail", "in_flight");
+    }
+
+    private static HttpResponse<String> get(String path) throws Exception {
+        URI uri = URI.create("http://127.0.0.1:" + CONTEXT.getEnvironment().getProperty("local.server.port") + path);
+        return HttpClient.newHttpClient()
+                .send(HttpRequest.newBuilder(uri).build(), HttpResponse.BodyHandlers.ofString());
+    }
+}

@@ -196,6 +196,13 @@
           </annotationProcessorPaths>
         </configuration>
       </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Boot 4's health API is there only to compile against. -->
+          <classpathDependencyExcludes>org.springframework.boot:spring-boot-health</classpathDependencyExcludes>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 </project>

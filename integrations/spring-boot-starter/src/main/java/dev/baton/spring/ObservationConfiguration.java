@@ -51,8 +51,6 @@ final class ObservationConfiguration {
 
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(name = "org.springframework.boot.health.contributor.HealthIndicator")
-    @org.springframework.boot.autoconfigure.condition.ConditionalOnMissingClass(
-            "org.springframework.boot.actuate.health.HealthIndicator")
     @ConditionalOnProperty(name = HEALTH, matchIfMissing = true)
     static final class Boot4Health {
         @Bean

@@ -1,26 +1,27 @@
 package dev.baton.spring;
 
-import java.util.Set;
-import dev.baton.Durations;
-import com.google.common.primitives.Primitives;
-import org.jspecify.annotations.Nullable;
-import java.util.TreeSet;
-import com.google.common.base.Preconditions;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.List;
-import java.util.stream.IntStream;
-import dev.baton.ConfigurationException;
-import java.util.function.Supplier;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import java.util.Collections;
+
+import com.google.common.base.Preconditions;
+import com.google.common.primitives.Primitives;
+import dev.baton.ConfigurationException;
+import dev.baton.Durations;
+import dev.baton.queue.PayloadCodec;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Date;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
-import java.lang.reflect.Method;
-import dev.baton.queue.PayloadCodec;
-import static java.util.Objects.requireNonNull;
-
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.BeanUtils;
 import org.springframework.beans.factory.config.ConfigurableBeanFactory;
 import org.springframework.context.expression.MethodBasedEvaluationContext;
 import org.springframework.core.DefaultParameterNameDiscoverer;
@@ -28,7 +29,6 @@ import org.springframework.core.ParameterNameDiscoverer;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.convert.ConversionService;
 import org.springframework.core.convert.support.DefaultConversionService;
-import org.springframework.beans.BeanUtils;
 import org.springframework.expression.spel.SpelNode;
 import org.springframework.expression.spel.ast.BeanReference;
 import org.springframework.expression.spel.ast.PropertyOrFieldReference;
@@ -38,61 +38,93 @@ import org.springframework.expression.spel.standard.SpelExpressionParser;
 
 /** An annotated method, and how its annotations' attributes are read. */
 record Site(Method method, ConfigurableBeanFactory beans) {
-private static final ParameterNameDiscoverer NAMES = new DefaultParameterNameDiscoverer();
+    private static final ParameterNameDiscoverer NAMES = new DefaultParameterNameDiscoverer();
 
-/** Does something that a misplaced or mistyped annotation can make fail, and names the method if it does. */
-<T> T explaining(Supplier<T> step) {
- try {
-  int modifiers = method.getModifiers();
-  Preconditions.checkArgument(!Modifier.isPrivate(modifiers) && !Modifier.isStatic(modifiers) && !Modifier.isFinal(modifiers), "a proxy cannot reach a private, static or final method");
-  return step.get();
- } catch (RuntimeException e) {
-  throw new ConfigurationException("Baton's annotation on " + this + " cannot work: " + e.getMessage(), e);
- }
-}
+    /** Does something that a misplaced or mistyped annotation can make fail, and names the method if it does. */
+    <T> T explaining(Supplier<T> step) {
+        try {
+            int modifiers = method.getModifiers();
+            Preconditions.checkArgument(
+                    !Modifier.isPrivate(modifiers) && !Modifier.isStatic(modifiers) && !Modifier.isFinal(modifiers),
+                    "a proxy cannot reach a private, static or final method");
+            return step.get();
+        } catch (RuntimeException e) {
+            throw new ConfigurationException("Baton's annotation on " + this + " cannot work: " + e.getMessage(), e);
+        }
+    }
 
-String text(String attribute) {
- String text = requireNonNullElse(beans.resolveEmbeddedValue(attribute), "");
- Preconditions.checkArgument(!text.contains("${"), "no property is set for %s", text);
- return text;
-}
+    String text(String attribute) {
+        String text = requireNonNullElse(beans.resolveEmbeddedValue(attribute), "");
+        Preconditions.checkArgument(!text.contains("${"), "no property is set for %s", text);
+        return text;
+    }
 
-Duration duration(String attribute) { return Durations.parse(text(attribute)); }
+    Duration duration(String attribute) {
+        return Durations.parse(text(attribute));
+    }
 
-int number(String attribute) { return Integer.parseInt(text(attribute).strip()); }
+    int number(String attribute) {
+        return Integer.parseInt(text(attribute).strip());
+    }
 
-String name(String attribute) { return attribute.isEmpty() ? toString() : text(attribute); }
+    String name(String attribute) {
+        return attribute.isEmpty() ? toString() : text(attribute);
+    }
 
-/** The expression is parsed once, from the annotation alone, so an argument's value is never taken for one. */
-Function<@Nullable Object[], String> key(String attribute) {
- SpelExpression expression = new SpelExpressionParser().parseRaw(text(attribute));
- Preconditions.checkArgument(!(expression.getAST() instanceof PropertyOrFieldReference), "%s is no key. Put text in single quotes, and # before an argument", attribute);
- Set<String> known = new TreeSet<>(List.of(requireNonNullElse(NAMES.getParameterNames(method), new String[0])));
- IntStream.range(0, method.getParameterCount()).forEach(i -> Collections.addAll(known, "p" + i, "a" + i));
- requireKnown(expression.getAST(), known);
- return arguments -> {
-  String key = expression.getValue(new MethodBasedEvaluationContext(this, method, arguments, NAMES), String.class);
-  if (key == null || key.isEmpty()) { throw new IllegalArgumentException("The key " + attribute + " of " + this + " is null or empty"); }
-  return key;
- };
-}
+    /** The expression is parsed once, from the annotation alone, so an argument's value is never taken for one. */
+    Function<@Nullable Object[], String> key(String attribute) {
+        SpelExpression expression = new SpelExpressionParser().parseRaw(text(attribute));
+        Preconditions.checkArgument(
+                !(expression.getAST() instanceof PropertyOrFieldReference),
+                "%s is no key. Put text in single quotes, and # before an argument",
+                attribute);
+        Set<String> known = new TreeSet<>(List.of(requireNonNullElse(NAMES.getParameterNames(method), new String[0])));
+        IntStream.range(0, method.getParameterCount()).forEach(i -> Collections.addAll(known, "p" + i, "a" + i));
+        requireKnown(expression.getAST(), known);
+        return arguments -> {
+            String key =
+                    expression.getValue(new MethodBasedEvaluationContext(this, method, arguments, NAMES), String.class);
+            if (key == null || key.isEmpty()) {
+                throw new IllegalArgumentException("The key " + attribute + " of " + this + " is null or empty");
+            }
+            return key;
+        };
+    }
 
-private static void requireKnown(SpelNode node, Set<String> known) {
- String text = node.toStringAST();
- Preconditions.checkArgument(!(node instanceof BeanReference), "a key cannot use the bean %s", text);
- Preconditions.checkArgument(!(node instanceof VariableReference) || text.equals("#this") || known.contains(text.substring(1)), "%s is none of the arguments %s. Their names need the compiler's -parameters", text, known);
- IntStream.range(0, node.getChildCount()).forEach(i -> requireKnown(node.getChild(i), known));
-}
+    private static void requireKnown(SpelNode node, Set<String> known) {
+        String text = node.toStringAST();
+        Preconditions.checkArgument(!(node instanceof BeanReference), "a key cannot use the bean %s", text);
+        Preconditions.checkArgument(
+                !(node instanceof VariableReference) || text.equals("#this") || known.contains(text.substring(1)),
+                "%s is none of the arguments %s. Their names need the compiler's -parameters",
+                text,
+                known);
+        IntStream.range(0, node.getChildCount()).forEach(i -> requireKnown(node.getChild(i), known));
+    }
 
-integrations/spring-boot-starteruppressWarnings("unchecked")
-PayloadCodec<Object> codec(ResolvableType type) {
- Object bean = beans.getBeanProvider(ResolvableType.forClassWithGenerics(PayloadCodec.class, type)).getIfAvailable();
- Class<?> plain = type.toClass();
- if (bean != null || plain == byte[].class) { return (PayloadCodec<Object>) requireNonNullElse(bean, PayloadCodec.bytes()); }
- ConversionService text = DefaultConversionService.getSharedInstance();
- Preconditions.checkArgument(Primitives.wrap(plain) == Void.class || (BeanUtils.isSimpleValueType(plain) && text.canConvert(String.class, plain) && !Date.class.isAssignableFrom(plain)), "there is no bean of type PayloadCodec<%s>", type);
- return PayloadCodec.of(value -> requireNonNull(text.convert(value, String.class)).getBytes(UTF_8), bytes -> requireNonNull(text.convert(new String(bytes, UTF_8), plain)));
-}
+    @SuppressWarnings("unchecked")
+    PayloadCodec<Object> codec(ResolvableType type) {
+        Object bean = beans.getBeanProvider(ResolvableType.forClassWithGenerics(PayloadCodec.class, type))
+                .getIfAvailable();
+        Class<?> plain = type.toClass();
+        if (bean != null || plain == byte[].class) {
+            return (PayloadCodec<Object>) requireNonNullElse(bean, PayloadCodec.bytes());
+        }
+        ConversionService text = DefaultConversionService.getSharedInstance();
+        Preconditions.checkArgument(
+                Primitives.wrap(plain) == Void.class
+                        || (BeanUtils.isSimpleValueType(plain)
+                                && text.canConvert(String.class, plain)
+                                && !Date.class.isAssignableFrom(plain)),
+                "there is no bean of type PayloadCodec<%s>",
+                type);
+        return PayloadCodec.of(
+                value -> requireNonNull(text.convert(value, String.class)).getBytes(UTF_8),
+                bytes -> requireNonNull(text.convert(new String(bytes, UTF_8), plain)));
+    }
 
-@Override public String toString() { return method.getDeclaringClass().getName() + "." + method.getName(); }
+    @Override
+    public String toString() {
+        return method.getDeclaringClass().getName() + "." + method.getName();
+    }
 }

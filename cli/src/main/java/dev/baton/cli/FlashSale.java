@@ -28,14 +28,16 @@ import java.util.stream.IntStream;
 
 /** Many buyers click at once for a few units. It uses only the API, so it is the same on every backend. */
 final class FlashSale {
-    private static final int UNITS = 100;
+    private static final String ITEM = "hat";
+private static final int UNITS = 100;
     private static final int BUYERS = 400;
     private static final int CLICKS_EACH = 5;
     private static final int CLICKS_ALLOWED = 3;
 
     private final Baton baton;
     private final RateLimiter clicks;
-    private final DistributedCounter stock;
+    private final Inventory shop;
+private final DistributedCounter invoices;
     private final WorkQueue<String> parcels;
 
     private final LongAdder throttled = new LongAdder();
@@ -47,14 +49,15 @@ final class FlashSale {
     FlashSale(Baton baton) {
         this.baton = baton;
         clicks = baton.limiter("clicks", Limit.slidingWindow(CLICKS_ALLOWED, Duration.ofMinutes(10)));
-        stock = baton.counter("stock");
+        shop = baton.inventory("shop").withRetention(ofMinutes(10));
+invoices = baton.counter("invoices").withExpiry(ofMinutes(10));
         parcels = baton.queue("parcels", PayloadCodec.utf8());
     }
 
     /** Returns whether all the totals are right. */
     boolean run(PrintWriter out) throws InterruptedException {
         out.printf("%d buyers click %d times each for %d units.%n%n", BUYERS, CLICKS_EACH, UNITS);
-        stock.set(UNITS);
+        shop.stockIfAbsent(ITEM, UNITS);
         long began = System.nanoTime();
         ExecutorService threads = Executors.newFixedThreadPool(32);
         try {
@@ -75,10 +78,10 @@ final class FlashSale {
                 .count();
         List<Boolean> checks = List.of(
                 check(out, "limiter", "clicks turned away", throttled.sum(), BUYERS * (CLICKS_EACH - CLICKS_ALLOWED)),
-                check(out, "lock", "units sold", ordered.size(), UNITS),
-                check(out, "lock", "sales with a rising fencing token", risingTokens, UNITS),
-                check(out, "counter", "clicks told \"sold out\"", soldOut.sum(), BUYERS * CLICKS_ALLOWED - UNITS),
-                check(out, "counter", "units left", stock.get(), 0),
+                check(out, "inventory", "units sold", ordered.size(), UNITS),
+                check(out, "lock", "invoices with a rising fencing token", risingTokens, UNITS),
+                check(out, "inventory", "clicks told \"sold out\"", soldOut.sum(), BUYERS * CLICKS_ALLOWED - UNITS),
+                check(out, "inventory", "units left", shop.stock(ITEM).orElseThrow().available(), 0), check(out, "counter", "invoice numbers used", invoices.get(), UNITS),
                 check(
                         out,
                         "queue",
@@ -98,17 +101,16 @@ final class FlashSale {
             throttled.increment();
             return;
         }
-        // Reading the stock and then changing it are two calls, so only the lock keeps it from being oversold.
-        try (Lease lease = baton.lock("checkout").acquireWithin(Duration.ofMinutes(1))) {
-            long left = stock.get();
-            if (left == 0) {
-                soldOut.increment();
-                return;
-            }
-            stock.set(left - 1);
-            saleTokens.add(lease.fencingToken());
-        }
-        String order = "order-" + number + " for " + buyer;
+        String order = "order-" + number;
+if (shop.deduct(Order.of(order, buyer, ITEM, 1)).outcome() != OrderResult.Outcome.APPLIED) {
+ soldOut.increment();
+ return;
+}
+// Reading the number and then changing it are two calls, so only the lock keeps it from being used twice.
+try (Lease lease = baton.lock("invoicing").acquireWithin(ofMinutes(1))) {
+ invoices.set(invoices.get() + 1);
+ saleTokens.add(lease.fencingToken());
+}
         ordered.add(order);
         parcels.send(order);
     }

@@ -1,0 +1,8 @@
+package dev.baton.cli;
+
+/** An ordinary reason why a command has not done its job. */
+final class Refusal extends RuntimeException {
+private static final long serialVersionUID = 1L;
+
+Refusal(String message) { super(message); }
+}

@@ -41,6 +41,8 @@
     <module>integrations/spring-data</module>
     <module>integrations/spring-boot-starter</module>
     <module>integrations/spring-boot-4-test</module>
+    <module>examples/flash-sale</module>
+    <module>acceptance</module>
     <module>examples/custom-backend</module>
   </modules>
 
@@ -361,7 +363,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.baton</arg>
+                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.baton,com.example</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

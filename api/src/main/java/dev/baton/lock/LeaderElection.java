@@ -21,8 +21,8 @@ public interface LeaderElection {
     /** Returns the leader. */
     Optional<LockStatus.Holder> leader();
 
-/** Returns the leader, and how many candidates stand behind it. */
-LockStatus inspect();
+    /** Returns the leader, and how many candidates stand behind it. */
+    LockStatus inspect();
 
     /** Tells {@code observer} who leads now, and then of changes within about a second, on the executor and in order. */
     Registration observe(Consumer<Optional<LockStatus.Holder>> observer);
@@ -56,7 +56,7 @@ LockStatus inspect();
         /** As {@link LeaderElection#leader}. */
         CompletableFuture<Optional<LockStatus.Holder>> leader();
 
-/** As {@link LeaderElection#inspect}. */
-CompletableFuture<LockStatus> inspect();
+        /** As {@link LeaderElection#inspect}. */
+        CompletableFuture<LockStatus> inspect();
     }
 }

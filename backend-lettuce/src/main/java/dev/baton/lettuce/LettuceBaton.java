@@ -3,6 +3,7 @@ package dev.baton.lettuce;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.Baton;
+import dev.baton.ConfigurationException;
 import dev.baton.core.Batons;
 import dev.baton.routing.Connection;
 import dev.baton.routing.Driver;
@@ -13,6 +14,7 @@ import io.lettuce.core.RedisURI;
 import io.lettuce.core.cluster.RedisClusterClient;
 import io.lettuce.core.cluster.models.partitions.RedisClusterNode;
 import io.lettuce.core.codec.ByteArrayCodec;
+import java.lang.reflect.Method;
 import java.net.InetSocketAddress;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -50,6 +52,7 @@ public final class LettuceBaton {
         RedisClient nodes = RedisClient.create(client.getResources());
         nodes.setOptions(client.getOptions());
         Supplier<Stream<RedisURI>> known = () -> client.getPartitions().stream().map(RedisClusterNode::getUri);
+        RedisURI seed = firstUri(client);
         return RoutedBackend.wrapCluster(
                 () -> known.get()
                         .map(uri -> InetSocketAddress.createUnresolved(uri.getHost(), uri.getPort()))
@@ -57,8 +60,7 @@ public final class LettuceBaton {
                 new Driver() {
                     @Override
                     public Connection connect(String host, int port, boolean forSubscribing) {
-                        // Any node's URI has the credentials and TLS settings of all.
-                        RedisURI uri = RedisURI.builder(known.get().findFirst().orElseThrow())
+                        RedisURI uri = RedisURI.builder(seed)
                                 .withHost(host)
                                 .withPort(port)
                                 .build();
@@ -70,5 +72,17 @@ public final class LettuceBaton {
                         nodes.shutdownAsync(); // It leaves the shared threads running.
                     }
                 });
+    }
+
+    /** Lettuce connects to every node with this URI's credentials and TLS settings. The nodes' own URIs may lack them. */
+    private static RedisURI firstUri(RedisClusterClient client) {
+        try {
+            Method first = RedisClusterClient.class.getDeclaredMethod("getFirstUri");
+            first.setAccessible(true);
+            return (RedisURI) first.invoke(client);
+        } catch (ReflectiveOperationException e) {
+            throw new ConfigurationException(
+                    "Baton cannot wrap a Cluster client of this version of Lettuce. Give it a URI", e);
+        }
     }
 }

@@ -3,13 +3,22 @@ package dev.baton.cli;
 import static dev.baton.cli.Output.row;
 
 /** Reads counters. */
-@Command(name = "counters", description = "Lists and shows counters.", footer = {"", "Example:", "  baton counters show views"})
+@Command(
+        name = "counters",
+        description = "Lists and shows counters.",
+        footer = {"", "Example:", "  baton counters show views"})
 final class CountersCommand extends OperatorCommand {
-@Command(description = "Lists the counters with their values.")
-void list() { print(session -> session.objects("counter").map(key -> value(session, key.name()))); }
+    @Command(description = "Lists the counters with their values.")
+    void list() {
+        print(session -> session.objects("counter").map(key -> value(session, key.name())));
+    }
 
-@Command(description = "Shows a counter's value.")
-void show(@Parameters(paramLabel = "NAME") String name) { print(session -> Stream.of(value(session, name))); }
+    @Command(description = "Shows a counter's value.")
+    void show(@Parameters(paramLabel = "NAME") String name) {
+        print(session -> Stream.of(value(session, name)));
+    }
 
-private static Map<String, Object> value(Session session, String name) { return row("name", name, "value", session.baton.counter(name).get()); }
+    private static Map<String, Object> value(Session session, String name) {
+        return row("name", name, "value", session.baton.counter(name).get());
+    }
 }

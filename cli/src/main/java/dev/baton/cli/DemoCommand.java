@@ -22,7 +22,10 @@ final class DemoCommand implements Callable<Integer> {
     @Option(names = "--uri", paramLabel = "URI", description = "The server. Default: one inside this process.")
     String uri = "embedded:demo";
 
-    @Option(names = "--backend", paramLabel = "NAME", description = "The driver: jedis (the default), lettuce or redisson.")
+    @Option(
+            names = "--backend",
+            paramLabel = "NAME",
+            description = "The driver: jedis (the default), lettuce or redisson.")
     @Nullable
     String backend;
 
@@ -37,7 +40,9 @@ final class DemoCommand implements Callable<Integer> {
         Baton.Builder builder = Baton.builder().uri(uri).keyPrefix(prefix);
         if (backend != null) {
             builder.backend(backend);
-        } else if (!uri.strip().toLowerCase(Locale.ROOT).startsWith("embedded") && !uri.contains("backend=")) { builder.backend("jedis"); }
+        } else if (!uri.strip().toLowerCase(Locale.ROOT).startsWith("embedded") && !uri.contains("backend=")) {
+            builder.backend("jedis");
+        }
         try (Baton baton = builder.connect()) {
             out.println(baton + ", with keys under " + prefix);
             return new FlashSale(baton).run(out) ? 0 : 1;

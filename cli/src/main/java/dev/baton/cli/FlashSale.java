@@ -29,7 +29,7 @@ import java.util.stream.IntStream;
 /** Many buyers click at once for a few units. It uses only the API, so it is the same on every backend. */
 final class FlashSale {
     private static final String ITEM = "hat";
-private static final int UNITS = 100;
+    private static final int UNITS = 100;
     private static final int BUYERS = 400;
     private static final int CLICKS_EACH = 5;
     private static final int CLICKS_ALLOWED = 3;
@@ -37,7 +37,7 @@ private static final int UNITS = 100;
     private final Baton baton;
     private final RateLimiter clicks;
     private final Inventory shop;
-private final DistributedCounter invoices;
+    private final DistributedCounter invoices;
     private final WorkQueue<String> parcels;
 
     private final LongAdder throttled = new LongAdder();
@@ -50,7 +50,7 @@ private final DistributedCounter invoices;
         this.baton = baton;
         clicks = baton.limiter("clicks", Limit.slidingWindow(CLICKS_ALLOWED, Duration.ofMinutes(10)));
         shop = baton.inventory("shop").withRetention(ofMinutes(10));
-invoices = baton.counter("invoices").withExpiry(ofMinutes(10));
+        invoices = baton.counter("invoices").withExpiry(ofMinutes(10));
         parcels = baton.queue("parcels", PayloadCodec.utf8());
     }
 
@@ -81,7 +81,13 @@ invoices = baton.counter("invoices").withExpiry(ofMinutes(10));
                 check(out, "inventory", "units sold", ordered.size(), UNITS),
                 check(out, "lock", "invoices with a rising fencing token", risingTokens, UNITS),
                 check(out, "inventory", "clicks told \"sold out\"", soldOut.sum(), BUYERS * CLICKS_ALLOWED - UNITS),
-                check(out, "inventory", "units left", shop.stock(ITEM).orElseThrow().available(), 0), check(out, "counter", "invoice numbers used", invoices.get(), UNITS),
+                check(
+                        out,
+                        "inventory",
+                        "units left",
+                        shop.stock(ITEM).orElseThrow().available(),
+                        0),
+                check(out, "counter", "invoice numbers used", invoices.get(), UNITS),
                 check(
                         out,
                         "queue",
@@ -102,15 +108,15 @@ invoices = baton.counter("invoices").withExpiry(ofMinutes(10));
             return;
         }
         String order = "order-" + number;
-if (shop.deduct(Order.of(order, buyer, ITEM, 1)).outcome() != OrderResult.Outcome.APPLIED) {
- soldOut.increment();
- return;
-}
-// Reading the number and then changing it are two calls, so only the lock keeps it from being used twice.
-try (Lease lease = baton.lock("invoicing").acquireWithin(ofMinutes(1))) {
- invoices.set(invoices.get() + 1);
- saleTokens.add(lease.fencingToken());
-}
+        if (shop.deduct(Order.of(order, buyer, ITEM, 1)).outcome() != OrderResult.Outcome.APPLIED) {
+            soldOut.increment();
+            return;
+        }
+        // Reading the number and then changing it are two calls, so only the lock keeps it from being used twice.
+        try (Lease lease = baton.lock("invoicing").acquireWithin(ofMinutes(1))) {
+            invoices.set(invoices.get() + 1);
+            saleTokens.add(lease.fencingToken());
+        }
         ordered.add(order);
         parcels.send(order);
     }

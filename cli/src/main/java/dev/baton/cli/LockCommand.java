@@ -1,62 +1,95 @@
 package dev.baton.cli;
 
 /** {@code flock} across machines. */
-@Command(name = "lock", description = {"Runs a command under a lock, and exits with its code.", "The command gets the fencing token as BATON_FENCING_TOKEN, and the signals TERM, INT and HUP. If the lease is lost, it and its children get TERM, and KILL after 5 seconds."}, customSynopsis = "baton lock [OPTIONS] NAME -- COMMAND...", footer = {"", "Example:", "  baton lock nightly --wait 10s -- ./backup.sh --all"})
+@Command(
+        name = "lock",
+        description = {
+            "Runs a command under a lock, and exits with its code.",
+            "The command gets the fencing token as BATON_FENCING_TOKEN, and the signals TERM, INT and HUP. If the lease is lost, it and its children get TERM, and KILL after 5 seconds."
+        },
+        customSynopsis = "baton lock [OPTIONS] NAME -- COMMAND...",
+        footer = {"", "Example:", "  baton lock nightly --wait 10s -- ./backup.sh --all"})
 final class LockCommand extends ServerOptions implements Callable<Integer> {
-private static final int LOST = 74;
-private static final int TIMED_OUT = 75;
-private static final int CANNOT_START = 127;
-private static final long SECONDS_TO_END = 5;
+    private static final int LOST = 74;
+    private static final int TIMED_OUT = 75;
+    private static final int CANNOT_START = 127;
+    private static final long SECONDS_TO_END = 5;
 
-@Parameters(index = "0", paramLabel = "NAME", description = "The lock.")
-String name = "";
+    @Parameters(index = "0", paramLabel = "NAME", description = "The lock.")
+    String name = "";
 
-@Parameters(index = "1..*", arity = "1..*", paramLabel = "COMMAND", description = "The program and its arguments. No shell reads them.")
-List<String> command = new ArrayList<>();
+    @Parameters(
+            index = "1..*",
+            arity = "1..*",
+            paramLabel = "COMMAND",
+            description = "The program and its arguments. No shell reads them.")
+    List<String> command = new ArrayList<>();
 
-@Option(names = "--wait", paramLabel = "TIME", description = "How long to wait for the lock. It may be 0. Default: for ever.")
-@Nullable Duration wait;
+    @Option(
+            names = "--wait",
+            paramLabel = "TIME",
+            description = "How long to wait for the lock. It may be 0. Default: for ever.")
+    @Nullable
+    Duration wait;
 
-@Option(names = "--term", paramLabel = "TIME", description = "How long the lock stays taken if this process dies. Default: 30s.")
-Duration term = LeaseOptions.defaults().term();
+    @Option(
+            names = "--term",
+            paramLabel = "TIME",
+            description = "How long the lock stays taken if this process dies. Default: 30s.")
+    Duration term = LeaseOptions.defaults().term();
 
-@Override public Integer call() {
- try (Session session = connect()) {
-  // A signal during the wait ends the JVM, which must leave the line.
-  Runtime.getRuntime().addShutdownHook(new Thread(session::close));
-  DistributedLock lock = session.baton.lock(name, LeaseOptions.renewing(term));
-  return (wait == null ? Optional.of(lock.acquire()) : lock.tryAcquireWithin(wait)).map(this::run).orElseGet(() -> fail(TIMED_OUT, "The lock is taken"));
- }
-}
+    @Override
+    public Integer call() {
+        try (Session session = connect()) {
+            // A signal during the wait ends the JVM, which must leave the line.
+            Runtime.getRuntime().addShutdownHook(new Thread(session::close));
+            DistributedLock lock = session.baton.lock(name, LeaseOptions.renewing(term));
+            return (wait == null ? Optional.of(lock.acquire()) : lock.tryAcquireWithin(wait))
+                    .map(this::run)
+                    .orElseGet(() -> fail(TIMED_OUT, "The lock is taken"));
+        }
+    }
 
-private int run(Lease lease) {
- ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
- builder.environment().put("BATON_FENCING_TOKEN", Long.toString(lease.fencingToken()));
- CompletableFuture<Process> started = new CompletableFuture<>();
- Signals.forwardTo(started);
- Process child;
- try { child = builder.start(); } catch (IOException e) { return fail(CANNOT_START, String.valueOf(e.getMessage())); }
- started.complete(child);
- CompletableFuture<Boolean> lost = new CompletableFuture<>();
- lease.onLost(() -> lost.complete(true));
- CompletableFuture.anyOf(child.onExit(), lost).join();
- if (child.isAlive()) { end(Stream.concat(Stream.of(child.toHandle()), child.descendants()).toList()); }
- return wasHeld(lease) ? child.exitValue() : fail(LOST, "The lease was lost while the command ran");
-}
+    private int run(Lease lease) {
+        ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
+        builder.environment().put("BATON_FENCING_TOKEN", Long.toString(lease.fencingToken()));
+        CompletableFuture<Process> started = new CompletableFuture<>();
+        Signals.forwardTo(started);
+        Process child;
+        try {
+            child = builder.start();
+        } catch (IOException e) {
+            return fail(CANNOT_START, String.valueOf(e.getMessage()));
+        }
+        started.complete(child);
+        CompletableFuture<Boolean> lost = new CompletableFuture<>();
+        lease.onLost(() -> lost.complete(true));
+        CompletableFuture.anyOf(child.onExit(), lost).join();
+        if (child.isAlive()) {
+            end(Stream.concat(Stream.of(child.toHandle()), child.descendants()).toList());
+        }
+        return wasHeld(lease) ? child.exitValue() : fail(LOST, "The lease was lost while the command ran");
+    }
 
-private static boolean wasHeld(Lease lease) {
- boolean valid = lease.isHeld();
- try { return valid && lease.release(); } catch (BatonException e) { return true; }
-}
+    private static boolean wasHeld(Lease lease) {
+        boolean valid = lease.isHeld();
+        try {
+            return valid && lease.release();
+        } catch (BatonException e) {
+            return true;
+        }
+    }
 
-private static void end(List<ProcessHandle> processes) {
- processes.forEach(ProcessHandle::destroy);
- CompletableFuture.allOf(processes.stream().map(ProcessHandle::onExit).toArray(CompletableFuture<?>[]::new)).completeOnTimeout(null, SECONDS_TO_END, SECONDS).join();
- processes.forEach(ProcessHandle::destroyForcibly);
-}
+    private static void end(List<ProcessHandle> processes) {
+        processes.forEach(ProcessHandle::destroy);
+        CompletableFuture.allOf(processes.stream().map(ProcessHandle::onExit).toArray(CompletableFuture<?>[]::new))
+                .completeOnTimeout(null, SECONDS_TO_END, SECONDS)
+                .join();
+        processes.forEach(ProcessHandle::destroyForcibly);
+    }
 
-private static int fail(int code, String reason) {
- System.err.println("baton: " + Output.escape(reason));
- return code;
-}
+    private static int fail(int code, String reason) {
+        System.err.println("baton: " + Output.escape(reason));
+        return code;
+    }
 }

@@ -3,36 +3,80 @@ package dev.baton.cli;
 import static dev.baton.cli.Output.row;
 
 /** Looks at locks, and frees them. */
-@Command(name = "locks", description = "Lists, shows and frees locks.", footer = {"", "Examples:", "  baton locks show invoice:42", "  baton locks release exports --kind semaphore --yes"})
+@Command(
+        name = "locks",
+        description = "Lists, shows and frees locks.",
+        footer = {
+            "",
+            "Examples:",
+            "  baton locks show invoice:42",
+            "  baton locks release exports --kind semaphore --yes"
+        })
 final class LocksCommand extends OperatorCommand {
-private enum Kind { LOCK, RWLOCK, SEMAPHORE, ELECTION;
- String word() { return name().toLowerCase(Locale.ROOT); }
-}
+    private enum Kind {
+        LOCK,
+        RWLOCK,
+        SEMAPHORE,
+        ELECTION;
 
-@Option(names = "--kind", scope = CommandLine.ScopeType.INHERIT, description = "For show and release: lock (the default), rwlock, semaphore or election.")
-private Kind kind = Kind.LOCK;
+        String word() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
 
-@Command(description = "Lists the locks of every kind that are held.")
-void list() {
- print(session -> Stream.of(Kind.values()).flatMap(each -> session.objects(each.word()).flatMap(key -> holders(session.baton, each, key.name()))));
-}
+    @Option(
+            names = "--kind",
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "For show and release: lock (the default), rwlock, semaphore or election.")
+    private Kind kind = Kind.LOCK;
 
-@Command(description = "Shows who holds a lock, and how many wait.")
-void show(@Parameters(paramLabel = "NAME") String name) { print(session -> holders(session.baton, kind, name)); }
+    @Command(description = "Lists the locks of every kind that are held.")
+    void list() {
+        print(session -> Stream.of(Kind.values())
+                .flatMap(
+                        each -> session.objects(each.word()).flatMap(key -> holders(session.baton, each, key.name()))));
+    }
 
-@Command(description = "Ends every lease on a lock. Its holders work on until their next renewal.")
-void release(@Parameters(paramLabel = "NAME") String name, @Mixin Consent consent) {
- Preconditions.checkArgument(kind != Kind.ELECTION, "A leader cannot be removed from outside. Stop its process");
- consent.require("Take " + kind.word() + " \"" + name + "\" from its holders?");
- print(session -> Stream.of(row("released", lock(session.baton, kind, name).forceRelease())));
-}
+    @Command(description = "Shows who holds a lock, and how many wait.")
+    void show(@Parameters(paramLabel = "NAME") String name) {
+        print(session -> holders(session.baton, kind, name));
+    }
 
-private static Stream<Map<String, Object>> holders(Baton baton, Kind kind, String name) {
- LockStatus status = kind == Kind.ELECTION ? baton.election(name).inspect() : lock(baton, kind, name).inspect();
- return status.holders().stream().map(holder -> row("kind", kind.word(), "name", name, "holder", holder.label(), "token", holder.fencingToken(), "permits", holder.permits(), "since", holder.since(), "remainingMs", holder.remaining().toMillis(), "waiters", status.waiters()));
-}
+    @Command(description = "Ends every lease on a lock. Its holders work on until their next renewal.")
+    void release(@Parameters(paramLabel = "NAME") String name, @Mixin Consent consent) {
+        Preconditions.checkArgument(kind != Kind.ELECTION, "A leader cannot be removed from outside. Stop its process");
+        consent.require("Take " + kind.word() + " \"" + name + "\" from its holders?");
+        print(session ->
+                Stream.of(row("released", lock(session.baton, kind, name).forceRelease())));
+    }
 
-private static DistributedLock lock(Baton baton, Kind kind, String name) {
- return kind == Kind.LOCK ? baton.lock(name) : kind == Kind.RWLOCK ? baton.readWriteLock(name).writeLock() : baton.semaphore(name, 1);
-}
+    private static Stream<Map<String, Object>> holders(Baton baton, Kind kind, String name) {
+        LockStatus status = kind == Kind.ELECTION
+                ? baton.election(name).inspect()
+                : lock(baton, kind, name).inspect();
+        return status.holders().stream()
+                .map(holder -> row(
+                        "kind",
+                        kind.word(),
+                        "name",
+                        name,
+                        "holder",
+                        holder.label(),
+                        "token",
+                        holder.fencingToken(),
+                        "permits",
+                        holder.permits(),
+                        "since",
+                        holder.since(),
+                        "remainingMs",
+                        holder.remaining().toMillis(),
+                        "waiters",
+                        status.waiters()));
+    }
+
+    private static DistributedLock lock(Baton baton, Kind kind, String name) {
+        return kind == Kind.LOCK
+                ? baton.lock(name)
+                : kind == Kind.RWLOCK ? baton.readWriteLock(name).writeLock() : baton.semaphore(name, 1);
+    }
 }

@@ -4,31 +4,43 @@ import picocli.CommandLine.ScopeType;
 
 /** What the commands that look at a server share: their options, their output, and asking before harm. */
 abstract class OperatorCommand extends ServerOptions {
-@Option(names = "--json", scope = ScopeType.INHERIT, description = "Print an array of JSON objects.")
-boolean json;
+    @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print an array of JSON objects.")
+    boolean json;
 
-@Spec @SuppressWarnings("NullAway.Init") // Set by picocli.
-CommandSpec spec;
+    @Spec
+    @SuppressWarnings("NullAway.Init") // Set by picocli.
+    CommandSpec spec;
 
-/** Prints what a job finds on the server. */
-final void print(Function<Session, Stream<? extends Map<String, ?>>> job) {
- try (Session session = connect()) { print(job.apply(session).toList()); }
-}
+    /** Prints what a job finds on the server. */
+    final void print(Function<Session, Stream<? extends Map<String, ?>>> job) {
+        try (Session session = connect()) {
+            print(job.apply(session).toList());
+        }
+    }
 
-final void print(List<? extends Map<String, ?>> rows) {
- spec.commandLine().getOut().append(json ? Output.json(rows) : Output.table(rows)).flush();
-}
+    final void print(List<? extends Map<String, ?>> rows) {
+        spec.commandLine()
+                .getOut()
+                .append(json ? Output.json(rows) : Output.table(rows))
+                .flush();
+    }
 
-/** The option of a command that destroys something. */
-static final class Consent {
- @Option(names = {"-y", "--yes"}, description = "Do not ask first.")
- boolean given;
+    /** The option of a command that destroys something. */
+    static final class Consent {
+        @Option(
+                names = {"-y", "--yes"},
+                description = "Do not ask first.")
+        boolean given;
 
- void require(String question) {
-  if (given) { return; }
-  System.err.print(Output.escape(question) + " [y/N] ");
-  Scanner answers = new Scanner(System.in, UTF_8);
-  if (!answers.hasNextLine() || !answers.nextLine().strip().matches("(?i)y|yes")) { throw new Refusal("Nothing was changed. Answer y, or give --yes"); }
- }
-}
+        void require(String question) {
+            if (given) {
+                return;
+            }
+            System.err.print(Output.escape(question) + " [y/N] ");
+            Scanner answers = new Scanner(System.in, UTF_8);
+            if (!answers.hasNextLine() || !answers.nextLine().strip().matches("(?i)y|yes")) {
+                throw new Refusal("Nothing was changed. Answer y, or give --yes");
+            }
+        }
+    }
 }

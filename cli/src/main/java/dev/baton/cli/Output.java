@@ -4,26 +4,48 @@ import com.google.gson.GsonBuilder;
 
 /** Rows as text, in which nothing that was stored can steer a terminal. */
 final class Output {
-private static final Pattern UNSAFE = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\u202A-\\u202E\\u2066-\\u2069]");
+    private static final Pattern UNSAFE = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\u202A-\\u202E\\u2066-\\u2069]");
 
-private Output() {}
+    private Output() {}
 
-/** Returns a row from names and values in turn. */
-static Map<String, Object> row(Object... cells) {
- Map<String, Object> row = new LinkedHashMap<>();
- for (int i = 0; i < cells.length; i += 2) { row.put((String) cells[i], cells[i + 1] instanceof Instant time ? time.toString() : cells[i + 1]); }
- return row;
-}
+    /** Returns a row from names and values in turn. */
+    static Map<String, Object> row(Object... cells) {
+        Map<String, Object> row = new LinkedHashMap<>();
+        for (int i = 0; i < cells.length; i += 2) {
+            row.put((String) cells[i], cells[i + 1] instanceof Instant time ? time.toString() : cells[i + 1]);
+        }
+        return row;
+    }
 
-static String escape(String text) { return UNSAFE.matcher(text).replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0))); }
+    static String escape(String text) {
+        return UNSAFE.matcher(text)
+                .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));
+    }
 
-static String json(List<? extends Map<String, ?>> rows) { return escape(new GsonBuilder().disableHtmlEscaping().create().toJson(rows)) + "\n"; }
+    static String json(List<? extends Map<String, ?>> rows) {
+        return escape(new GsonBuilder().disableHtmlEscaping().create().toJson(rows)) + "\n";
+    }
 
-static String table(List<? extends Map<String, ?>> rows) {
- if (rows.isEmpty()) { return "None.\n"; }
- List<List<String>> lines = new ArrayList<>(List.of(List.copyOf(rows.get(0).keySet())));
- rows.forEach(row -> lines.add(row.values().stream().map(cell -> escape(String.valueOf(cell))).toList()));
- int[] widths = IntStream.range(0, lines.get(0).size()).map(column -> lines.stream().mapToInt(line -> line.get(column).length()).max().orElse(0)).toArray();
- return lines.stream().map(line -> IntStream.range(0, widths.length).mapToObj(column -> Strings.padEnd(line.get(column), widths[column], ' ')).collect(joining("  ")).stripTrailing() + "\n").collect(joining());
-}
+    static String table(List<? extends Map<String, ?>> rows) {
+        if (rows.isEmpty()) {
+            return "None.\n";
+        }
+        List<List<String>> lines =
+                new ArrayList<>(List.of(List.copyOf(rows.get(0).keySet())));
+        rows.forEach(row -> lines.add(
+                row.values().stream().map(cell -> escape(String.valueOf(cell))).toList()));
+        int[] widths = IntStream.range(0, lines.get(0).size())
+                .map(column -> lines.stream()
+                        .mapToInt(line -> line.get(column).length())
+                        .max()
+                        .orElse(0))
+                .toArray();
+        return lines.stream()
+                .map(line -> IntStream.range(0, widths.length)
+                                .mapToObj(column -> Strings.padEnd(line.get(column), widths[column], ' '))
+                                .collect(joining("  "))
+                                .stripTrailing()
+                        + "\n")
+                .collect(joining());
+    }
 }

@@ -2,7 +2,9 @@ package dev.baton.cli;
 
 /** An ordinary reason why a command has not done its job. */
 final class Refusal extends RuntimeException {
-private static final long serialVersionUID = 1L;
+    private static final long serialVersionUID = 1L;
 
-Refusal(String message) { super(message); }
+    Refusal(String message) {
+        super(message);
+    }
 }

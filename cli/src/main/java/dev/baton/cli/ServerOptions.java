@@ -4,14 +4,28 @@ import picocli.CommandLine.ScopeType;
 
 /** Which server a command talks to. */
 class ServerOptions {
-@Option(names = "--uri", paramLabel = "URI", scope = ScopeType.INHERIT, description = "The server. Default: BATON_URI, or redis://localhost:6379.")
-String uri = requireNonNullElse(Strings.emptyToNull(System.getenv("BATON_URI")), "redis://localhost:6379");
+    @Option(
+            names = "--uri",
+            paramLabel = "URI",
+            scope = ScopeType.INHERIT,
+            description = "The server. Default: BATON_URI, or redis://localhost:6379.")
+    String uri = requireNonNullElse(Strings.emptyToNull(System.getenv("BATON_URI")), "redis://localhost:6379");
 
-@Option(names = "--prefix", paramLabel = "TEXT", scope = ScopeType.INHERIT, description = "The application's key prefix. Default: baton.")
-String prefix = "baton";
+    @Option(
+            names = "--prefix",
+            paramLabel = "TEXT",
+            scope = ScopeType.INHERIT,
+            description = "The application's key prefix. Default: baton.")
+    String prefix = "baton";
 
-@Option(names = "--timeout", paramLabel = "TIME", scope = ScopeType.INHERIT, description = "How long one call may take. Default: 5s.")
-Duration timeout = ofSeconds(5);
+    @Option(
+            names = "--timeout",
+            paramLabel = "TIME",
+            scope = ScopeType.INHERIT,
+            description = "How long one call may take. Default: 5s.")
+    Duration timeout = ofSeconds(5);
 
-Session connect() { return new Session(this, false); }
+    Session connect() {
+        return new Session(this, false);
+    }
 }

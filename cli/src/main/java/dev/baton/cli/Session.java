@@ -2,87 +2,138 @@ package dev.baton.cli;
 
 /** A client, and plain commands to the primaries over the same connections. */
 final class Session implements AutoCloseable {
-private static final BackendProvider DRIVER = new JedisBackendProvider();
+    private static final BackendProvider DRIVER = new JedisBackendProvider();
 
-final Baton baton;
-final String root;
-private final CompletableFuture<Endpoint> endpoint = new CompletableFuture<>();
-private final CompletableFuture<Backend> backend = new CompletableFuture<>();
-private final List<Backend> others = new ArrayList<>();
+    final Baton baton;
+    final String root;
+    private final CompletableFuture<Endpoint> endpoint = new CompletableFuture<>();
+    private final CompletableFuture<Backend> backend = new CompletableFuture<>();
+    private final List<Backend> others = new ArrayList<>();
 
-/** One server. */
-record Node(String name, Administrator admin) {
- List<Object> command(String... words) { return await(name, admin.command(name, List.of(words))); }
+    /** One server. */
+    record Node(String name, Administrator admin) {
+        List<Object> command(String... words) {
+            return await(name, admin.command(name, List.of(words)));
+        }
 
- String text(String... words) { return Session.text(command(words).get(0)); }
+        String text(String... words) {
+            return Session.text(command(words).get(0));
+        }
 
- /** Returns all that a SCAN or an HSCAN finds, given its words for a cursor. */
- List<String> scan(Function<String, String[]> words) {
-  List<String> found = new ArrayList<>();
-  String cursor = "0";
-  do {
-   List<Object> page = command(words.apply(cursor));
-   cursor = Session.text(page.get(0));
-   ((List<?>) page.get(1)).forEach(item -> found.add(Session.text(item)));
-  } while (!cursor.equals("0"));
-  return found;
- }
-}
+        /** Returns all that a SCAN or an HSCAN finds, given its words for a cursor. */
+        List<String> scan(Function<String, String[]> words) {
+            List<String> found = new ArrayList<>();
+            String cursor = "0";
+            do {
+                List<Object> page = command(words.apply(cursor));
+                cursor = Session.text(page.get(0));
+                ((List<?>) page.get(1)).forEach(item -> found.add(Session.text(item)));
+            } while (!cursor.equals("0"));
+            return found;
+        }
+    }
 
-/** A stored key, {@code <prefix>:v1:<kind>:{<tag>}<part>}. */
-record Key(Node node, String whole, String tag, String part) {
- String name() { return unescape(tag); }
-}
+    /** A stored key, {@code <prefix>:v1:<kind>:{<tag>}<part>}. */
+    record Key(Node node, String whole, String tag, String part) {
+        String name() {
+            return unescape(tag);
+        }
+    }
 
-Session(ServerOptions options, boolean evenIfBusy) {
- root = options.prefix + ":v1:";
- baton = Batons.builder(new BackendProvider() {
-  @Override public String name() { return DRIVER.name(); }
-  @Override public boolean supports(Endpoint server) { return DRIVER.supports(server); }
-  @Override public Backend open(Endpoint server) {
-   endpoint.complete(server);
-   backend.complete(DRIVER.open(server));
-   return backend.join();
-  }
- }).uri(options.uri).backend(DRIVER.name()).keyPrefix(options.prefix).callTimeout(options.timeout).startWhileDown(evenIfBusy).connect();
-}
+    Session(ServerOptions options, boolean evenIfBusy) {
+        root = options.prefix + ":v1:";
+        baton = Batons.builder(new BackendProvider() {
+                    @Override
+                    public String name() {
+                        return DRIVER.name();
+                    }
 
-List<Node> primaries() { return nodes(backend.join()); }
+                    @Override
+                    public boolean supports(Endpoint server) {
+                        return DRIVER.supports(server);
+                    }
 
-/** Connects to a server that is no primary, with the same credentials. */
-Node node(String host, int port) {
- Endpoint like = endpoint.join();
- Endpoint.Builder other = Endpoint.builder(Endpoint.Topology.STANDALONE).address(host, port).timeout(like.timeout());
- like.credentials().ifPresent(login -> other.credentials(() -> login));
- like.sslContext().ifPresent(other::sslContext);
- others.add(DRIVER.open(other.build()));
- return nodes(Iterables.getLast(others)).get(0);
-}
+                    @Override
+                    public Backend open(Endpoint server) {
+                        endpoint.complete(server);
+                        backend.complete(DRIVER.open(server));
+                        return backend.join();
+                    }
+                })
+                .uri(options.uri)
+                .backend(DRIVER.name())
+                .keyPrefix(options.prefix)
+                .callTimeout(options.timeout)
+                .startWhileDown(evenIfBusy)
+                .connect();
+    }
 
-private static List<Node> nodes(Backend backend) {
- Administrator admin = (Administrator) backend;
- return await("the primaries", admin.primaries()).stream().map(name -> new Node(name, admin)).toList();
-}
+    List<Node> primaries() {
+        return nodes(backend.join());
+    }
 
-/** Returns the keys of a kind on every primary, in order, that end as a glob pattern says. */
-Stream<Key> keys(String kind, String ending) {
- String start = root + kind + ":{";
- return primaries().stream().flatMap(node -> node.scan(cursor -> new String[] {"SCAN", cursor, "MATCH", start + "*}" + ending, "COUNT", "1000"}).stream().distinct().map(key -> new Key(node, key, key.substring(start.length(), key.indexOf('}')), key.substring(key.indexOf('}') + 1)))).sorted(Comparator.comparing(Key::whole));
-}
+    /** Connects to a server that is no primary, with the same credentials. */
+    Node node(String host, int port) {
+        Endpoint like = endpoint.join();
+        Endpoint.Builder other = Endpoint.builder(Endpoint.Topology.STANDALONE)
+                .address(host, port)
+                .timeout(like.timeout());
+        like.credentials().ifPresent(login -> other.credentials(() -> login));
+        like.sslContext().ifPresent(other::sslContext);
+        others.add(DRIVER.open(other.build()));
+        return nodes(Iterables.getLast(others)).get(0);
+    }
 
-/** Returns the first key of each object of a kind. */
-Stream<Key> objects(String kind) { return keys(kind, "").filter(key -> key.part.isEmpty()); }
+    private static List<Node> nodes(Backend backend) {
+        Administrator admin = (Administrator) backend;
+        return await("the primaries", admin.primaries()).stream()
+                .map(name -> new Node(name, admin))
+                .toList();
+    }
 
-static String unescape(String tag) { return URLDecoder.decode(tag.replace("+", "%2B"), UTF_8); }
+    /** Returns the keys of a kind on every primary, in order, that end as a glob pattern says. */
+    Stream<Key> keys(String kind, String ending) {
+        String start = root + kind + ":{";
+        return primaries().stream()
+                .flatMap(node ->
+                        node
+                                .scan(cursor ->
+                                        new String[] {"SCAN", cursor, "MATCH", start + "*}" + ending, "COUNT", "1000"})
+                                .stream()
+                                .distinct()
+                                .map(key -> new Key(
+                                        node,
+                                        key,
+                                        key.substring(start.length(), key.indexOf('}')),
+                                        key.substring(key.indexOf('}') + 1))))
+                .sorted(Comparator.comparing(Key::whole));
+    }
 
-static String text(Object item) { return item instanceof byte[] bytes ? new String(bytes, UTF_8) : String.valueOf(item); }
+    /** Returns the first key of each object of a kind. */
+    Stream<Key> objects(String kind) {
+        return keys(kind, "").filter(key -> key.part.isEmpty());
+    }
 
-private static <T> T await(String where, CompletableFuture<T> reply) {
- try { return reply.join(); } catch (CompletionException e) { throw new UnavailableException(where + ": " + requireNonNull(e.getCause()).getMessage(), e); }
-}
+    static String unescape(String tag) {
+        return URLDecoder.decode(tag.replace("+", "%2B"), UTF_8);
+    }
 
-@Override public void close() {
- others.forEach(Backend::close);
- baton.close();
-}
+    static String text(Object item) {
+        return item instanceof byte[] bytes ? new String(bytes, UTF_8) : String.valueOf(item);
+    }
+
+    private static <T> T await(String where, CompletableFuture<T> reply) {
+        try {
+            return reply.join();
+        } catch (CompletionException e) {
+            throw new UnavailableException(
+                    where + ": " + requireNonNull(e.getCause()).getMessage(), e);
+        }
+    }
+
+    @Override
+    public void close() {
+        others.forEach(Backend::close);
+        baton.close();
+    }
 }

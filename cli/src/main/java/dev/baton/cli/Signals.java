@@ -4,16 +4,26 @@ import java.lang.reflect.Proxy;
 
 /** Passes this process's signals on. Java has no standard API for that, and the compiler warns of the one that it has. */
 final class Signals {
-private Signals() {}
+    private Signals() {}
 
-static void forwardTo(CompletableFuture<Process> child) {
- try {
-  Class<?> signal = Class.forName("sun.misc.Signal");
-  Class<?> handler = Class.forName("sun.misc.SignalHandler");
-  for (String name : List.of("TERM", "INT", "HUP")) {
-   Object forward = Proxy.newProxyInstance(Signals.class.getClassLoader(), new Class<?>[] {handler}, (proxy, method, arguments) -> new ProcessBuilder("sh", "-c", "kill -" + name + " " + child.join().pid()).start());
-   signal.getMethod("handle", signal, handler).invoke(null, signal.getConstructor(String.class).newInstance(name), forward);
-  }
- } catch (ReflectiveOperationException e) { throw new ConfigurationException("This system cannot forward signals", e); }
-}
+    static void forwardTo(CompletableFuture<Process> child) {
+        try {
+            Class<?> signal = Class.forName("sun.misc.Signal");
+            Class<?> handler = Class.forName("sun.misc.SignalHandler");
+            for (String name : List.of("TERM", "INT", "HUP")) {
+                Object forward = Proxy.newProxyInstance(
+                        Signals.class.getClassLoader(),
+                        new Class<?>[] {handler},
+                        (proxy, method, arguments) -> new ProcessBuilder(
+                                        "sh",
+                                        "-c",
+                                        "kill -" + name + " " + child.join().pid())
+                                .start());
+                signal.getMethod("handle", signal, handler)
+                        .invoke(null, signal.getConstructor(String.class).newInstance(name), forward);
+            }
+        } catch (ReflectiveOperationException e) {
+            throw new ConfigurationException("This system cannot forward signals", e);
+        }
+    }
 }

@@ -1,26 +1,63 @@
 package dev.baton.cli;
 
 /** Reads the servers' slow logs. */
-@Command(name = "slowlog", description = "Shows Baton's slow calls by operation, the slowest first.", footer = {"", "The server's slowlog-log-slower-than says what is slow.", "", "Example:", "  baton slowlog --max 5"})
+@Command(
+        name = "slowlog",
+        description = "Shows Baton's slow calls by operation, the slowest first.",
+        footer = {
+            "",
+            "The server's slowlog-log-slower-than says what is slow.",
+            "",
+            "Example:",
+            "  baton slowlog --max 5"
+        })
 final class SlowlogCommand extends OperatorCommand implements Runnable {
-@Option(names = "--max", paramLabel = "N", description = "How many to show. Default: 20.")
-int max = 20;
+    @Option(names = "--max", paramLabel = "N", description = "How many to show. Default: 20.")
+    int max = 20;
 
-private record Entry(String node, Instant time, long micros, List<String> words) {}
+    private record Entry(String node, Instant time, long micros, List<String> words) {}
 
-@Override public void run() {
- Preconditions.checkArgument(max > 0, "--max must be at least 1");
- print(session -> {
-  List<Scripts.Entry> scripts = session.baton.scripts().list();
-  return session.primaries().stream().flatMap(node -> node.command("SLOWLOG", "GET", "100000").stream().map(item -> (List<?>) item).map(item -> new Entry(node.name(), Instant.ofEpochSecond((Long) item.get(1)), (Long) item.get(2), ((List<?>) item.get(3)).stream().map(Session::text).toList())))
-   .filter(entry -> entry.words.size() > 3 && entry.words.get(0).matches("(?i)EVAL|EVALSHA|FCALL") && entry.words.get(3).startsWith(session.root))
-   .sorted(Comparator.comparingLong(Entry::micros).reversed()).limit(max)
-   .map(entry -> Output.row("node", entry.node, "time", entry.time, "micros", entry.micros, "operation", operation(scripts, entry.words.get(1)), "key", entry.words.get(3)));
- });
-}
+    @Override
+    public void run() {
+        Preconditions.checkArgument(max > 0, "--max must be at least 1");
+        print(session -> {
+            List<Scripts.Entry> scripts = session.baton.scripts().list();
+            return session.primaries().stream()
+                    .flatMap(node -> node.command("SLOWLOG", "GET", "100000").stream()
+                            .map(item -> (List<?>) item)
+                            .map(item -> new Entry(
+                                    node.name(),
+                                    Instant.ofEpochSecond((Long) item.get(1)),
+                                    (Long) item.get(2),
+                                    ((List<?>) item.get(3))
+                                            .stream().map(Session::text).toList())))
+                    .filter(entry -> entry.words.size() > 3
+                            && entry.words.get(0).matches("(?i)EVAL|EVALSHA|FCALL")
+                            && entry.words.get(3).startsWith(session.root))
+                    .sorted(Comparator.comparingLong(Entry::micros).reversed())
+                    .limit(max)
+                    .map(entry -> Output.row(
+                            "node",
+                            entry.node,
+                            "time",
+                            entry.time,
+                            "micros",
+                            entry.micros,
+                            "operation",
+                            operation(scripts, entry.words.get(1)),
+                            "key",
+                            entry.words.get(3)));
+        });
+    }
 
-/** A call names its script by digest, source or function. Another release's digest stays as it is. */
-private static String operation(List<Scripts.Entry> scripts, String word) {
- return scripts.stream().filter(script -> word.equals(script.digest()) || word.startsWith("-- baton " + script.name() + "\n") || word.endsWith("_" + script.name().replace('/', '_'))).map(Scripts.Entry::name).findFirst().orElse(word);
-}
+    /** A call names its script by digest, source or function. Another release's digest stays as it is. */
+    private static String operation(List<Scripts.Entry> scripts, String word) {
+        return scripts.stream()
+                .filter(script -> word.equals(script.digest())
+                        || word.startsWith("-- baton " + script.name() + "\n")
+                        || word.endsWith("_" + script.name().replace('/', '_')))
+                .map(Scripts.Entry::name)
+                .findFirst()
+                .orElse(word);
+    }
 }

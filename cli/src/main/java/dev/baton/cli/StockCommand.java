@@ -3,26 +3,65 @@ package dev.baton.cli;
 import static dev.baton.cli.Output.row;
 
 /** Reads inventories. */
-@Command(name = "stock", description = "Lists and shows stock and orders.", footer = {"", "Examples:", "  baton stock show shop hat", "  baton stock order shop order-17"})
+@Command(
+        name = "stock",
+        description = "Lists and shows stock and orders.",
+        footer = {"", "Examples:", "  baton stock show shop hat", "  baton stock order shop order-17"})
 final class StockCommand extends OperatorCommand {
-@Command(description = "Lists the items of every inventory.")
-void list() {
- print(session -> session.objects("inventory").flatMap(key -> Lists.partition(key.node().scan(cursor -> new String[] {"HSCAN", key.whole(), cursor, "COUNT", "1000"}), 2).stream().map(field -> field.get(0)).distinct().sorted().map(item -> stock(session, key.name(), item))));
-}
+    @Command(description = "Lists the items of every inventory.")
+    void list() {
+        print(session -> session.objects("inventory")
+                .flatMap(key -> Lists.partition(
+                                key.node().scan(cursor -> new String[] {"HSCAN", key.whole(), cursor, "COUNT", "1000"}),
+                                2)
+                        .stream()
+                        .map(field -> field.get(0))
+                        .distinct()
+                        .sorted()
+                        .map(item -> stock(session, key.name(), item))));
+    }
 
-@Command(description = "Shows an item's quantities.")
-void show(@Parameters(paramLabel = "NAME") String name, @Parameters(paramLabel = "ITEM") String item) { print(session -> Stream.of(stock(session, name, item))); }
+    @Command(description = "Shows an item's quantities.")
+    void show(@Parameters(paramLabel = "NAME") String name, @Parameters(paramLabel = "ITEM") String item) {
+        print(session -> Stream.of(stock(session, name, item)));
+    }
 
-@Command(description = "Shows an order.")
-void order(@Parameters(paramLabel = "NAME") String name, @Parameters(paramLabel = "ID") String id) {
- print(session -> {
-  Inventory.OrderRecord found = session.baton.inventory(name).order(id).orElseThrow(() -> new Refusal("Inventory \"" + name + "\" has no order \"" + id + "\""));
-  return Stream.of(row("id", id, "buyer", found.order().buyer(), "state", found.state(), "time", found.time(), "items", found.order().items()));
- });
-}
+    @Command(description = "Shows an order.")
+    void order(@Parameters(paramLabel = "NAME") String name, @Parameters(paramLabel = "ID") String id) {
+        print(session -> {
+            Inventory.OrderRecord found = session.baton
+                    .inventory(name)
+                    .order(id)
+                    .orElseThrow(() -> new Refusal("Inventory \"" + name + "\" has no order \"" + id + "\""));
+            return Stream.of(row(
+                    "id",
+                    id,
+                    "buyer",
+                    found.order().buyer(),
+                    "state",
+                    found.state(),
+                    "time",
+                    found.time(),
+                    "items",
+                    found.order().items()));
+        });
+    }
 
-private static Map<String, Object> stock(Session session, String name, String item) {
- Inventory.Stock stock = session.baton.inventory(name).stock(item).orElseThrow(() -> new Refusal("Inventory \"" + name + "\" has no item \"" + item + "\""));
- return row("inventory", name, "item", item, "available", stock.available(), "reserved", stock.reserved(), "sold", stock.sold());
-}
+    private static Map<String, Object> stock(Session session, String name, String item) {
+        Inventory.Stock stock = session.baton
+                .inventory(name)
+                .stock(item)
+                .orElseThrow(() -> new Refusal("Inventory \"" + name + "\" has no item \"" + item + "\""));
+        return row(
+                "inventory",
+                name,
+                "item",
+                item,
+                "available",
+                stock.available(),
+                "reserved",
+                stock.reserved(),
+                "sold",
+                stock.sold());
+    }
 }

@@ -2,114 +2,163 @@ package dev.baton.cli;
 
 import org.junit.jupiter.params.ParameterizedClass;
 
-@ParameterizedClass @EnumSource(names = {"STANDALONE", "CLUSTER"})
+@ParameterizedClass
+@EnumSource(names = {"STANDALONE", "CLUSTER"})
 class InspectionTest {
-private static final String ODD = "a{b}:%7B+ *é\u001b[2J";
-private static final Map<Endpoint.Topology, Deployment> SERVERS = new EnumMap<>(Endpoint.Topology.class);
+    private static final String ODD = "a{b}:%7B+ *é\u001b[2J";
+    private static final Map<Endpoint.Topology, Deployment> SERVERS = new EnumMap<>(Endpoint.Topology.class);
 
-private final Deployment servers;
-private final String prefix = "p" + UUID.randomUUID();
-@AutoClose private final Baton baton;
+    private final Deployment servers;
+    private final String prefix = "p" + UUID.randomUUID();
 
-InspectionTest(Endpoint.Topology topology) {
- servers = SERVERS.computeIfAbsent(topology, Deployment::start);
- baton = Baton.builder().uri(servers.uri()).backend("jedis").keyPrefix(prefix).connect();
-}
+    @AutoClose
+    private final Baton baton;
 
-@AfterAll static void stop() { SERVERS.values().forEach(Deployment::close); }
+    InspectionTest(Endpoint.Topology topology) {
+        servers = SERVERS.computeIfAbsent(topology, Deployment::start);
+        baton = Baton.builder()
+                .uri(servers.uri())
+                .backend("jedis")
+                .keyPrefix(prefix)
+                .connect();
+    }
 
-private Run run(String... args) { return Run.on(servers.uri(), ObjectArrays.concat(args, new String[] {"--prefix", prefix, "--json"}, String.class)); }
+    @AfterAll
+    static void stop() {
+        SERVERS.values().forEach(Deployment::close);
+    }
 
-@Test void locks() {
- Lease lease = baton.lock(ODD).acquire();
- baton.lock("released").acquire().release();
- baton.readWriteLock("b").readLock().acquire();
- baton.semaphore("c", 5).withPermits(3).acquire();
- assertThat(run("locks", "list").columns("kind", "name", "permits")).containsExactly("lock " + ODD + " 1", "rwlock b 1", "semaphore c 3");
- assertThat(run("locks", "show", ODD).columns("token")).containsExactly("" + lease.fencingToken());
- assertThat(run("locks", "show", "c", "--kind", "Election").columns("token")).isEmpty();
- assertThat(run("locks", "release", "c", "--kind", "semaphore", "-y").columns("released")).containsExactly("true");
- assertThat(baton.semaphore("c", 5).inspect().holders()).isEmpty();
-}
+    private Run run(String... args) {
+        return Run.on(
+                servers.uri(), ObjectArrays.concat(args, new String[] {"--prefix", prefix, "--json"}, String.class));
+    }
 
-@Test void limits() {
- RateLimiter plain = baton.limiter(ODD, Limit.parse("5/h"));
- RateLimiter shared = baton.limiter("b", Limit.parse("5/h sliding"), Limit.parse("9/d shared"));
- List.of(plain, shared).forEach(limiter -> List.of(ODD, "other").forEach(subject -> limiter.tryAcquire(subject, 2)));
- assertThat(run("limits", "list", "b").columns("subject", "window", "shared")).containsExactly(" bucket 1d true", ODD + " sliding 1h false", "other sliding 1h false");
- assertThat(run("limits", "show", ODD, ODD, "--limit", "5/H").columns("remaining")).containsExactly("3");
- for (RateLimiter limiter : List.of(plain, shared)) {
-  assertThat(run("limits", "reset", limiter.name(), ODD, "--yes").columns("reset")).containsExactly("1");
-  assertThat(List.of(limiter.peek(ODD).remaining(), limiter.peek("other").remaining())).containsExactly(5L, 3L);
- }
-}
+    @Test
+    void locks() {
+        Lease lease = baton.lock(ODD).acquire();
+        baton.lock("released").acquire().release();
+        baton.readWriteLock("b").readLock().acquire();
+        baton.semaphore("c", 5).withPermits(3).acquire();
+        assertThat(run("locks", "list").columns("kind", "name", "permits"))
+                .containsExactly("lock " + ODD + " 1", "rwlock b 1", "semaphore c 3");
+        assertThat(run("locks", "show", ODD).columns("token")).containsExactly("" + lease.fencingToken());
+        assertThat(run("locks", "show", "c", "--kind", "Election").columns("token"))
+                .isEmpty();
+        assertThat(run("locks", "release", "c", "--kind", "semaphore", "-y").columns("released"))
+                .containsExactly("true");
+        assertThat(baton.semaphore("c", 5).inspect().holders()).isEmpty();
+    }
 
-@Test void counters() {
- List.of("a", "b", "c").forEach(name -> baton.counter(name).addOnce("key}", Long.MAX_VALUE));
- assertThat(run("counters", "list").columns("name")).containsExactly("a", "b", "c");
- assertThat(run("counters", "show", "a").columns("value")).containsExactly("" + Long.MAX_VALUE);
-}
+    @Test
+    void limits() {
+        RateLimiter plain = baton.limiter(ODD, Limit.parse("5/h"));
+        RateLimiter shared = baton.limiter("b", Limit.parse("5/h sliding"), Limit.parse("9/d shared"));
+        List.of(plain, shared)
+                .forEach(limiter -> List.of(ODD, "other").forEach(subject -> limiter.tryAcquire(subject, 2)));
+        assertThat(run("limits", "list", "b").columns("subject", "window", "shared"))
+                .containsExactly(" bucket 1d true", ODD + " sliding 1h false", "other sliding 1h false");
+        assertThat(run("limits", "show", ODD, ODD, "--limit", "5/H").columns("remaining"))
+                .containsExactly("3");
+        for (RateLimiter limiter : List.of(plain, shared)) {
+            assertThat(run("limits", "reset", limiter.name(), ODD, "--yes").columns("reset"))
+                    .containsExactly("1");
+            assertThat(List.of(
+                            limiter.peek(ODD).remaining(), limiter.peek("other").remaining()))
+                    .containsExactly(5L, 3L);
+        }
+    }
 
-@Test void stock() {
- baton.inventory("shop").restock(ODD, 5);
- baton.inventory("shop").deduct(Order.of("o", "ann", ODD, 2));
- assertThat(run("stock", "list").columns("item", "available", "sold")).containsExactly(ODD + " 3 2");
- assertThat(run("stock", "show", "shop", ODD).columns("available")).containsExactly("3");
- assertThat(run("stock", "order", "shop", "o").columns("buyer", "state")).containsExactly("ann SOLD");
- assertThat(run("stock", "order", "shop", "p")).isEqualTo(new Run(1, "", "baton: Inventory \"shop\" has no order \"p\"\n"));
-}
+    @Test
+    void counters() {
+        List.of("a", "b", "c").forEach(name -> baton.counter(name).addOnce("key}", Long.MAX_VALUE));
+        assertThat(run("counters", "list").columns("name")).containsExactly("a", "b", "c");
+        assertThat(run("counters", "show", "a").columns("value")).containsExactly("" + Long.MAX_VALUE);
+    }
 
-@Test void queues() {
- WorkQueue<String> mail = baton.queue("mail", PayloadCodec.utf8());
- for (String id : List.of("1", "2", "3")) {
-  mail.offer(Message.of(ODD).withId(id));
-  mail.poll().orElseThrow().deadLetter("no\nway");
- }
- assertThat(run("queues", "list").columns("name", "dead")).containsExactly("mail 3");
- assertThat(run("queues", "dead", "mail", "--skip", "1", "--max", "1").columns("id", "payload")).containsExactly("2 " + ODD);
- assertThat(Run.on(servers.uri(), "queues", "dead", "mail", "--prefix", prefix).out()).contains("no\\u000away", "\\u001b[2J").doesNotContain("\u001b");
- assertThat(run("queues", "redrive", "mail", "2", "-y").columns("redriven")).containsExactly("1");
- assertThat(run("queues", "redrive", "mail", "2", "-y").code()).isOne();
- assertThat(run("queues", "redrive", "mail", "-y").columns("redriven")).containsExactly("2");
- mail.poll().orElseThrow().deadLetter("again");
- assertThat(answering("n\n", "queues", "purge", "mail").code()).isOne();
- assertThat(answering("", "queues", "purge", "mail").code()).isOne();
- assertThat(answering(" Yes\n", "queues", "purge", "mail").columns("purged")).containsExactly("1");
- assertThat(run("queues", "show", "mail").columns("ready", "dead")).containsExactly("2 0");
-}
+    @Test
+    void stock() {
+        baton.inventory("shop").restock(ODD, 5);
+        baton.inventory("shop").deduct(Order.of("o", "ann", ODD, 2));
+        assertThat(run("stock", "list").columns("item", "available", "sold")).containsExactly(ODD + " 3 2");
+        assertThat(run("stock", "show", "shop", ODD).columns("available")).containsExactly("3");
+        assertThat(run("stock", "order", "shop", "o").columns("buyer", "state")).containsExactly("ann SOLD");
+        assertThat(run("stock", "order", "shop", "p"))
+                .isEqualTo(new Run(1, "", "baton: Inventory \"shop\" has no order \"p\"\n"));
+    }
 
-private Run answering(String answer, String... args) {
- InputStream keyboard = System.in;
- System.setIn(new ByteArrayInputStream(answer.getBytes(UTF_8)));
- try { return run(args); } finally { System.setIn(keyboard); }
-}
+    @Test
+    void queues() {
+        WorkQueue<String> mail = baton.queue("mail", PayloadCodec.utf8());
+        for (String id : List.of("1", "2", "3")) {
+            mail.offer(Message.of(ODD).withId(id));
+            mail.poll().orElseThrow().deadLetter("no\nway");
+        }
+        assertThat(run("queues", "list").columns("name", "dead")).containsExactly("mail 3");
+        assertThat(run("queues", "dead", "mail", "--skip", "1", "--max", "1").columns("id", "payload"))
+                .containsExactly("2 " + ODD);
+        assertThat(Run.on(servers.uri(), "queues", "dead", "mail", "--prefix", prefix)
+                        .out())
+                .contains("no\\u000away", "\\u001b[2J")
+                .doesNotContain("\u001b");
+        assertThat(run("queues", "redrive", "mail", "2", "-y").columns("redriven"))
+                .containsExactly("1");
+        assertThat(run("queues", "redrive", "mail", "2", "-y").code()).isOne();
+        assertThat(run("queues", "redrive", "mail", "-y").columns("redriven")).containsExactly("2");
+        mail.poll().orElseThrow().deadLetter("again");
+        assertThat(answering("n\n", "queues", "purge", "mail").code()).isOne();
+        assertThat(answering("", "queues", "purge", "mail").code()).isOne();
+        assertThat(answering(" Yes\n", "queues", "purge", "mail").columns("purged"))
+                .containsExactly("1");
+        assertThat(run("queues", "show", "mail").columns("ready", "dead")).containsExactly("2 0");
+    }
 
-@Test void scripts() {
- int count = run("scripts", "list").columns("digest").size();
- assertThat(run("scripts", "show", "lock/acquire").columns("source").get(0)).startsWith("-- baton lock/acquire");
- assertThat(run("scripts", "flush", "-y").columns("cached")).hasSameSizeAs(servers.dataNodes()).containsOnly("0");
- assertThat(run("scripts", "load").code()).isZero();
- assertThat(run("scripts", "exists").columns("cached")).containsOnly("" + count);
- Assumptions.assumeTrue(servers.dataNodes().get(0).hasFunctions());
- String library = run("scripts", "deploy").columns("library").get(0);
- assertThat(servers.dataNodes()).allMatch(node -> node.text("FUNCTION", "LIST").contains(library));
-}
+    private Run answering(String answer, String... args) {
+        InputStream keyboard = System.in;
+        System.setIn(new ByteArrayInputStream(answer.getBytes(UTF_8)));
+        try {
+            return run(args);
+        } finally {
+            System.setIn(keyboard);
+        }
+    }
 
-@Test void slowlog() {
- servers.dataNodes().forEach(node -> node.command("CONFIG", "SET", "slowlog-log-slower-than", "0"));
- List.of("a", "b", "c").forEach(name -> baton.counter(name).add(1));
- servers.dataNodes().forEach(node -> node.command("CONFIG", "SET", "slowlog-log-slower-than", "10000"));
- assertThat(run("slowlog").columns("operation", "key")).contains("counter/write " + prefix + ":v1:counter:{a}", "counter/write " + prefix + ":v1:counter:{b}");
-}
+    @Test
+    void scripts() {
+        int count = run("scripts", "list").columns("digest").size();
+        assertThat(run("scripts", "show", "lock/acquire").columns("source").get(0))
+                .startsWith("-- baton lock/acquire");
+        assertThat(run("scripts", "flush", "-y").columns("cached"))
+                .hasSameSizeAs(servers.dataNodes())
+                .containsOnly("0");
+        assertThat(run("scripts", "load").code()).isZero();
+        assertThat(run("scripts", "exists").columns("cached")).containsOnly("" + count);
+        Assumptions.assumeTrue(servers.dataNodes().get(0).hasFunctions());
+        String library = run("scripts", "deploy").columns("library").get(0);
+        assertThat(servers.dataNodes())
+                .allMatch(node -> node.text("FUNCTION", "LIST").contains(library));
+    }
 
-@Test void doctor() {
- Server node = servers.dataNodes().get(0);
- servers.dataNodes().forEach(each -> each.command("CONFIG", "SET", "appendonly", "yes"));
- assertThat(run("doctor").code()).isZero();
- node.command("CONFIG", "SET", "maxmemory-policy", "allkeys-lru");
- node.command("CONFIG", "SET", "maxmemory", "1gb");
- Run sick = run("doctor");
- assertThat(sick.code()).isOne();
- assertThat(sick.columns("node", "check", "status")).hasSize(7 * servers.dataNodes().size()).filteredOn(row -> row.endsWith("risk")).containsExactly("127.0.0.1:" + node.port() + " eviction risk");
-}
+    @Test
+    void slowlog() {
+        servers.dataNodes().forEach(node -> node.command("CONFIG", "SET", "slowlog-log-slower-than", "0"));
+        List.of("a", "b", "c").forEach(name -> baton.counter(name).add(1));
+        servers.dataNodes().forEach(node -> node.command("CONFIG", "SET", "slowlog-log-slower-than", "10000"));
+        assertThat(run("slowlog").columns("operation", "key"))
+                .contains("counter/write " + prefix + ":v1:counter:{a}", "counter/write " + prefix + ":v1:counter:{b}");
+    }
+
+    @Test
+    void doctor() {
+        Server node = servers.dataNodes().get(0);
+        servers.dataNodes().forEach(each -> each.command("CONFIG", "SET", "appendonly", "yes"));
+        assertThat(run("doctor").code()).isZero();
+        node.command("CONFIG", "SET", "maxmemory-policy", "allkeys-lru");
+        node.command("CONFIG", "SET", "maxmemory", "1gb");
+        Run sick = run("doctor");
+        assertThat(sick.code()).isOne();
+        assertThat(sick.columns("node", "check", "status"))
+                .hasSize(7 * servers.dataNodes().size())
+                .filteredOn(row -> row.endsWith("risk"))
+                .containsExactly("127.0.0.1:" + node.port() + " eviction risk");
+    }
 }

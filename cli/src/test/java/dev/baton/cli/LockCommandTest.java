@@ -2,48 +2,70 @@ package dev.baton.cli;
 
 @Timeout(120)
 class LockCommandTest {
-@AutoClose private static final Deployment REDIS = Deployment.start(STANDALONE);
-@AutoClose private final Baton baton = Baton.builder().uri(REDIS.uri()).backend("jedis").connect();
-private final List<Process> processes = new ArrayList<>();
+    @AutoClose
+    private static final Deployment REDIS = Deployment.start(STANDALONE);
 
-@AfterEach void stop() { processes.forEach(Process::destroyForcibly); }
+    @AutoClose
+    private final Baton baton =
+            Baton.builder().uri(REDIS.uri()).backend("jedis").connect();
 
-private Process lock(String... args) throws IOException {
- ProcessBuilder builder = new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path"), BatonCommand.class.getName(), "lock");
- builder.command().addAll(List.of(args));
- builder.environment().put("BATON_URI", REDIS.uri());
- processes.add(builder.start());
- return Iterables.getLast(processes);
-}
+    private final List<Process> processes = new ArrayList<>();
 
-@Test void competitorsTakeTurnsWithRisingTokensAndTheirOwnCodes() throws Exception {
- String script = "echo $BATON_FENCING_TOKEN; read code; exit $code";
- Process first = lock("turns", "--", "sh", "-c", script);
- long token = Long.parseLong(first.inputReader(UTF_8).readLine());
- Process second = lock("turns", "--", "sh", "-c", script);
- Eventually.expect("the second waits", () -> baton.lock("turns").inspect().waiters() == 1);
- assertThat(lock("turns", "--wait", "0", "--", "true").waitFor()).isEqualTo(75);
- first.outputWriter(UTF_8).append("3\n").flush();
- assertThat(Long.parseLong(second.inputReader(UTF_8).readLine())).isGreaterThan(token);
- second.outputWriter(UTF_8).append("0\n").flush();
- assertThat(List.of(first.waitFor(), second.waitFor())).containsExactly(3, 0);
-}
+    @AfterEach
+    void stop() {
+        processes.forEach(Process::destroyForcibly);
+    }
 
-@Test void lostLeaseEndsTheCommandAndItsChildren() throws Exception {
- Process holder = lock("lost", "--term", "3s", "--", "sh", "-c", "sleep 100 & echo $!; wait");
- ProcessHandle grandchild = ProcessHandle.of(Long.parseLong(holder.inputReader(UTF_8).readLine())).orElseThrow();
- baton.lock("lost").forceRelease();
- assertThat(holder.waitFor()).isEqualTo(74);
- // A process that has ended has no command, even before it is reaped.
- assertThat(grandchild.info().command()).isEmpty();
-}
+    private Process lock(String... args) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                BatonCommand.class.getName(),
+                "lock");
+        builder.command().addAll(List.of(args));
+        builder.environment().put("BATON_URI", REDIS.uri());
+        processes.add(builder.start());
+        return Iterables.getLast(processes);
+    }
 
-@Test void signalReachesTheCommandWhichHoldsTheLockUntilItEnds() throws Exception {
- Process holder = lock("signal", "--", "sh", "-c", "trap 'exit 9' TERM; echo ready; for i in $(seq 600); do sleep 0.1; done");
- assertThat(holder.inputReader(UTF_8).readLine()).isEqualTo("ready");
- holder.toHandle().destroy();
- assertThat(holder.waitFor()).isEqualTo(9);
- assertThat(lock("signal", "--wait", "0", "--", "/no/such/program").waitFor()).isEqualTo(127);
- assertThat(baton.lock("signal").tryAcquire()).isPresent();
-}
+    @Test
+    void competitorsTakeTurnsWithRisingTokensAndTheirOwnCodes() throws Exception {
+        String script = "echo $BATON_FENCING_TOKEN; read code; exit $code";
+        Process first = lock("turns", "--", "sh", "-c", script);
+        long token = Long.parseLong(first.inputReader(UTF_8).readLine());
+        Process second = lock("turns", "--", "sh", "-c", script);
+        Eventually.expect(
+                "the second waits", () -> baton.lock("turns").inspect().waiters() == 1);
+        assertThat(lock("turns", "--wait", "0", "--", "true").waitFor()).isEqualTo(75);
+        first.outputWriter(UTF_8).append("3\n").flush();
+        assertThat(Long.parseLong(second.inputReader(UTF_8).readLine())).isGreaterThan(token);
+        second.outputWriter(UTF_8).append("0\n").flush();
+        assertThat(List.of(first.waitFor(), second.waitFor())).containsExactly(3, 0);
+    }
+
+    @Test
+    void lostLeaseEndsTheCommandAndItsChildren() throws Exception {
+        Process holder = lock("lost", "--term", "3s", "--", "sh", "-c", "sleep 100 & echo $!; wait");
+        ProcessHandle grandchild = ProcessHandle.of(
+                        Long.parseLong(holder.inputReader(UTF_8).readLine()))
+                .orElseThrow();
+        baton.lock("lost").forceRelease();
+        assertThat(holder.waitFor()).isEqualTo(74);
+        // A process that has ended has no command, even before it is reaped.
+        assertThat(grandchild.info().command()).isEmpty();
+    }
+
+    @Test
+    void signalReachesTheCommandWhichHoldsTheLockUntilItEnds() throws Exception {
+        Process holder = lock(
+                "signal", "--", "sh", "-c", "trap 'exit 9' TERM; echo ready; for i in $(seq 600); do sleep 0.1; done");
+        assertThat(holder.inputReader(UTF_8).readLine()).isEqualTo("ready");
+        holder.toHandle().destroy();
+        assertThat(holder.waitFor()).isEqualTo(9);
+        assertThat(lock("signal", "--wait", "0", "--", "/no/such/program").waitFor())
+                .isEqualTo(127);
+        assertThat(baton.lock("signal").tryAcquire()).isPresent();
+    }
 }

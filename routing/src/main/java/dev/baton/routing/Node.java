@@ -1,6 +1,7 @@
 package dev.baton.routing;
 
 import dev.baton.spi.MaybeSentException;
+import dev.baton.spi.NotSentException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
@@ -8,6 +9,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -63,9 +65,17 @@ final class Node {
         CompletableFuture<Line> connected = closed
                 ? CompletableFuture.failedFuture(Failures.closed())
                 : threads.blocking(() -> connect(forSubscribing));
+        // An application's client may wait far longer for a server that has fallen silent.
+        Future<?> patience = threads.after(
+                timeout,
+                () -> ready.completeExceptionally(new NotSentException(
+                        "Cannot connect to " + name + ": no answer within " + timeout.toMillis() + " ms", null)));
         connected.whenComplete((line, failure) -> {
+            patience.cancel(false);
             if (failure == null) {
-                ready.complete(line);
+                if (!ready.complete(line)) {
+                    line.close();
+                }
             } else {
                 ready.completeExceptionally(Failures.beforeSending(name, failure));
             }

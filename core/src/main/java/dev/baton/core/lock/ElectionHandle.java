@@ -45,7 +45,22 @@ record ElectionHandle(Locks locks, Target target) implements LeaderElection {
 
     @Override
     public Async async() {
-        return () -> locks.path.handover().async(read());
+        return new Async() {
+            @Override
+            public CompletableFuture<Optional<LockStatus.Holder>> leader() {
+                return locks.path.handover().async(read());
+            }
+
+            @Override
+            public CompletableFuture<LockStatus> inspect() {
+                return locks.path.handover().async(locks.path.call(target.inspect()));
+            }
+        };
+    }
+
+    @Override
+    public LockStatus inspect() {
+        return Handover.join(locks.path.call(target.inspect()));
     }
 
     @Override

@@ -1,5 +1,9 @@
 package dev.baton.spring.data;
 
+import dev.baton.jedis.JedisBackendProvider;
+import dev.baton.spi.NotSentException;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
 import static dev.baton.spi.Endpoint.Topology.CLUSTER;
 import static dev.baton.spi.Endpoint.Topology.SENTINEL;
 import static dev.baton.spi.Endpoint.Topology.STANDALONE;
@@ -22,11 +26,12 @@ import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
 abstract class FactoryProvider implements BackendProvider {
     abstract RedisConnectionFactory create(RedisConfiguration servers, Endpoint endpoint);
 
-    @Override
+    /** Sentinel and Cluster are left to the long run. */
+@Override
     public boolean supports(Endpoint endpoint) {
         return endpoint.topology() == STANDALONE
-                || (endpoint.topology() != Endpoint.Topology.EMBEDDED && Boolean.getBoolean("baton.tck.full"))
-                || (endpoint.topology() != Endpoint.Topology.EMBEDDED && Boolean.getBoolean("all"));
+                || (endpoint.topology() != Endpoint.Topology.EMBEDDED && (Boolean.getBoolean("baton.tck.full") || Boolean.getBoolean("baton.tck.topologies")))
+                ;
     }
 
     @Override
@@ -35,7 +40,7 @@ abstract class FactoryProvider implements BackendProvider {
         try {
             ((InitializingBean) factory).afterPropertiesSet();
         } catch (Exception e) {
-            throw new IllegalStateException(e);
+            throw whyNot(endpoint, e);
         }
         Backend backend = SpringDataBaton.backend(factory);
         return (Backend) Proxy.newProxyInstance(
@@ -48,7 +53,15 @@ abstract class FactoryProvider implements BackendProvider {
                 });
     }
 
-    private static RedisConfiguration servers(Endpoint endpoint) {
+    /** A Jedis factory connects as it starts, before Baton has it, and does not say why it failed. */
+private static RuntimeException whyNot(Endpoint endpoint, Exception failure) {
+ try (Backend plain = new JedisBackendProvider().open(endpoint)) {
+  Throwable reason = catchThrowable(plain.eval("return {}", List.of(new byte[1]), List.of())::join);
+  return reason == null ? new NotSentException("The factory did not start", failure) : (RuntimeException) reason.getCause();
+ }
+}
+
+private static RedisConfiguration servers(Endpoint endpoint) {
         List<String> nodes = endpoint.addresses().stream()
                 .map(address -> address.getHostString() + ":" + address.getPort())
                 .toList();

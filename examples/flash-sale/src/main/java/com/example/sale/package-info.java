@@ -1,0 +1,5 @@
+/** A flash sale. */
+@NullMarked
+package com.example.sale;
+
+import org.jspecify.annotations.NullMarked;

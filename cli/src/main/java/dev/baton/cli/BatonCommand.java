@@ -1,5 +1,17 @@
 package dev.baton.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.baton.BatonException;
+import dev.baton.ConfigurationException;
+import dev.baton.Durations;
+import dev.baton.limit.Limit;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.function.Function;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
 /** The {@code baton} command. */

@@ -2,6 +2,11 @@ package dev.baton.cli;
 
 import static dev.baton.cli.Output.row;
 
+import java.util.Map;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
 /** Reads counters. */
 @Command(
         name = "counters",

@@ -1,6 +1,17 @@
 package dev.baton.cli;
 
+import dev.baton.UnavailableException;
 import dev.baton.cli.Session.Node;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
 
 /** Looks for what would break Baton's promises. */
 @Command(

@@ -1,11 +1,15 @@
 package dev.baton.cli;
 
+import static java.time.Duration.ofMinutes;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.baton.Baton;
 import dev.baton.BatonException;
 import dev.baton.counter.DistributedCounter;
+import dev.baton.counter.Inventory;
+import dev.baton.counter.Order;
+import dev.baton.counter.OrderResult;
 import dev.baton.limit.Limit;
 import dev.baton.limit.RateLimiter;
 import dev.baton.lock.Lease;

@@ -1,6 +1,22 @@
 package dev.baton.cli;
 
 import static dev.baton.cli.Output.row;
+import static java.time.Duration.ofMillis;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Splitter;
+import dev.baton.Durations;
+import dev.baton.limit.Limit;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** Looks at limiters' subjects, and resets them. */
 @Command(

@@ -2,6 +2,19 @@ package dev.baton.cli;
 
 import static dev.baton.cli.Output.row;
 
+import com.google.common.base.Preconditions;
+import dev.baton.Baton;
+import dev.baton.lock.DistributedLock;
+import dev.baton.lock.LockStatus;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
 /** Looks at locks, and frees them. */
 @Command(
         name = "locks",

@@ -1,6 +1,16 @@
 package dev.baton.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Scanner;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.Spec;
 
 /** What the commands that look at a server share: their options, their output, and asking before harm. */
 abstract class OperatorCommand extends ServerOptions {

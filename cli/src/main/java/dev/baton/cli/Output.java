@@ -1,6 +1,16 @@
 package dev.baton.cli;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Strings;
 import com.google.gson.GsonBuilder;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Rows as text, in which nothing that was stored can steer a terminal. */
 final class Output {

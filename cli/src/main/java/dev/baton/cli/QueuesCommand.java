@@ -2,6 +2,17 @@ package dev.baton.cli;
 
 import static dev.baton.cli.Output.row;
 
+import dev.baton.queue.PayloadCodec;
+import dev.baton.queue.QueueStats;
+import dev.baton.queue.WorkQueue;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
 /** Looks at queues, and deals with their dead letters. */
 @Command(
         name = "queues",

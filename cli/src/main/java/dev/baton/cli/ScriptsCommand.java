@@ -2,6 +2,17 @@ package dev.baton.cli;
 
 import static dev.baton.cli.Output.row;
 
+import com.google.common.collect.Maps;
+import dev.baton.Baton;
+import dev.baton.script.Scripts;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
 /** Manages Baton's scripts on every primary. */
 @Command(
         name = "scripts",

@@ -1,5 +1,11 @@
 package dev.baton.cli;
 
+import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Strings;
+import java.time.Duration;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
 /** Which server a command talks to. */

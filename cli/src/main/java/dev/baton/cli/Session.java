@@ -1,5 +1,26 @@
 package dev.baton.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import dev.baton.Baton;
+import dev.baton.UnavailableException;
+import dev.baton.core.Batons;
+import dev.baton.jedis.JedisBackendProvider;
+import dev.baton.spi.Administrator;
+import dev.baton.spi.Backend;
+import dev.baton.spi.BackendProvider;
+import dev.baton.spi.Endpoint;
+import java.net.URLDecoder;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
 /** A client, and plain commands to the primaries over the same connections. */
 final class Session implements AutoCloseable {
     private static final BackendProvider DRIVER = new JedisBackendProvider();

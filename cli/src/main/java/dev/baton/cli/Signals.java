@@ -1,6 +1,9 @@
 package dev.baton.cli;
 
+import dev.baton.ConfigurationException;
 import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** Passes this process's signals on. Java has no standard API for that, and the compiler warns of the one that it has. */
 final class Signals {

@@ -1,5 +1,13 @@
 package dev.baton.cli;
 
+import com.google.common.base.Preconditions;
+import dev.baton.script.Scripts;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
 /** Reads the servers' slow logs. */
 @Command(
         name = "slowlog",

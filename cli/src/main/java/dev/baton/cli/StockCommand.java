@@ -2,6 +2,13 @@ package dev.baton.cli;
 
 import static dev.baton.cli.Output.row;
 
+import com.google.common.collect.Lists;
+import dev.baton.counter.Inventory;
+import java.util.Map;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
 /** Reads inventories. */
 @Command(
         name = "stock",

@@ -1,5 +1,23 @@
 package dev.baton.cli;
 
+import static dev.baton.spi.Endpoint.Topology.SENTINEL;
+import static dev.baton.spi.Endpoint.Topology.STANDALONE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.baton.tck.server.Deployment;
+import dev.baton.tck.server.Eventually;
+import dev.baton.tck.server.Server;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class BatonCommandTest {
     @AutoClose
     private static final Deployment REDIS = Deployment.start(STANDALONE);

@@ -1,6 +1,32 @@
 package dev.baton.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.ObjectArrays;
+import dev.baton.Baton;
+import dev.baton.counter.Order;
+import dev.baton.limit.Limit;
+import dev.baton.limit.RateLimiter;
+import dev.baton.lock.Lease;
+import dev.baton.queue.Message;
+import dev.baton.queue.PayloadCodec;
+import dev.baton.queue.WorkQueue;
+import dev.baton.spi.Endpoint;
+import dev.baton.tck.server.Deployment;
+import dev.baton.tck.server.Server;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
 @ParameterizedClass
 @EnumSource(names = {"STANDALONE", "CLUSTER"})

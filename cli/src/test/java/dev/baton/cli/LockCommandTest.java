@@ -1,5 +1,22 @@
 package dev.baton.cli;
 
+import static dev.baton.spi.Endpoint.Topology.STANDALONE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Iterables;
+import dev.baton.Baton;
+import dev.baton.tck.server.Deployment;
+import dev.baton.tck.server.Eventually;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
 @Timeout(120)
 class LockCommandTest {
     @AutoClose

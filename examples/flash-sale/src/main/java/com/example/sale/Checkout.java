@@ -1,15 +1,14 @@
 package com.example.sale;
 
-import dev.baton.counter.Inventory;
-import dev.baton.queue.WorkQueue;
-import dev.baton.counter.Order;
-import dev.baton.spring.RateLimited;
-import dev.baton.queue.PayloadCodec;
-import java.time.Duration;
-import dev.baton.counter.DistributedCounter;
-import dev.baton.counter.OrderResult;
 import dev.baton.Baton;
-
+import dev.baton.counter.DistributedCounter;
+import dev.baton.counter.Inventory;
+import dev.baton.counter.Order;
+import dev.baton.counter.OrderResult;
+import dev.baton.queue.PayloadCodec;
+import dev.baton.queue.WorkQueue;
+import dev.baton.spring.RateLimited;
+import java.time.Duration;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
@@ -23,36 +22,43 @@ import org.springframework.web.bind.annotation.RestController;
 /** The shop's HTTP interface. A client that gets no answer can repeat its request, on any instance. */
 @RestController
 class Checkout {
-private final Inventory shop;
-private final WorkQueue<String> parcels;
-private final DistributedCounter shipped;
-private final Duration timeToPay;
+    private final Inventory shop;
+    private final WorkQueue<String> parcels;
+    private final DistributedCounter shipped;
+    private final Duration timeToPay;
 
-Checkout(Baton baton, Inventory shop, @Value("${sale.time-to-pay}") Duration timeToPay) {
- this.shop = shop;
- this.timeToPay = timeToPay;
- parcels = baton.queue("parcels", PayloadCodec.utf8());
- shipped = baton.counter("shipped");
-}
+    Checkout(Baton baton, Inventory shop, @Value("${sale.time-to-pay}") Duration timeToPay) {
+        this.shop = shop;
+        this.timeToPay = timeToPay;
+        parcels = baton.queue("parcels", PayloadCodec.utf8());
+        shipped = baton.counter("shipped");
+    }
 
-/** Sets a hat aside. It returns to the stock by itself unless it is paid for in time. */
-@PutMapping("/orders/{id}") @RateLimited(name = "orders", limits = "${sale.limit}", key = "#user")
-ResponseEntity<String> order(@PathVariable String id, @RequestParam String user) { return answer(shop.reserve(Order.of(id, user, SaleApplication.HAT, 1), timeToPay)); }
+    /** Sets a hat aside. It returns to the stock by itself unless it is paid for in time. */
+    @PutMapping("/orders/{id}")
+    @RateLimited(name = "orders", limits = "${sale.limit}", key = "#user")
+    ResponseEntity<String> order(@PathVariable String id, @RequestParam String user) {
+        return answer(shop.reserve(Order.of(id, user, SaleApplication.HAT, 1), timeToPay));
+    }
 
-/** The message goes first, so a crash between the two calls cannot leave a sale that is never shipped. */
-@PostMapping("/orders/{id}/payment")
-ResponseEntity<String> pay(@PathVariable String id) {
- parcels.send(id);
- return answer(shop.confirm(id));
-}
+    /** The message goes first, so a crash between the two calls cannot leave a sale that is never shipped. */
+    @PostMapping("/orders/{id}/payment")
+    ResponseEntity<String> pay(@PathVariable String id) {
+        parcels.send(id);
+        return answer(shop.confirm(id));
+    }
 
-@GetMapping("/stock") String stock() {
- Inventory.Stock stock = shop.stock(SaleApplication.HAT).orElseThrow();
- return "%s available, %s reserved, %s sold, %s shipped".formatted(stock.available(), stock.reserved(), stock.sold(), shipped.get());
-}
+    @GetMapping("/stock")
+    String stock() {
+        Inventory.Stock stock = shop.stock(SaleApplication.HAT).orElseThrow();
+        return "%s available, %s reserved, %s sold, %s shipped"
+                .formatted(stock.available(), stock.reserved(), stock.sold(), shipped.get());
+    }
 
-private static ResponseEntity<String> answer(OrderResult result) {
- boolean done = result.outcome() == OrderResult.Outcome.APPLIED || result.outcome() == OrderResult.Outcome.DUPLICATE;
- return ResponseEntity.status(done ? HttpStatus.OK : HttpStatus.CONFLICT).body(result.state().map(Enum::name).orElse(result.outcome().name()));
-}
+    private static ResponseEntity<String> answer(OrderResult result) {
+        boolean done =
+                result.outcome() == OrderResult.Outcome.APPLIED || result.outcome() == OrderResult.Outcome.DUPLICATE;
+        return ResponseEntity.status(done ? HttpStatus.OK : HttpStatus.CONFLICT)
+                .body(result.state().map(Enum::name).orElse(result.outcome().name()));
+    }
 }

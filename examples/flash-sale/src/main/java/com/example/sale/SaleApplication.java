@@ -1,8 +1,7 @@
 package com.example.sale;
 
-import dev.baton.counter.Inventory;
 import dev.baton.Baton;
-
+import dev.baton.counter.Inventory;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -11,13 +10,16 @@ import org.springframework.context.annotation.Bean;
 /** Sells hats. Any number of instances can run against one Redis. */
 @SpringBootApplication(proxyBeanMethods = false)
 public class SaleApplication {
-static final String HAT = "hat";
+    static final String HAT = "hat";
 
-public static void main(String[] args) { SpringApplication.run(SaleApplication.class, args); }
+    public static void main(String[] args) {
+        SpringApplication.run(SaleApplication.class, args);
+    }
 
-@Bean Inventory shop(Baton baton, @Value("${sale.units}") long units) {
- Inventory shop = baton.inventory("shop");
- shop.stockIfAbsent(HAT, units); // A restart does not restock.
- return shop;
-}
+    @Bean
+    Inventory shop(Baton baton, @Value("${sale.units}") long units) {
+        Inventory shop = baton.inventory("shop");
+        shop.stockIfAbsent(HAT, units); // A restart does not restock.
+        return shop;
+    }
 }

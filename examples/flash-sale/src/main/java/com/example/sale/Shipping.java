@@ -1,31 +1,38 @@
 package com.example.sale;
 
+import static java.time.Duration.ofSeconds;
+
+import dev.baton.Baton;
 import dev.baton.counter.DistributedCounter;
 import dev.baton.counter.Inventory;
-import static java.time.Duration.ofSeconds;
 import dev.baton.counter.OrderState;
 import dev.baton.queue.Delivery;
-import dev.baton.Baton;
 import dev.baton.spring.QueueListener;
-
 import org.springframework.stereotype.Component;
 
 /** Ships each order that was sold. */
 @Component
 class Shipping {
-private final Inventory shop;
-private final DistributedCounter shipped;
+    private final Inventory shop;
+    private final DistributedCounter shipped;
 
-Shipping(Baton baton, Inventory shop) {
- this.shop = shop;
- shipped = baton.counter("shipped");
-}
+    Shipping(Baton baton, Inventory shop) {
+        this.shop = shop;
+        shipped = baton.counter("shipped");
+    }
 
-@QueueListener(value = "parcels", concurrency = "4", visibilityTimeout = "${sale.shipping-timeout}", maxAttempts = "1000")
-void ship(Delivery<String> parcel) {
- OrderState state = shop.order(parcel.payload()).map(Inventory.OrderRecord::state).orElse(OrderState.CANCELLED);
- if (state == OrderState.RESERVED) { parcel.retryAfter(ofSeconds(1), "The payment is not confirmed yet"); }
- else if (state == OrderState.SOLD) { shipped.addOnce(parcel.payload(), 1); // A message can come twice.
- }
-}
+    @QueueListener(
+            value = "parcels",
+            concurrency = "4",
+            visibilityTimeout = "${sale.shipping-timeout}",
+            maxAttempts = "1000")
+    void ship(Delivery<String> parcel) {
+        OrderState state =
+                shop.order(parcel.payload()).map(Inventory.OrderRecord::state).orElse(OrderState.CANCELLED);
+        if (state == OrderState.RESERVED) {
+            parcel.retryAfter(ofSeconds(1), "The payment is not confirmed yet");
+        } else if (state == OrderState.SOLD) {
+            shipped.addOnce(parcel.payload(), 1); // A message can come twice.
+        }
+    }
 }

@@ -26,9 +26,15 @@ public final class ProcessRules {
     @Rule(
             id = "PROCESS-1",
             needs = REAL_SERVER,
-            text = "Separate processes share one lock, limiter, counter and queue, and their totals add up.")
+            text =
+                    "Separate processes, one on each backend at hand, share one lock, limiter, counter and queue, and their totals add up.")
     public void contend(Stage stage) {
-        Actor.holdSale(stage, List.of(actor(stage)), List.of(stage.client(), stage.client()));
+        Actor.holdSale(
+                stage,
+                stage.backends().stream()
+                        .map(backend -> new Actor(stage, backend))
+                        .toList(),
+                List.of(stage.client(), stage.client()));
     }
 
     @Rule(

@@ -1,16 +1,15 @@
 package dev.baton.spring.data;
 
-import dev.baton.jedis.JedisBackendProvider;
-import dev.baton.spi.NotSentException;
-import static org.assertj.core.api.Assertions.catchThrowable;
-
 import static dev.baton.spi.Endpoint.Topology.CLUSTER;
 import static dev.baton.spi.Endpoint.Topology.SENTINEL;
 import static dev.baton.spi.Endpoint.Topology.STANDALONE;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.baton.jedis.JedisBackendProvider;
 import dev.baton.spi.Backend;
 import dev.baton.spi.BackendProvider;
 import dev.baton.spi.Endpoint;
+import dev.baton.spi.NotSentException;
 import java.lang.reflect.Proxy;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,11 +26,11 @@ abstract class FactoryProvider implements BackendProvider {
     abstract RedisConnectionFactory create(RedisConfiguration servers, Endpoint endpoint);
 
     /** Sentinel and Cluster are left to the long run. */
-@Override
+    @Override
     public boolean supports(Endpoint endpoint) {
         return endpoint.topology() == STANDALONE
-                || (endpoint.topology() != Endpoint.Topology.EMBEDDED && (Boolean.getBoolean("baton.tck.full") || Boolean.getBoolean("baton.tck.topologies")))
-                ;
+                || (endpoint.topology() != Endpoint.Topology.EMBEDDED
+                        && (Boolean.getBoolean("baton.tck.full") || Boolean.getBoolean("baton.tck.topologies")));
     }
 
     @Override
@@ -54,14 +53,16 @@ abstract class FactoryProvider implements BackendProvider {
     }
 
     /** A Jedis factory connects as it starts, before Baton has it, and does not say why it failed. */
-private static RuntimeException whyNot(Endpoint endpoint, Exception failure) {
- try (Backend plain = new JedisBackendProvider().open(endpoint)) {
-  Throwable reason = catchThrowable(plain.eval("return {}", List.of(new byte[1]), List.of())::join);
-  return reason == null ? new NotSentException("The factory did not start", failure) : (RuntimeException) reason.getCause();
- }
-}
+    private static RuntimeException whyNot(Endpoint endpoint, Exception failure) {
+        try (Backend plain = new JedisBackendProvider().open(endpoint)) {
+            Throwable reason = catchThrowable(plain.eval("return {}", List.of(new byte[1]), List.of())::join);
+            return reason == null
+                    ? new NotSentException("The factory did not start", failure)
+                    : (RuntimeException) reason.getCause();
+        }
+    }
 
-private static RedisConfiguration servers(Endpoint endpoint) {
+    private static RedisConfiguration servers(Endpoint endpoint) {
         List<String> nodes = endpoint.addresses().stream()
                 .map(address -> address.getHostString() + ":" + address.getPort())
                 .toList();

@@ -39,7 +39,7 @@ class JedisFactoryTckTest extends BackendTck {
                 parameters.setEndpointIdentificationAlgorithm("HTTPS");
                 client.useSsl().sslSocketFactory(context.getSocketFactory()).sslParameters(parameters);
             });
-            if (endpoint.credentials().isPresent() ) {
+            if (endpoint.credentials().isPresent()) {
                 client.customizeClientConfig(config -> config.credentialsProvider(() -> endpoint.credentials()
                         .map(login -> new DefaultRedisCredentials(login.user().orElse(null), login.password()))
                         .orElseThrow()));

@@ -11,6 +11,7 @@
   <name>Baton</name>
   <description>Locks, rate limiters, counters and queues for Java services on Redis or Valkey</description>
 
+  <inceptionYear>2026</inceptionYear>
   <licenses>
     <license>
       <name>Apache-2.0</name>
@@ -19,6 +20,7 @@
   </licenses>
 
   <modules>
+    <module>bom</module>
     <module>api</module>
     <module>spi</module>
     <module>lua</module>
@@ -52,10 +54,13 @@
     <netty.version>4.2.21.Final</netty.version>
     <jedis.version>8.0.2</jedis.version>
     <lettuce.version>7.9.0.RELEASE</lettuce.version>
+    <reactor.version>3.8.7</reactor.version>
     <redisson.version>4.8.0</redisson.version>
     <boot3.version>3.5.16</boot3.version>
     <boot4.version>4.2.0</boot4.version>
     <module.name>dev.baton.unpublished</module.name>
+    <!-- The time of every entry in a jar, so that two builds give the same bytes. -->
+    <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <slf4j.version>2.0.20</slf4j.version>
     <!-- Futures are wired up for their effects all over the call path, so an unused one is no sign of a bug. -->
     <errorprone>-Xplugin:ErrorProne -Xep:FutureReturnValueIgnored:OFF</errorprone>
@@ -232,6 +237,27 @@
         <artifactId>awaitility</artifactId>
         <version>4.4.0</version>
       </dependency>
+      <!-- Only so that versions converge. -->
+      <dependency>
+        <groupId>com.google.errorprone</groupId>
+        <artifactId>error_prone_annotations</artifactId>
+        <version>2.52.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.projectreactor</groupId>
+        <artifactId>reactor-core</artifactId>
+        <version>${reactor.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>net.bytebuddy</groupId>
+        <artifactId>byte-buddy</artifactId>
+        <version>1.18.3</version>
+      </dependency>
+      <dependency>
+        <groupId>redis.clients.authentication</groupId>
+        <artifactId>redis-authx-core</artifactId>
+        <version>0.1.1-beta2</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -287,6 +313,22 @@
       </plugins>
     </pluginManagement>
     <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.7.0</version>
+        <configuration>
+          <rules>
+            <dependencyConvergence/>
+          </rules>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
@@ -374,6 +416,94 @@
                     <arg>${errorprone} -Xep:NullAway:OFF</arg>
                   </compilerArgs>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- With -Drelease, source and Javadoc jars. -->
+    <profile>
+      <id>release</id>
+      <activation>
+        <property>
+          <name>release</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <notimestamp>true</notimestamp>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- With -Dbaseline=VERSION, fails on any change that would break a program built on that release. -->
+    <profile>
+      <id>compatibility</id>
+      <activation>
+        <property>
+          <name>baseline</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <oldVersion>
+                <dependency>
+                  <groupId>dev.baton</groupId>
+                  <artifactId>${project.artifactId}</artifactId>
+                  <version>${baseline}</version>
+                  <type>jar</type>
+                </dependency>
+              </oldVersion>
+              <parameter>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <ignoreMissingClasses>true</ignoreMissingClasses>
+                <ignoreMissingOldVersion>true</ignoreMissingOldVersion>
+                <excludes>
+                  <exclude>dev.baton.internal</exclude>
+                  <exclude>dev.baton.core.*.*</exclude>
+                  <exclude>dev.baton.lua</exclude>
+                  <exclude>dev.baton.routing</exclude>
+                  <exclude>dev.baton.tck.*.*</exclude>
+                </excludes>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

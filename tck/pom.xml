@@ -13,6 +13,10 @@
   <name>Baton TCK</name>
   <description>The rules that every backend must keep, as tests</description>
 
+  <properties>
+    <module.name>dev.baton.tck</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.baton</groupId>

@@ -15,6 +15,7 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <lettuce.version>7.8.0.RELEASE</lettuce.version>
     <netty.version>4.2.20.Final</netty.version>
   </properties>

@@ -18,6 +18,7 @@
     <jedis.version>6.0.0</jedis.version>
     <lettuce.version>6.6.0.RELEASE</lettuce.version>
     <netty.version>4.1.135.Final</netty.version>
+    <reactor.version>3.7.19</reactor.version>
     <redisson.version>3.50.0</redisson.version>
   </properties>
   <!-- It is built and tested on the oldest Boot that it supports, and spring-boot-4-test runs the same tests on the newest. -->

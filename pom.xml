@@ -54,7 +54,7 @@
     <netty.version>4.2.21.Final</netty.version>
     <jedis.version>8.0.2</jedis.version>
     <lettuce.version>7.9.0.RELEASE</lettuce.version>
-    <reactor.version>3.8.7</reactor.version>
+    <reactor.version>3.9.0</reactor.version>
     <redisson.version>4.8.0</redisson.version>
     <boot3.version>3.5.16</boot3.version>
     <boot4.version>4.2.0</boot4.version>
@@ -256,7 +256,7 @@
       <dependency>
         <groupId>redis.clients.authentication</groupId>
         <artifactId>redis-authx-core</artifactId>
-        <version>0.1.1-beta2</version>
+        <version>0.2.0</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

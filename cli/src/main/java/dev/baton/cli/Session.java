@@ -101,8 +101,9 @@ final class Session implements AutoCloseable {
                 .timeout(like.timeout());
         like.credentials().ifPresent(login -> other.credentials(() -> login));
         like.sslContext().ifPresent(other::sslContext);
-        others.add(DRIVER.open(other.build()));
-        return nodes(Iterables.getLast(others)).get(0);
+        Backend opened = DRIVER.open(other.build());
+others.add(opened);
+return nodes(opened).get(0);
     }
 
     private static List<Node> nodes(Backend backend) {

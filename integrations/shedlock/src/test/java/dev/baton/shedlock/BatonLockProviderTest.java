@@ -18,7 +18,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(BatonExtension.class)
 class BatonLockProviderTest {
-    private static final LockConfiguration JOB =
+    private final LockConfiguration job =
             new LockConfiguration(Instant.now(), "job", ofMinutes(10), ofMinutes(1));
 
     @Test
@@ -27,7 +27,7 @@ class BatonLockProviderTest {
         AtomicInteger runs = new AtomicInteger();
         for (int seconds : new int[] {0, 30, 31}) {
             fixture.advance(ofSeconds(seconds));
-            executor.executeWithLock((Runnable) runs::incrementAndGet, JOB);
+            executor.executeWithLock((Runnable) runs::incrementAndGet, job);
         }
         assertThat(runs).hasValue(2);
     }
@@ -35,14 +35,14 @@ class BatonLockProviderTest {
     @Test
     void lockEndsAtItsMostTimeUnlessExtended(Baton baton, BatonFixture fixture) {
         BatonLockProvider provider = new BatonLockProvider(baton);
-        SimpleLock extended = provider.lock(JOB)
+        SimpleLock extended = provider.lock(job)
                 .orElseThrow()
                 .extend(ofMinutes(20), Duration.ZERO)
                 .orElseThrow();
         fixture.advance(ofMinutes(11));
-        assertThat(provider.lock(JOB)).isEmpty();
+        assertThat(provider.lock(job)).isEmpty();
         fixture.advance(ofMinutes(10));
-        assertThat(provider.lock(JOB)).isPresent();
+        assertThat(provider.lock(job)).isPresent();
         assertThat(extended.extend(ofMinutes(20), Duration.ZERO)).isEmpty();
     }
 }

@@ -70,7 +70,7 @@ final class GuardPostProcessor extends AbstractBeanFactoryAwareAdvisingPostProce
 
     @Override
     public void afterSingletonsInstantiated() {
-        plans.values().forEach(Supplier::get);
+        plans.values().forEach(plan -> requireNonNull(plan.get()));
     }
 
     /** A plan needs the client and the codecs, which may be made after its bean. */

@@ -80,7 +80,8 @@ class LettuceFactoryTckTest extends BackendTck {
         }
     }
 
-    public static final class Provider extends FactoryProvider {
+    @SuppressWarnings("deprecation") // Spring's way to rotate credentials
+public static final class Provider extends FactoryProvider {
         @Override
         public String name() {
             return "spring-lettuce";

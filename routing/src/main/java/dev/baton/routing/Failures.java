@@ -7,11 +7,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds and reads the SPI's exceptions. */
 public final class Failures {
-    private static final Pattern LOGIN_REFUSED = Pattern.compile("(WRONGPASS|NOAUTH) [^.]*");
+    private static final Pattern LOGIN_REFUSED = Pattern.compile("(WRONGPASS|NOAUTH) [^.\n]*");
 
     private Failures() {}
 
@@ -50,8 +51,8 @@ public final class Failures {
         }
         Throwable root = root(cause);
         // The application's client logs in by itself, and reports a refusal in its own way.
-        Matcher refusal = LOGIN_REFUSED.matcher(String.valueOf(root.getMessage()));
-        if (refusal.lookingAt()) {
+        Matcher refusal = LOGIN_REFUSED.matcher(messages(cause));
+        if (refusal.find()) {
             return new ServerErrorException(refusal.group(), null);
         }
         String reason = root.getMessage() == null ? root.toString() : root.getMessage();
@@ -80,5 +81,11 @@ public final class Failures {
             }
         });
         return result;
+    }
+
+    private static String messages(Throwable failure) {
+        return Stream.concat(Stream.ofNullable(failure.getCause()), Stream.of(failure.getSuppressed()))
+                .map(Failures::messages)
+                .reduce(String.valueOf(failure.getMessage()), (all, next) -> all + "\n" + next);
     }
 }

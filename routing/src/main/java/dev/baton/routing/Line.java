@@ -72,7 +72,7 @@ final class Line {
                 reply.complete(value);
             } else {
                 RuntimeException translated = connection.translate(Failures.unwrap(failure));
-                retireIfHopeless(Failures.reply(translated));
+                retireIfHopeless(translated);
                 reply.completeExceptionally(translated);
             }
             if (retired && unanswered.isEmpty()) {
@@ -83,7 +83,12 @@ final class Line {
     }
 
     /** A new connection may do better: the name may lead to the new primary by now, and credentials rotate. */
-    private void retireIfHopeless(String error) {
+    private void retireIfHopeless(RuntimeException failure) {
+        String error = Failures.reply(failure);
+        // An application's client may time a call out before this line has noticed the silence.
+        if (failure instanceof MaybeSentException) {
+            retired = true;
+        }
         // Redis 6.2 puts a script's name before the code.
         if (error.contains("READONLY ") || error.startsWith("MASTERDOWN") || error.startsWith("NOAUTH")) {
             retired = true;

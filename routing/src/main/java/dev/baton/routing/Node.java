@@ -65,11 +65,15 @@ final class Node {
         CompletableFuture<Line> connected = closed
                 ? CompletableFuture.failedFuture(Failures.closed())
                 : threads.blocking(() -> connect(forSubscribing));
-        // An application's client may wait far longer for a server that has fallen silent.
-        Future<?> patience = threads.after(
-                timeout,
-                () -> ready.completeExceptionally(new NotSentException(
-                        "Cannot connect to " + name + ": no answer within " + timeout.toMillis() + " ms", null)));
+        // An application's client may wait far longer for a server that has fallen silent. The first connection is let
+        // be, since it also loads the driver's classes.
+        Future<?> patience = lines.isEmpty()
+                ? ready.copy()
+                : threads.after(
+                        timeout,
+                        () -> ready.completeExceptionally(new NotSentException(
+                                "Cannot connect to " + name + ": no answer within " + timeout.toMillis() + " ms",
+                                null)));
         connected.whenComplete((line, failure) -> {
             patience.cancel(false);
             if (failure == null) {

@@ -206,7 +206,8 @@ public final class DisruptionRules {
     }
 
     private static Baton patientClient(Stage stage) {
-        return stage.client(builder -> builder.callTimeout(Duration.ofSeconds(15)));
+        return stage.client(
+                builder -> builder.callTimeout(Duration.ofSeconds(15)).startWhileDown(true));
     }
 
     private static Baton hastyClient(Stage stage) {

@@ -6,6 +6,7 @@ import static dev.baton.spi.Endpoint.Topology.SENTINEL;
 import dev.baton.spi.BackendProvider;
 import dev.baton.spi.Endpoint;
 import dev.baton.tck.BackendTck;
+import dev.baton.tck.server.Server;
 import javax.net.ssl.SSLParameters;
 import org.springframework.data.redis.connection.RedisClusterConfiguration;
 import org.springframework.data.redis.connection.RedisConfiguration;
@@ -40,9 +41,15 @@ class JedisFactoryTckTest extends BackendTck {
                 client.useSsl().sslSocketFactory(context.getSocketFactory()).sslParameters(parameters);
             });
             if (endpoint.credentials().isPresent()) {
-                client.customizeClientConfig(config -> config.credentialsProvider(() -> endpoint.credentials()
-                        .map(login -> new DefaultRedisCredentials(login.user().orElse(null), login.password()))
-                        .orElseThrow()));
+                client.customizeClientConfig(config -> {
+                    // Spring calls this for the sentinels' settings too.
+                    if (!Server.SENTINEL_PASSWORD.equals(config.build().getPassword())) {
+                        config.credentialsProvider(() -> endpoint.credentials()
+                                .map(login ->
+                                        new DefaultRedisCredentials(login.user().orElse(null), login.password()))
+                                .orElseThrow());
+                    }
+                });
             }
             return switch (endpoint.topology()) {
                 case CLUSTER -> new JedisConnectionFactory((RedisClusterConfiguration) servers, client.build());

@@ -81,7 +81,7 @@ class LettuceFactoryTckTest extends BackendTck {
     }
 
     @SuppressWarnings("deprecation") // Spring's way to rotate credentials
-public static final class Provider extends FactoryProvider {
+    public static final class Provider extends FactoryProvider {
         @Override
         public String name() {
             return "spring-lettuce";

@@ -3,7 +3,6 @@ package dev.baton.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import dev.baton.Baton;
 import dev.baton.UnavailableException;
 import dev.baton.core.Batons;
@@ -102,8 +101,8 @@ final class Session implements AutoCloseable {
         like.credentials().ifPresent(login -> other.credentials(() -> login));
         like.sslContext().ifPresent(other::sslContext);
         Backend opened = DRIVER.open(other.build());
-others.add(opened);
-return nodes(opened).get(0);
+        others.add(opened);
+        return nodes(opened).get(0);
     }
 
     private static List<Node> nodes(Backend backend) {

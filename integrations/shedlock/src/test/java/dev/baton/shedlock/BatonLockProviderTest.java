@@ -18,8 +18,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(BatonExtension.class)
 class BatonLockProviderTest {
-    private final LockConfiguration job =
-            new LockConfiguration(Instant.now(), "job", ofMinutes(10), ofMinutes(1));
+    private final LockConfiguration job = new LockConfiguration(Instant.now(), "job", ofMinutes(10), ofMinutes(1));
 
     @Test
     void jobRunsOnceUntilItsLeastTimeHasPassed(Baton baton, BatonFixture fixture) {

@@ -3,14 +3,18 @@ package com.example.vertx;
 import dev.baton.spi.Endpoint;
 import io.netty.handler.ssl.ApplicationProtocolConfig;
 import io.netty.handler.ssl.ClientAuth;
+import io.netty.handler.ssl.DelegatingSslContext;
 import io.netty.handler.ssl.IdentityCipherSuiteFilter;
 import io.netty.handler.ssl.JdkSslContext;
+import io.netty.handler.ssl.SslContext;
 import io.vertx.core.net.JdkSSLEngineOptions;
 import io.vertx.core.spi.tls.SslContextFactory;
 import io.vertx.redis.client.ProtocolVersion;
 import io.vertx.redis.client.RedisOptions;
 import java.net.InetSocketAddress;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLParameters;
 
 /** Translates an endpoint for Vert.x. */
 final class Options {
@@ -52,7 +56,7 @@ final class Options {
 
         @Override
         public SslContextFactory sslContextFactory() {
-            return () -> new JdkSslContext(
+            SslContext given = new JdkSslContext(
                     context,
                     true,
                     null,
@@ -61,6 +65,15 @@ final class Options {
                     ClientAuth.NONE,
                     null,
                     false);
+            // Vert.x leaves the check of the host name to whoever makes the context.
+            return () -> new DelegatingSslContext(given) {
+                @Override
+                protected void initEngine(SSLEngine engine) {
+                    SSLParameters parameters = engine.getSSLParameters();
+                    parameters.setEndpointIdentificationAlgorithm("HTTPS");
+                    engine.setSSLParameters(parameters);
+                }
+            };
         }
     }
 }

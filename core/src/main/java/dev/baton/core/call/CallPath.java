@@ -35,6 +35,7 @@ import java.util.function.Consumer;
  */
 public final class CallPath {
     private static final int BYTES_PER_CALL = 4096;
+    private static final int BACKLOG = 100;
 
     final Timers realTime = new Timers("baton-timer", System::nanoTime);
     final Window window = new Window();
@@ -229,6 +230,11 @@ public final class CallPath {
         } finally {
             handover.close();
         }
+    }
+
+    /** Returns whether so many calls are unanswered that a new one may be long in getting its turn. */
+    public boolean isBacklogged() {
+        return exchanges.size() > BACKLOG;
     }
 
     boolean isStopped() {

@@ -171,7 +171,10 @@ final class Acquisition {
             long validUntil = grant.anchor().notBefore(grant.time());
             if (grant.kind() == Ticket.Kind.HANDED) {
                 joinedLine();
+                // Behind a backlog the first renewal could come too late, and the caller would lose what it had just
+                // got.
                 if (lock.acceptsShortGrant()
+                        && !path.isBacklogged()
                         && Math.min(
                                         validUntil - path.timers().now(),
                                         lock.term().toNanos())

@@ -195,6 +195,9 @@ public final class RefusalRules {
             text = "So does a write to a server that is loading its data.")
     public void loading(Stage stage) {
         Server server = stage.server();
+        if (!server.hasFunctions()) {
+            stage.skip("Redis 6 cannot be made to answer often enough while it loads");
+        }
         server.command("EVAL", "for i = 1, 3000 do redis.call('SET', 'filler' .. i, string.rep(i, 100)) end", "0");
         server.command("CONFIG", "SET", "key-load-delay", "1000");
         server.command("CONFIG", "SET", "loading-process-events-interval-bytes", "1024");

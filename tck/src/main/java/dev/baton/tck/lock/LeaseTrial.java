@@ -5,6 +5,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
 import dev.baton.Baton;
+import dev.baton.UnavailableException;
 import dev.baton.lock.DistributedLock;
 import dev.baton.lock.Lease;
 import dev.baton.lock.LeaseOptions;
@@ -25,7 +26,7 @@ import net.jqwik.api.Tuple;
 /** Waits for the lock, holds it and lets it go or lapse. A lease is valid for as long as it says that it is held. */
 record LeaseTrial(String name, History<String> history) implements Trial<LeaseTrial.Step> {
     private static final String HOLD = "hold";
-    private static final Duration BRIEF_TERM = ofMillis(15);
+    static final Duration BRIEF_TERM = ofMillis(15);
 
     /** If the step {@code lapses}, its lease has a brief term and is held to the end of it. */
     record Step(int waitMillis, boolean lapses, boolean releases) {}
@@ -53,10 +54,22 @@ record LeaseTrial(String name, History<String> history) implements Trial<LeaseTr
         return history.record(
                         thread,
                         "tryAcquireWithin(" + wait.toMillis() + " ms)",
-                        () -> lock.tryAcquireWithin(wait),
+                        () -> ask(lock, wait),
                         lease -> lease.map(held -> "token " + held.fencingToken())
                                 .orElse("none"))
                 .flatMap(lease -> lease);
+    }
+
+    /** A brief term can pass before its grant arrives. The call then rightly fails, and has gained no lease. */
+    static Optional<Lease> ask(DistributedLock lock, Duration wait) {
+        try {
+            return lock.tryAcquireWithin(wait);
+        } catch (UnavailableException e) {
+            if (String.valueOf(e.getMessage()).endsWith(BRIEF_TERM + " is too short")) {
+                return Optional.empty();
+            }
+            throw e;
+        }
     }
 
     private void hold(Lease lease, int thread, Duration time) {

@@ -11,7 +11,6 @@ import dev.baton.tck.history.Call;
 import dev.baton.tck.history.History;
 import dev.baton.tck.history.Property;
 import dev.baton.tck.history.Trial;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,7 +20,6 @@ import net.jqwik.api.Tuple;
 
 /** Leases that each take a share of some resources, which are never shared out beyond their capacity. */
 record ShareTrial(String name, History<Object> history, ShareTrial.Claim whole) implements Trial<ShareTrial.Step> {
-    private static final Duration BRIEF_TERM = ofMillis(15);
 
     interface Locks {
         DistributedLock of(Baton client, String name, LeaseOptions options);
@@ -54,19 +52,19 @@ record ShareTrial(String name, History<Object> history, ShareTrial.Claim whole) 
     }
 
     private boolean use(Baton client, int thread, Step step) {
-        DistributedLock lock =
-                step.claim.locks.of(client, name, step.lapses ? fixedTerm(BRIEF_TERM) : LeaseOptions.defaults());
+        DistributedLock lock = step.claim.locks.of(
+                client, name, step.lapses ? fixedTerm(LeaseTrial.BRIEF_TERM) : LeaseOptions.defaults());
         Optional<Lease> granted = history.record(
                         thread,
                         "ask for " + step.claim,
-                        () -> lock.tryAcquireWithin(ofMillis(step.waitMillis)),
+                        () -> LeaseTrial.ask(lock, ofMillis(step.waitMillis)),
                         Optional::isPresent)
                 .flatMap(lease -> lease);
         granted.ifPresent(lease -> {
             LeaseTrial.watch(
                     history,
                     lease,
-                    step.lapses ? BRIEF_TERM.multipliedBy(3) : ofMillis(2),
+                    step.lapses ? LeaseTrial.BRIEF_TERM.multipliedBy(3) : ofMillis(2),
                     (from, to) -> new Call<>(thread, step.claim, from, to, Call.Outcome.RETURNED, "held"));
             history.record(thread, "release()", lease::release);
         });

@@ -198,9 +198,10 @@ final class BackendMutants {
                             .sslContext(Certificate.trust(Certificate.LOOPBACK))
                             .build())),
             scripts(
-                    "long keys are refused",
+                    "long words are refused",
                     "CALL-9",
-                    call -> call.keys().get(0).length > 512
+                    call -> Stream.concat(call.keys().stream(), call.arguments().stream())
+                                    .anyMatch(word -> word.length > 512)
                             ? failedFuture(new ServerErrorException("ERR key too long", null))
                             : call.proceed()),
             scripts(

@@ -79,8 +79,13 @@ final class DataMutants {
             script("everyone is first", "DEDUP-1", "applies = not stored\nelseif", "applies = true\nelseif"),
             script("any attempt may end the work", "DEDUP-2", "local mine = owner == attempt", "local mine = true"),
             script(
+                    "a sent message is never due",
+                    "QUEUE-1 QUEUE-2 QUEUE-3",
+                    "redis.call('ZADD', due, unpack(new_due))",
+                    ""),
+            script(
                     "a delay is ignored",
-                    "QUEUE-1 QUEUE-2 QUEUE-3 QUEUE-4 QUEUE-11 QUEUE-13",
+                    "QUEUE-4 QUEUE-11 QUEUE-13",
                     "return delay == 0 and millis or math.ceil(now / 1000) + delay",
                     "return millis"),
             script(

@@ -62,7 +62,11 @@ class MutantTest {
         List<Trial> trials = all().flatMap(mutant -> clauses.stream()
                         .filter(clause -> mutant.rules().contains(clause.id()))
                         .map(clause -> {
-                            String backend = clause.needs(Need.MOVABLE_CLOCK) ? "embedded" : "jedis";
+                            // On a real clock, LIMIT-4 must excuse as much refill as the machine has stalled for.
+                            String backend = clause.needs(Need.MOVABLE_CLOCK)
+                                            || clause.id().equals("LIMIT-4")
+                                    ? "embedded"
+                                    : "jedis";
                             return quick.plan(new MutantProvider(mutant, backend), List.of(clause))
                                     .get(0);
                         }))

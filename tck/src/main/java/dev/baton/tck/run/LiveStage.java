@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.baton.Baton;
+import dev.baton.BatonException;
 import dev.baton.Credentials;
 import dev.baton.core.Batons;
 import dev.baton.spi.Backend;
@@ -32,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
@@ -47,6 +49,8 @@ import org.opentest4j.TestAbortedException;
 final class LiveStage implements Stage {
     // The first client on a driver loads its classes as it connects, which takes seconds on a busy machine.
     private static final Duration COLD_START = ofSeconds(20);
+
+    private static final Map<Class<?>, Boolean> WARM = new ConcurrentHashMap<>();
 
     private final Trial trial;
     private final Settings settings;
@@ -75,6 +79,7 @@ final class LiveStage implements Stage {
 
     /** Runs the rule, and fails it if a fault that it set never struck. */
     void perform() throws Throwable {
+        WARM.computeIfAbsent(provider().getClass(), type -> warmUp());
         if (trial.clause().needs(Need.PUB_SUB)) {
             Backend backend = provider().open(endpoint());
             backend.close();
@@ -248,6 +253,16 @@ final class LiveStage implements Stage {
     @Override
     public void shiftServerClock(Duration shift) {
         clock().shiftServerClock(shift);
+    }
+
+    /** Keeps a driver's cold start out of the rules' timeouts. If it cannot connect, the rules will say why. */
+    private boolean warmUp() {
+        try {
+            client(builder -> builder.callTimeout(COLD_START)).close();
+            return true;
+        } catch (BatonException e) {
+            return false;
+        }
     }
 
     private SimulatedTime clock() {

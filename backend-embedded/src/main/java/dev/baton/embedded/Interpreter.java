@@ -44,7 +44,7 @@ final class Interpreter {
         } catch (IOException | LinkageError e) {
             throw new ConfigurationException(
                     "The embedded backend cannot load Lua's native library, which needs Linux with glibc, macOS or"
-                            + " Windows, and lua51-platform on the class path and not the module path. Elsewhere, run a"
+                            + " Windows, and lua51-platform and gdx-jnigen-loader on the class path and not the module path. Elsewhere, run a"
                             + " server and use baton-backend-jedis, -lettuce or -redisson. The cause: " + e,
                     e);
         }

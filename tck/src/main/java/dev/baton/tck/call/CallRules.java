@@ -301,6 +301,7 @@ public final class CallRules {
         requireRefused("payload", () -> queue.async().send("12345"));
         assertThat(stage.keys()).isEmpty();
 
+        assertThat(client.counter("x".repeat(1024)).add(1)).isOne();
         Duration longest = ofDays(3653);
         queue.sendAfter("1234", longest);
         assertThat(queue.poll()).isEmpty();

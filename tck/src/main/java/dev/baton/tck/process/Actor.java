@@ -12,10 +12,12 @@ import dev.baton.BatonException;
 import dev.baton.BatonListener;
 import dev.baton.lock.DistributedLock;
 import dev.baton.lock.Lease;
+import dev.baton.lock.LeaseOptions;
 import dev.baton.queue.Delivery;
 import dev.baton.queue.PayloadCodec;
 import dev.baton.queue.QueueOptions;
 import dev.baton.queue.WorkQueue;
+import dev.baton.tck.lock.Kind;
 import dev.baton.tck.server.Signal;
 import dev.baton.tck.stage.Child;
 import dev.baton.tck.stage.Stage;
@@ -130,9 +132,13 @@ public final class Actor {
                     }
                     case FINISH -> finish.get();
                     case CROWD -> {
-                        IntStream.range(0, 100)
-                                .forEach(i -> client.lock(NAME).async().acquire());
-                        acquires.acquireUninterruptibly(100);
+                        int waiters = 100 * Kind.values().length;
+                        IntStream.range(0, waiters)
+                                .mapToObj(Kind::at)
+                                .forEach(kind -> kind.of(client, kind.name(), LeaseOptions.defaults())
+                                        .async()
+                                        .acquire());
+                        acquires.acquireUninterruptibly(waiters);
                         yield "in line";
                     }
                 };

@@ -1,6 +1,6 @@
 package dev.baton.tck.process;
 
-import static dev.baton.tck.call.Calls.outcome;
+import static dev.baton.tck.call.Calls.outcomes;
 import static dev.baton.tck.stage.Need.REAL_SERVER;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,12 +12,15 @@ import dev.baton.queue.Delivery;
 import dev.baton.queue.PayloadCodec;
 import dev.baton.queue.WorkQueue;
 import dev.baton.tck.call.Tally;
+import dev.baton.tck.lock.Kind;
 import dev.baton.tck.server.Signal;
 import dev.baton.tck.stage.Rule;
 import dev.baton.tck.stage.Stage;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** The rules for separate processes. */
 public final class ProcessRules {
@@ -71,14 +74,21 @@ public final class ProcessRules {
     public void deadCrowd(Stage stage) {
         Actor actor = actor(stage);
         Tally tally = new Tally(stage);
-        DistributedLock lock = stage.client(builder -> builder.listener(tally)).lock(Actor.NAME);
-        Lease first = lock.acquire();
+        Baton client = stage.client(builder -> builder.listener(tally));
+        List<DistributedLock> locks = Stream.of(Kind.values())
+                .map(kind -> kind.rival(client, kind.name()))
+                .toList();
+        actor.ask(Actor.Cue.READY);
+        List<Lease> first = locks.stream().map(DistributedLock::acquire).toList();
         actor.ask(Actor.Cue.CROWD);
-        var live = lock.async().tryAcquireWithin(ofSeconds(8));
-        tally.await("lock/acquire", 2);
+        var live = locks.stream()
+                .map(lock -> lock.async().tryAcquireWithin(PATIENCE))
+                .toList();
+        // The multi-lock's first lease took two calls.
+        tally.await("lock/acquire", 2 * locks.size() + 1);
         actor.kill();
-        assertThat(first.release()).isTrue();
-        assertThat(outcome(live)).isPresent();
+        first.forEach(lease -> assertThat(lease.release()).isTrue());
+        assertThat(outcomes(live)).allMatch(Optional::isPresent);
     }
 
     private static void takeOver(Stage stage, Actor actor, Consumer<Actor> mishap, Runnable meanwhile) {

@@ -14,6 +14,7 @@ import dev.baton.spi.MaybeSentException;
 import dev.baton.spi.NotSentException;
 import dev.baton.spi.ServerErrorException;
 import dev.baton.tck.server.Certificate;
+import dev.baton.tck.server.Endpoints;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -113,7 +114,7 @@ final class BackendMutants {
                     "every call goes to the first seed",
                     "SPI-8 SPI-9 TOPO-3 TOPO-15",
                     (sound, endpoint) -> sound.apply(
-                            copy(endpoint, STANDALONE, endpoint.addresses().subList(0, 1))
+                            plainCopy(endpoint, STANDALONE, endpoint.addresses().subList(0, 1))
                                     .build())),
             calls(
                     "a failed connection stays failed",
@@ -130,8 +131,8 @@ final class BackendMutants {
             opening(
                     "no timeout",
                     "SPI-12",
-                    (sound, endpoint) ->
-                            sound.apply(copy(endpoint).timeout(ofHours(1)).build())),
+                    (sound, endpoint) -> sound.apply(
+                            Endpoints.copy(endpoint).timeout(ofHours(1)).build())),
             calls(
                     "close does nothing",
                     "SPI-13 SPI-14 CALL-10",
@@ -158,7 +159,7 @@ final class BackendMutants {
             opening(
                     "the password is URL-decoded",
                     "TOPO-1",
-                    (sound, endpoint) -> sound.apply(copy(endpoint)
+                    (sound, endpoint) -> sound.apply(Endpoints.copy(endpoint)
                             .credentials(() -> Credentials.of(endpoint.credentials()
                                     .map(Credentials::password)
                                     .orElse("")
@@ -181,20 +182,22 @@ final class BackendMutants {
             opening(
                     "the database is ignored",
                     "TOPO-4",
-                    (sound, endpoint) -> sound.apply(copy(endpoint).database(0).build())),
+                    (sound, endpoint) ->
+                            sound.apply(Endpoints.copy(endpoint).database(0).build())),
             opening("credentials are read once", "TOPO-5", (sound, endpoint) -> {
                 Credentials first = endpoint.credentials().orElseThrow();
-                return sound.apply(copy(endpoint).credentials(() -> first).build());
+                return sound.apply(
+                        Endpoints.copy(endpoint).credentials(() -> first).build());
             }),
             opening(
                     "TLS is ignored",
                     "TOPO-6",
-                    (sound, endpoint) -> sound.apply(copy(endpoint, endpoint.topology(), endpoint.addresses())
+                    (sound, endpoint) -> sound.apply(plainCopy(endpoint, endpoint.topology(), endpoint.addresses())
                             .build())),
             opening(
                     "the SSLContext is not the given one",
                     "TOPO-7",
-                    (sound, endpoint) -> sound.apply(copy(endpoint)
+                    (sound, endpoint) -> sound.apply(Endpoints.copy(endpoint)
                             .sslContext(Certificate.trust(Certificate.LOOPBACK))
                             .build())),
             scripts(
@@ -262,13 +265,8 @@ final class BackendMutants {
         });
     }
 
-    private static Endpoint.Builder copy(Endpoint endpoint) {
-        Endpoint.Builder copy = copy(endpoint, endpoint.topology(), endpoint.addresses());
-        endpoint.sslContext().ifPresent(copy::sslContext);
-        return copy;
-    }
-
-    private static Endpoint.Builder copy(
+    /** Returns a copy at other addresses, and without TLS. */
+    private static Endpoint.Builder plainCopy(
             Endpoint endpoint, Endpoint.Topology topology, List<InetSocketAddress> addresses) {
         Endpoint.Builder copy = Endpoint.builder(topology)
                 .name(endpoint.name())

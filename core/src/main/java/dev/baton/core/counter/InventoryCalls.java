@@ -35,9 +35,9 @@ import java.util.function.Function;
 record InventoryCalls(Form form, Route reads, Route writes) implements Inventory.Async {
     private static final int AGAIN = -1;
 
-    /** By the scripts' numbers. The last is a lapse that was acknowledged. */
     private static final OrderResult.Outcome[] OUTCOMES = OrderResult.Outcome.values();
 
+    /** By the scripts' numbers. The last is a lapse that was acknowledged. */
     private static final OrderState[] STATES = {
         OrderState.RESERVED,
         OrderState.SOLD,

@@ -9,11 +9,13 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.baton.Credentials;
+import dev.baton.lua.Script;
 import dev.baton.spi.Endpoint;
 import dev.baton.spi.MaybeSentException;
 import dev.baton.spi.NotSentException;
 import dev.baton.spi.ServerErrorException;
 import dev.baton.tck.server.Certificate;
+import dev.baton.tck.server.Connection;
 import dev.baton.tck.server.Endpoints;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
@@ -22,6 +24,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -118,7 +121,7 @@ final class BackendMutants {
                                     .build())),
             calls(
                     "a failed connection stays failed",
-                    "SPI-11 TOPO-9 TOPO-10 TOPO-11 TOPO-12 TOPO-13 CALL-6 LOCK-9 WORKER-3 LIMIT-17",
+                    "SPI-11 TOPO-10 CALL-6 LOCK-9 WORKER-3 LIMIT-17",
                     () -> call -> call.isScript()
                             ? call.send().whenComplete((reply, failure) -> {
                                 if (failure != null
@@ -128,6 +131,28 @@ final class BackendMutants {
                                 }
                             })
                             : call.proceed()),
+            calls("a script is sent only once", "TOPO-9", () -> {
+                Set<Object> sent = ConcurrentHashMap.newKeySet();
+                return call -> {
+                    if (!call.is("eval")) {
+                        return call.proceed();
+                    }
+                    String source = (String) call.args()[0];
+                    return sent.contains(source)
+                            ? call.sound().evalSha(Script.digestOf(source), call.keys(), call.arguments())
+                            : call.send().whenComplete((reply, failure) -> sent.add(source));
+                };
+            }),
+            opening("the sentinels are asked only once", "TOPO-11 TOPO-12 TOPO-13", (sound, endpoint) -> {
+                try (Connection sentinel = Connection.to(endpoint.addresses().get(0), endpoint)) {
+                    List<?> primary =
+                            (List<?>) sentinel.command("SENTINEL", "GET-MASTER-ADDR-BY-NAME", endpoint.name());
+                    InetSocketAddress address = InetSocketAddress.createUnresolved(
+                            (String) primary.get(0), Integer.parseInt((String) primary.get(1)));
+                    return sound.apply(
+                            plainCopy(endpoint, STANDALONE, List.of(address)).build());
+                }
+            }),
             opening(
                     "no timeout",
                     "SPI-12",

@@ -19,11 +19,15 @@ import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
 
-/** Requests under brief limits. The calls that lie wholly in any span of time get no more than that span allows. */
+/** Requests under limits that come and go. The calls that lie wholly in any span of time get no more than that span allows. */
 record LimitTrial(String name, History<LimitTrial.Step> history) implements Trial<LimitTrial.Step> {
     private static final Duration PERIOD = ofMillis(40);
-    private static final List<Limit> LIMITS =
-            List.of(fixedWindow(4, PERIOD), slidingWindow(4, PERIOD), tokenBucket(4, PERIOD));
+    // A slow machine may never reach the brief limits. It reaches the last at any pace.
+    private static final List<Limit> LIMITS = List.of(
+            fixedWindow(4, PERIOD),
+            slidingWindow(4, PERIOD),
+            tokenBucket(4, PERIOD),
+            tokenBucket(4, Duration.ofDays(1)));
 
     record Step(Limit limit, int permits, int pauseMillis) {
         @Override

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.DoubleSupplier;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
@@ -24,27 +25,36 @@ final class Footprint {
     private Footprint() {}
 
     static List<Table> memory(Plan plan) {
-        Table table =
-                new Table("memory", "contender", "bytes per subject", "keys per subject", "expiring keys per subject");
+        Table table = new Table(
+                "memory",
+                "contender",
+                "bytes per subject",
+                "after a second request",
+                "keys per subject",
+                "expiring keys per subject");
         int subjects = plan.sized(50_000);
         Map<String, Function<Bed, Function<String, BooleanSupplier>>> field = ImmutableMap.of(
                 "Baton",
-                bed -> LimitContenders.baton(bed, "jedis", ofHours(1)),
+                bed -> LimitContenders.baton(bed, "jedis", 100, ofHours(1)),
                 "RRateLimiter",
-                bed -> LimitContenders.redisson(bed, ofHours(1)),
+                bed -> LimitContenders.redisson(bed, 100, ofHours(1)),
                 "Bucket4j",
-                bed -> LimitContenders.bucket4j(bed, ofHours(1), false));
+                bed -> LimitContenders.bucket4j(bed, 100, ofHours(1), false));
         field.forEach((name, open) -> {
             try (Bed bed = new Bed(Bed.Layout.LOOPBACK)) {
                 var limiters = open.apply(bed);
                 verify(limiters.apply("first").getAsBoolean());
                 double before = bed.memory();
-                IntStream.range(0, subjects)
-                        .parallel()
-                        .forEach(i -> verify(limiters.apply("user:" + i).getAsBoolean()));
+                DoubleSupplier askAll = () -> {
+                    IntStream.range(0, subjects)
+                            .parallel()
+                            .forEach(i -> verify(limiters.apply("user:" + i).getAsBoolean()));
+                    return (bed.memory() - before) / subjects;
+                };
                 table.add(
                         name,
-                        (bed.memory() - before) / subjects,
+                        askAll.getAsDouble(),
+                        askAll.getAsDouble(),
                         bed.info("db0:keys=") / subjects,
                         bed.info("db0:.*expires=") / subjects);
             }

@@ -25,29 +25,29 @@ final class LimitContenders {
 
     static List<Contender> of(Bed bed, int subjects) {
         return Contender.field(
-                driver -> ask(Contender.BATON + driver, subjects, baton(bed, driver, ofSeconds(1))),
-                ask("RRateLimiter", subjects, redisson(bed, ofSeconds(1))),
-                ask("Bucket4j", subjects, bucket4j(bed, ofSeconds(1), subjects == 1)));
+                driver -> ask(Contender.BATON + driver, subjects, baton(bed, driver, AMOUNT, ofSeconds(1))),
+                ask("RRateLimiter", subjects, redisson(bed, AMOUNT, ofSeconds(1))),
+                ask("Bucket4j", subjects, bucket4j(bed, AMOUNT, ofSeconds(1), subjects == 1)));
     }
 
-    static Function<String, BooleanSupplier> baton(Bed bed, String driver, Duration period) {
-        RateLimiter limiter = bed.baton(driver).limiter(driver.substring(0, 3), Limit.tokenBucket(AMOUNT, period));
+    static Function<String, BooleanSupplier> baton(Bed bed, String driver, long amount, Duration period) {
+        RateLimiter limiter = bed.baton(driver).limiter(driver.substring(0, 3), Limit.tokenBucket(amount, period));
         return subject -> () -> limiter.tryAcquire(subject).allowed();
     }
 
-    static Function<String, BooleanSupplier> redisson(Bed bed, Duration period) {
+    static Function<String, BooleanSupplier> redisson(Bed bed, long amount, Duration period) {
         var client = bed.redisson();
         return subject -> {
             RRateLimiter limiter = client.getRateLimiter("api:" + subject);
-            limiter.trySetRate(RateType.OVERALL, AMOUNT, period);
+            limiter.trySetRate(RateType.OVERALL, amount, period);
             return limiter::tryAcquire;
         };
     }
 
-    static Function<String, BooleanSupplier> bucket4j(Bed bed, Duration period, boolean batching) {
+    static Function<String, BooleanSupplier> bucket4j(Bed bed, long amount, Duration period, boolean batching) {
         var buckets = bed.bucket4j();
         BucketConfiguration limit = BucketConfiguration.builder()
-                .addLimit(each -> each.capacity(AMOUNT).refillGreedy(AMOUNT, period))
+                .addLimit(each -> each.capacity(amount).refillGreedy(amount, period))
                 .build();
         return subject -> {
             var builder = batching ? buckets.builder().withOptimization(Optimizations.batching()) : buckets.builder();

@@ -9,8 +9,9 @@ import java.time.Duration;
  * @param smoke whether everything is tiny, so that the run shows only that it works
  */
 record Plan(Bed.Layout layout, int rounds, Duration round, String only, boolean smoke) {
+    /** Returns the most rounds that a warm-up takes. */
     int warmUps() {
-        return smoke ? 0 : 3;
+        return smoke ? 0 : 20;
     }
 
     int sized(int size) {

@@ -1,6 +1,8 @@
 package dev.baton.bench;
 
 import com.google.common.primitives.Longs;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -34,13 +36,10 @@ final class Race {
                     .filter(each -> each.name().matches(plan.only()))
                     .map(each -> new Race(workload, bed, each))
                     .toList();
-            for (int round = -plan.warmUps(); round < plan.rounds(); round++) {
-                System.err.printf(
-                        "%s: %s%n",
-                        workload.name(), round < 0 ? "warming up" : "round " + (round + 1) + " of " + plan.rounds());
-                for (Race race : races) {
-                    race.round(plan.round(), round >= 0);
-                }
+            warmUp(workload, races, plan);
+            for (int round = 1; round <= plan.rounds(); round++) {
+                System.err.printf("%s: round %d of %d%n", workload.name(), round, plan.rounds());
+                races.forEach(race -> race.round(plan.round(), true));
             }
             races.forEach(race -> race.contender.check().accept(race.done));
             Table figures = new Table(
@@ -55,6 +54,19 @@ final class Race {
                     "fairness");
             races.forEach(race -> race.report(figures));
             return List.of(figures, ratios(workload, races));
+        }
+    }
+
+    /** Goes on until the JIT compiler has all but finished. Among so many threads it can take a core for a minute. */
+    private static void warmUp(Workload workload, List<Race> races, Plan plan) {
+        CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+        long quiet = plan.round().toMillis() * races.size() / 20;
+        long compiling = Long.MAX_VALUE;
+        for (int round = 0; round < plan.warmUps() && compiling > quiet; round++) {
+            long before = compiler.getTotalCompilationTime();
+            races.forEach(race -> race.round(plan.round(), false));
+            compiling = compiler.getTotalCompilationTime() - before;
+            System.err.printf("%s: warming up, %d ms compiling%n", workload.name(), compiling);
         }
     }
 

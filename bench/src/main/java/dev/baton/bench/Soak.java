@@ -26,7 +26,7 @@ final class Soak {
             clients.forEach(client -> client.queue("jobs", PayloadCodec.utf8())
                     .work(WorkerOptions.defaults().withConcurrency(2), delivery -> {}));
             // Receipts are keys, so the key count can be steady only if the pace is.
-            var pace = com.google.common.util.concurrent.RateLimiter.create(300);
+            var pace = com.google.common.util.concurrent.RateLimiter.create(100);
             AtomicLong ids = new AtomicLong();
             for (int minute = 1; minute <= MINUTES; minute++) {
                 Crowd.run(6, ofMillis(plan.sized(60_000)), thread -> {

@@ -29,8 +29,8 @@ final class Sources {
             return;
         }
         for (String line : read(part + ".lua").lines().toList()) {
-            if (line.startsWith(INCLUDE)) {
-                append(line.substring(INCLUDE.length()), text, included);
+            if (line.strip().startsWith(INCLUDE)) {
+                append(line.strip().substring(INCLUDE.length()), text, included);
             } else if (!line.isBlank() && !line.strip().startsWith("--")) {
                 text.append(line).append('\n');
             }

@@ -27,11 +27,11 @@ final class DataMutants {
             script(
                     "a bucket drops its fractions",
                     "LIMIT-4",
-                    "used + permits, earned, at)",
-                    "used + permits, 0, at)",
+                    "used + permits, at, earned,",
+                    "used + permits, at, 0,",
                     "used, earned = used - refill, earned + part",
                     "used, earned = used - math.floor(refill / 2), 0"),
-            script("a bucket never expires", "LIMIT-6", "state, 'PXAT', int(math.ceil((at + span) / 1000))", "state"),
+            script("a bucket is kept for ages", "LIMIT-6", "earned, at + span)", "earned, 2 ^ 52)"),
             script(
                     "a window's wait is halved",
                     "LIMIT-11 LIMIT-15",

@@ -7,15 +7,16 @@
 -- @include include/deadline
 -- @include limit/include/limits
 local tightest = math.huge
-for _, limit in ipairs(limits) do
-  tightest = math.min(tightest, limit.free)
-  answer(limit.free, 0)
+for index = 1, count do
+  local free = limits[index].free
+  tightest = free < tightest and free or tightest
+  reply[2 * index + 1], reply[2 * index + 2] = free, 0
 end
 
-local charged, denials = 0, {}
+local charged, denials, shift = 0, {}, 2 + 2 * count - args_taken
 for i = args_taken + 1, #ARGV do
-  local permits = tonumber(ARGV[i])
-  local wanted, verdict = charged + math.max(permits, 1), 0
+  local permits = ARGV[i] + 0
+  local wanted, verdict = charged + (permits > 0 and permits or 1), 0
   if wanted <= tightest then
     charged = charged + permits
   elseif denials[wanted] then
@@ -28,10 +29,11 @@ for i = args_taken + 1, #ARGV do
     end
     denials[wanted] = verdict
   end
-  answer(verdict)
+  reply[i + shift] = verdict
 end
 
-for index, limit in ipairs(limits) do
+for index = 1, count do
+  local limit = limits[index]
   if limit.used + charged > 0 then
     reply[2 * index + 2] = limit.wait(limit.used + charged, charged)
   end

@@ -5,7 +5,7 @@
 -- Reply  nothing more
 -- @include include/once
 -- @include limit/include/limits
-local permits = tonumber(take())
+local permits = ARGV[args_taken + 1] + 0
 record(reply)
 for _, limit in ipairs(limits) do
   if limit.used > 0 then

@@ -1,10 +1,6 @@
--- A string: the permits used, and when the window ends.
--- @include include/fields
--- @include include/numbers
-
+-- The usage's time is when the window ends.
 local function fixed_window(key, next_ends)
-  local used, ends = fields(redis.call('GET', key) or '0 0', '^(%d+) (%d+)$')
-  used, ends = tonumber(used), tonumber(ends)
+  local used, ends = read_usage(key)
   if ends <= now then
     used, ends = 0, next_ends
   end
@@ -14,7 +10,7 @@ local function fixed_window(key, next_ends)
   end
 
   local function charge(permits)
-    redis.call('SET', key, string.format('%d %d', used + permits, ends), 'PXAT', int(math.ceil(ends / 1000)))
+    write_usage(key, used + permits, ends, 0, ends)
   end
 
   return used, wait, charge

@@ -1,7 +1,6 @@
 -- A sorted set with an entry for each busy millisecond, scored by its last request. The member is the running total of
 -- permits before and after it, so usage is one subtraction however many entries there are.
 -- @include include/expiry
--- @include include/fields
 
 local function sliding_window(key, period)
   local WRAP = 4e15

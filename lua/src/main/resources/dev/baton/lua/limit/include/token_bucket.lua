@@ -1,6 +1,4 @@
--- A string: the permits used, the part of the next refill that has been earned (in 1/period), and when that was so.
--- @include include/fields
--- @include include/numbers
+-- The usage's remainder is the part of the next refill that had been earned at its time, in 1/period.
 
 -- Returns the quotient and remainder of a * b / divisor, exactly, though the product may be too large for a double.
 local function multiply_divide(a, b, divisor)
@@ -16,8 +14,7 @@ local function multiply_divide(a, b, divisor)
 end
 
 local function token_bucket(key, amount, period, capacity)
-  local used, earned, since = fields(redis.call('GET', key) or '0 0 0', '^(%d+) (%d+) (%d+)$')
-  used, earned, since = tonumber(used), tonumber(earned), tonumber(since)
+  local used, since, earned = read_usage(key)
   -- After this long without a charge the bucket is full, whatever amount it was drawn on with.
   local span = capacity > amount and multiply_divide(period, capacity, amount) + 1 or period
   local at = math.max(now, since)
@@ -39,8 +36,7 @@ local function token_bucket(key, amount, period, capacity)
   end
 
   local function charge(permits)
-    local state = string.format('%d %d %d', used + permits, earned, at)
-    redis.call('SET', key, state, 'PXAT', int(math.ceil((at + span) / 1000)))
+    write_usage(key, used + permits, at, earned, at + span)
   end
 
   return used, wait, charge

@@ -7,7 +7,7 @@
 -- @include include/hint
 local HANDED_TERM = 2000000
 local caller = string.match(ARGV[4], '^[^.]*')
-local head = redis.call('ZRANGE', KEYS[2], '0', '0', 'WITHSCORES')
+local head = redis.call('ZRANGE', KEYS[2], '0', '0')
 
 local function parse_request(request)
   local id, weight, capacity, label = string.match(request, '^([^!]%S*) (%d+) (%d+) (.*)$')
@@ -16,7 +16,7 @@ end
 
 local function leave_line(member)
   if head[1] and redis.call('ZREM', KEYS[2], member) == 1 then
-    head = redis.call('ZRANGE', KEYS[2], '0', '0', 'WITHSCORES')
+    head = redis.call('ZRANGE', KEYS[2], '0', '0')
   end
 end
 
@@ -85,7 +85,7 @@ local function serve()
       end
       local client = string.match(id, '^[^.]*')
       local mark = redis.call('ZSCORE', KEYS[2], '!' .. client)
-      if not mark or tonumber(mark) < tonumber(head[2]) then
+      if not mark or tonumber(mark) < tonumber(redis.call('ZSCORE', KEYS[2], head[1])) then
         hint(client, string.format('grant %s %d %d', id, grant(id, weight, label, HANDED_TERM, true)))
       end
     end

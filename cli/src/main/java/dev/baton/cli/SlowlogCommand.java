@@ -1,7 +1,7 @@
 package dev.baton.cli;
 
 import com.google.common.base.Preconditions;
-import dev.baton.script.Scripts;
+import dev.baton.lua.Script;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -29,7 +29,6 @@ final class SlowlogCommand extends OperatorCommand implements Runnable {
     public void run() {
         Preconditions.checkArgument(max > 0, "--max must be at least 1");
         print(session -> {
-            List<Scripts.Entry> scripts = session.baton.scripts().list();
             return session.primaries().stream()
                     .flatMap(node -> node.command("SLOWLOG", "GET", "100000").stream()
                             .map(item -> (List<?>) item)
@@ -52,20 +51,14 @@ final class SlowlogCommand extends OperatorCommand implements Runnable {
                             "micros",
                             entry.micros,
                             "operation",
-                            operation(scripts, entry.words.get(1)),
+                            operation(entry.words.get(1)),
                             "key",
                             entry.words.get(3)));
         });
     }
 
-    /** A call names its script by digest, source or function. Another release's digest stays as it is. */
-    private static String operation(List<Scripts.Entry> scripts, String word) {
-        return scripts.stream()
-                .filter(script -> word.equals(script.digest())
-                        || word.startsWith("-- baton " + script.name() + "\n")
-                        || word.endsWith("_" + script.name().replace('/', '_')))
-                .map(Scripts.Entry::name)
-                .findFirst()
-                .orElse(word);
+    /** Another release's digest stays as it is. */
+    private static String operation(String word) {
+        return Script.calledBy(word).map(Script::operation).orElse(word);
     }
 }

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** One of Baton's operations. Its source starts with the line {@code -- baton} and the operation's name. */
 public enum Script implements Program {
@@ -49,7 +51,7 @@ public enum Script implements Program {
     Script(String operation, boolean runsWhenFull) {
         this.operation = operation;
         this.runsWhenFull = runsWhenFull;
-        source = "-- baton " + operation + "\n" + Sources.assemble(operation);
+        source = heading() + Sources.assemble(operation);
         digest = digestOf(source);
     }
 
@@ -66,6 +68,19 @@ public enum Script implements Program {
     @Override
     public String digest() {
         return digest;
+    }
+
+    /** Returns the script that a command names, by its digest, its source or its function. */
+    public static Optional<Script> calledBy(String word) {
+        return Stream.of(values())
+                .filter(script -> word.equals(script.digest)
+                        || word.startsWith(script.heading())
+                        || word.equals(Library.function(script)))
+                .findFirst();
+    }
+
+    private String heading() {
+        return "-- baton " + operation + "\n";
     }
 
     /** Returns the SHA-1 digest of any script, in lower-case hex. */

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ScriptTest {
@@ -31,5 +33,15 @@ class ScriptTest {
         for (Script script : Script.values()) {
             assertThat(script.source()).doesNotContainPattern("redis\\.p?call\\((?!'[A-Z]+'[,)])");
         }
+    }
+
+    @Test
+    void aScriptIsKnownByItsDigestSourceOrFunction() {
+        for (Script script : Script.values()) {
+            assertThat(Stream.of(script.digest(), script.source(), Library.function(script))
+                            .map(Script::calledBy))
+                    .containsOnly(Optional.of(script));
+        }
+        assertThat(Script.calledBy("return 1")).isEmpty();
     }
 }

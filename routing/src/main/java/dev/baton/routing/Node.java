@@ -68,7 +68,7 @@ final class Node {
         // An application's client may wait far longer for a server that has fallen silent. The first connection is let
         // be, since it also loads the driver's classes.
         Future<?> patience = lines.isEmpty()
-                ? ready.copy()
+                ? CompletableFuture.completedFuture(false)
                 : threads.after(
                         timeout,
                         () -> ready.completeExceptionally(new NotSentException(

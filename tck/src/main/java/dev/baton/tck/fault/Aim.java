@@ -1,5 +1,7 @@
 package dev.baton.tck.fault;
 
+import dev.baton.lua.Script;
+
 /** Picks the script call that a fault strikes. Handshakes and calls that miss the script cache are never offered. */
 @FunctionalInterface
 public interface Aim {
@@ -18,8 +20,9 @@ public interface Aim {
 
     /** Aims at a call of one of Baton's scripts, such as {@code lock/acquire}. */
     static Aim script(String name) {
-        return call -> call.source().startsWith("-- baton " + name + "\n")
-                || call.source().endsWith("_" + name.replace('/', '_'));
+        return call -> Script.calledBy(call.source())
+                .filter(script -> script.operation().equals(name))
+                .isPresent();
     }
 
     /** Aims at a call that fits both. */

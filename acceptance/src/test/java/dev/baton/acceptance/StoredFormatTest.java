@@ -115,7 +115,7 @@ class StoredFormatTest {
     @Test
     void countersLedgersAndDeduplicators() {
         assertThat(baton.counter("views").addOnce("k", Long.MAX_VALUE).outcome())
-                .isEqualTo(DistributedCounter.Addition.Outcome.DUPLICATE);
+                .isEqualTo(DistributedCounter.AddResult.Outcome.DUPLICATE);
         assertThat(baton.counter("views").get()).isEqualTo(Long.MAX_VALUE);
         Ledger bank = baton.ledger("bank");
         assertThat(List.of(bank.transfer("t", "a", "b", 3), bank.withdraw("u", "a", 3)))

@@ -34,7 +34,7 @@ public interface DistributedCounter {
     OptionalLong addIfPresent(long delta);
 
     /** As {@link #add}, but once for each idempotency key while the {@linkplain #withRetention retention} lasts. */
-    Addition addOnce(String key, long delta);
+    AddResult addOnce(String key, long delta);
 
     /** Sets the value if it is {@code expected}, and returns whether it was. */
     boolean compareAndSet(long expected, long value);
@@ -58,7 +58,7 @@ public interface DistributedCounter {
     Async async();
 
     /** The result of {@link #addOnce}. */
-    interface Addition {
+    interface AddResult {
         /** Returns what became of the add. */
         Outcome outcome();
 
@@ -94,7 +94,7 @@ public interface DistributedCounter {
         CompletableFuture<OptionalLong> addIfPresent(long delta);
 
         /** As {@link DistributedCounter#addOnce}. */
-        CompletableFuture<Addition> addOnce(String key, long delta);
+        CompletableFuture<AddResult> addOnce(String key, long delta);
 
         /** As {@link DistributedCounter#compareAndSet}. */
         CompletableFuture<Boolean> compareAndSet(long expected, long value);

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public interface WorkQueue<T> {
     /** What became of a change to one message. */
-    enum Change {
+    enum Outcome {
         /** It took effect. */
         APPLIED,
         /** The queue has no message with that id. */
@@ -85,19 +85,19 @@ public interface WorkQueue<T> {
     Optional<QueuedMessage<T>> find(String id);
 
     /** Removes a message that is not in flight. */
-    Change cancel(String id);
+    Outcome cancel(String id);
 
     /** Makes a delayed or ready message due after {@code delay}. */
-    Change reschedule(String id, Duration delay);
+    Outcome reschedule(String id, Duration delay);
 
     /** Makes a delayed or ready message due at a time on the server's clock. */
-    Change reschedule(String id, Instant time);
+    Outcome reschedule(String id, Instant time);
 
     /** Returns up to {@code max} dead letters, the oldest first, after skipping some. A page ends at 250, or at 256 KiB. */
     List<QueuedMessage<T>> deadLetters(long skip, int max);
 
     /** Makes a dead letter due now, with no attempts counted and no time to live. */
-    Change redrive(String id);
+    Outcome redrive(String id);
 
     /** Redrives the dead letters that there are now, in steps, and returns how many. */
     long redriveAll();
@@ -155,19 +155,19 @@ public interface WorkQueue<T> {
         CompletableFuture<Optional<QueuedMessage<T>>> find(String id);
 
         /** As {@link WorkQueue#cancel}. */
-        CompletableFuture<Change> cancel(String id);
+        CompletableFuture<Outcome> cancel(String id);
 
         /** As {@link WorkQueue#reschedule(String, Duration)}. */
-        CompletableFuture<Change> reschedule(String id, Duration delay);
+        CompletableFuture<Outcome> reschedule(String id, Duration delay);
 
         /** As {@link WorkQueue#reschedule(String, Instant)}. */
-        CompletableFuture<Change> reschedule(String id, Instant time);
+        CompletableFuture<Outcome> reschedule(String id, Instant time);
 
         /** As {@link WorkQueue#deadLetters}. */
         CompletableFuture<List<QueuedMessage<T>>> deadLetters(long skip, int max);
 
         /** As {@link WorkQueue#redrive}. */
-        CompletableFuture<Change> redrive(String id);
+        CompletableFuture<Outcome> redrive(String id);
 
         /** As {@link WorkQueue#redriveAll}. */
         CompletableFuture<Long> redriveAll();

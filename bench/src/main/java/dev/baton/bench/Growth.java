@@ -91,7 +91,7 @@ final class Growth {
                 }
                 return thread -> {
                     queue.send("job");
-                    verify(queue.cancel(queue.sendAfter("doomed", HOUR)) == WorkQueue.Change.APPLIED
+                    verify(queue.cancel(queue.sendAfter("doomed", HOUR)) == WorkQueue.Outcome.APPLIED
                             && queue.poll().orElseThrow().ack());
                 };
             }));

@@ -62,7 +62,7 @@ final class QueuesCommand extends OperatorCommand {
         consent.require("Deliver " + (id == null ? "all dead letters" : "\"" + id + "\"") + " of queue \"" + name
                 + "\" again?");
         print(session -> {
-            if (id != null && queue(session, name).redrive(id) != WorkQueue.Change.APPLIED) {
+            if (id != null && queue(session, name).redrive(id) != WorkQueue.Outcome.APPLIED) {
                 throw new Refusal("Queue \"" + name + "\" has no dead letter \"" + id + "\"");
             }
             return Stream.of(row("redriven", id == null ? queue(session, name).redriveAll() : 1));

@@ -55,7 +55,7 @@ public final class CounterHandle implements DistributedCounter {
         }
     }
 
-    private record Added(Addition.Outcome outcome, long value) implements Addition {}
+    private record Added(AddResult.Outcome outcome, long value) implements AddResult {}
 
     public CounterHandle(CallPath path, String name) {
         this(path, Checks.name("counter name", name), Duration.ZERO, DEFAULT_RETENTION);
@@ -102,7 +102,7 @@ public final class CounterHandle implements DistributedCounter {
     }
 
     @Override
-    public Addition addOnce(String idempotencyKey, long delta) {
+    public AddResult addOnce(String idempotencyKey, long delta) {
         return Handover.join(direct.addOnce(idempotencyKey, delta));
     }
 
@@ -186,13 +186,13 @@ public final class CounterHandle implements DistributedCounter {
         }
 
         @Override
-        public CompletableFuture<Addition> addOnce(String idempotencyKey, long delta) {
+        public CompletableFuture<AddResult> addOnce(String idempotencyKey, long delta) {
             String record = key + ":once:" + Checks.name("idempotency key", idempotencyKey);
             return write(
                     "once",
                     delta,
                     request -> request.key(record),
-                    written -> new Added(Addition.Outcome.valueOf(written.outcome.name()), written.value));
+                    written -> new Added(AddResult.Outcome.valueOf(written.outcome.name()), written.value));
         }
 
         @Override

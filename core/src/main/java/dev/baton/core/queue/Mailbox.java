@@ -132,11 +132,11 @@ final class Mailbox {
                         reply.number(), each -> Stored.read(each.oneOf(QueuedMessage.State.values()), each)));
     }
 
-    Call<WorkQueue.Change> change(String id, String action, long operand) {
+    Call<WorkQueue.Outcome> change(String id, String action, long operand) {
         return new Call<>(
                 finds.to(Script.QUEUE_CHANGE, Route.Effect.ONCE, Checks.name("message id", id), action, operand),
                 request -> {},
-                reply -> reply.oneOf(WorkQueue.Change.values()));
+                reply -> reply.oneOf(WorkQueue.Outcome.values()));
     }
 
     Call<Cleared> clearDead(String action, long diedBy) {

@@ -104,23 +104,23 @@ record QueueCalls<T>(Form form, Queues queues, Mailbox mailbox, PayloadCodec<T> 
     }
 
     @Override
-    public CompletableFuture<WorkQueue.Change> cancel(String id) {
+    public CompletableFuture<WorkQueue.Outcome> cancel(String id) {
         return form.alone(mailbox.change(id, "cancel", 0));
     }
 
     @Override
-    public CompletableFuture<WorkQueue.Change> reschedule(String id, Duration delay) {
+    public CompletableFuture<WorkQueue.Outcome> reschedule(String id, Duration delay) {
         return form.alone(
                 mailbox.change(id, "after", Checks.delay("delay", delay).toMillis()));
     }
 
     @Override
-    public CompletableFuture<WorkQueue.Change> reschedule(String id, Instant time) {
+    public CompletableFuture<WorkQueue.Outcome> reschedule(String id, Instant time) {
         return form.alone(mailbox.change(id, "at", Outgoing.millis(Checks.time("time", time))));
     }
 
     @Override
-    public CompletableFuture<WorkQueue.Change> redrive(String id) {
+    public CompletableFuture<WorkQueue.Outcome> redrive(String id) {
         return form.alone(mailbox.change(id, "redrive", 0));
     }
 

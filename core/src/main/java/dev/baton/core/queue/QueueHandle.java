@@ -91,17 +91,17 @@ final class QueueHandle<T> implements WorkQueue<T> {
     }
 
     @Override
-    public Change cancel(String id) {
+    public Outcome cancel(String id) {
         return Handover.join(direct.cancel(id));
     }
 
     @Override
-    public Change reschedule(String id, Duration delay) {
+    public Outcome reschedule(String id, Duration delay) {
         return Handover.join(direct.reschedule(id, delay));
     }
 
     @Override
-    public Change reschedule(String id, Instant time) {
+    public Outcome reschedule(String id, Instant time) {
         return Handover.join(direct.reschedule(id, time));
     }
 
@@ -111,7 +111,7 @@ final class QueueHandle<T> implements WorkQueue<T> {
     }
 
     @Override
-    public Change redrive(String id) {
+    public Outcome redrive(String id) {
         return Handover.join(direct.redrive(id));
     }
 

@@ -135,7 +135,7 @@ public final class MessageRules {
         assertThat(queue.deadLetters(241, 250))
                 .hasSize(10)
                 .allMatch(dead -> dead.lastError().equals(Optional.of("failed")));
-        assertThat(queue.redrive(poison)).isEqualTo(WorkQueue.Change.APPLIED);
+        assertThat(queue.redrive(poison)).isEqualTo(WorkQueue.Outcome.APPLIED);
         assertThat(strict.poll().orElseThrow())
                 .returns(1, Delivery::attempt)
                 .returns(true, delivery -> delivery.deadLetter("no"));
@@ -163,7 +163,7 @@ public final class MessageRules {
             String id = queue.sendAfter("doomed", LONG);
             queue.offer(Message.of("urgent").withPriority(9));
             stage.command("CONFIG", "RESETSTAT");
-            assertThat(queue.cancel(id)).isEqualTo(WorkQueue.Change.APPLIED);
+            assertThat(queue.cancel(id)).isEqualTo(WorkQueue.Outcome.APPLIED);
             assertThat(queue.poll().map(Delivery::payload)).contains("urgent");
             commands.add(Pattern.compile("cmdstat_[hz](?!ello)\\w+:calls=(\\d+)")
                     .matcher(stage.server().text("INFO", "commandstats"))

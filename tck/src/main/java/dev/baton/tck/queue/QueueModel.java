@@ -9,9 +9,9 @@ import dev.baton.queue.PayloadCodec;
 import dev.baton.queue.QueueOptions;
 import dev.baton.queue.QueueStats;
 import dev.baton.queue.QueuedMessage;
-import dev.baton.queue.SendResult.Outcome;
+import dev.baton.queue.SendResult;
 import dev.baton.queue.WorkQueue;
-import dev.baton.queue.WorkQueue.Change;
+import dev.baton.queue.WorkQueue.Outcome;
 import dev.baton.tck.history.Model.Effect;
 import dev.baton.tck.history.Operation;
 import java.time.Duration;
@@ -53,10 +53,10 @@ record QueueModel(Map<Integer, QueuedMessage.State> messages, boolean paused) {
                                             .withDelay(delay))
                                     .outcome(),
                             state -> state.messages.containsKey(n)
-                                    ? state.answer(Outcome.DUPLICATE)
+                                    ? state.answer(SendResult.Outcome.DUPLICATE)
                                     : state.messages.size() >= CAPACITY
-                                            ? state.answer(Outcome.FULL)
-                                            : state.put(n, due, Outcome.SENT));
+                                            ? state.answer(SendResult.Outcome.FULL)
+                                            : state.put(n, due, SendResult.Outcome.SENT));
                     return Arbitraries.of(List.of(
                             offer,
                             offer,
@@ -76,11 +76,11 @@ record QueueModel(Map<Integer, QueuedMessage.State> messages, boolean paused) {
                                                             Map.copyOf(Maps.filterKeys(
                                                                     state.messages, other -> !other.equals(n))),
                                                             state.paused),
-                                                    Change.APPLIED))),
+                                                    Outcome.APPLIED))),
                             of(
                                     "reschedule(" + id + ", " + due + ")",
                                     queue -> queue.reschedule(id, delay),
-                                    state -> state.change(n, state.put(n, due, Change.APPLIED))),
+                                    state -> state.change(n, state.put(n, due, Outcome.APPLIED))),
                             of(
                                     flag ? "pause()" : "resume()",
                                     queue -> {
@@ -109,8 +109,8 @@ record QueueModel(Map<Integer, QueuedMessage.State> messages, boolean paused) {
 
     private Effect<QueueModel> change(int n, Effect<QueueModel> applied) {
         return !messages.containsKey(n)
-                ? answer(Change.NOT_FOUND)
-                : messages.get(n) == QueuedMessage.State.IN_FLIGHT ? answer(Change.WRONG_STATE) : applied;
+                ? answer(Outcome.NOT_FOUND)
+                : messages.get(n) == QueuedMessage.State.IN_FLIGHT ? answer(Outcome.WRONG_STATE) : applied;
     }
 
     private long count(QueuedMessage.State state) {

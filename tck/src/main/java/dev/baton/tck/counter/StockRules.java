@@ -163,4 +163,21 @@ public final class StockRules {
                 .returns(reserved, Inventory.Stock::reserved)
                 .returns(sold, Inventory.Stock::sold);
     }
+
+    @Rule(id = "STOCK-7", text = "The id of an order that lapsed and was forgotten can be reserved and confirmed anew.")
+    public void reusedId(Stage stage) {
+        Inventory shop = stage.client().inventory("shop").withRetention(ofMillis(50));
+        Order order = Order.of("cart", "b", HAT, 2);
+        shop.restock(HAT, 2);
+        shop.reserve(order, ofMillis(1));
+        stage.pass(ofMillis(5));
+        requireStock(shop, 2, 0, 0);
+        stage.pass(ofMillis(55));
+
+        assertThat(List.of(
+                        shop.reserve(order, ofHours(1)).outcome(),
+                        shop.confirm("cart").outcome()))
+                .containsOnly(Outcome.APPLIED);
+        requireStock(shop, 0, 0, 2);
+    }
 }

@@ -56,8 +56,8 @@ local function save_orders()
     local order = open_changes[id]
     -- A script that starts with a removal may go on when memory is full.
     redis.call('ZREM', KEYS[4], id)
+    redis.call('ZREM', KEYS[5], id)
     if not order then
-      redis.call('ZREM', KEYS[5], id)
       redis.call('HDEL', KEYS[3], id)
     else
       redis.call('HSET', KEYS[3], id, format_order(order))

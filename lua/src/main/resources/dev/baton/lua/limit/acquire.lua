@@ -24,7 +24,7 @@ for i = args_taken + 1, #ARGV do
   else
     for index, limit in ipairs(limits) do
       if wanted > limit.free then
-        verdict = math.max(verdict, math.max(1, limit.wait(wanted - limit.free, charged)) * 16 + index - 1)
+        verdict = math.max(verdict, math.max(1, limit.wait(wanted - limit.free)) * 16 + index - 1)
       end
     end
     denials[wanted] = verdict
@@ -35,7 +35,7 @@ end
 for index = 1, count do
   local limit = limits[index]
   if limit.used + charged > 0 then
-    reply[2 * index + 2] = limit.wait(limit.used + charged, charged)
+    reply[2 * index + 2] = limit.wait(limit.used + charged)
   end
   if charged > 0 then
     limit.charge(charged)

@@ -200,4 +200,26 @@ public final class QuotaRules {
         link.heal();
         stage.await("the server decides again", () -> lenient.tryAcquire(USER).isBacked());
     }
+
+    @Rule(
+            id = "LIMIT-18",
+            text =
+                    "A smaller bucket forgets nothing that a larger one has used, and waits no longer than that one would take to fill.")
+    public void smallerBucket(Stage stage) {
+        Baton client = stage.client();
+        RateLimiter large = client.limiter("api", tokenBucket(1, ofMillis(100)).withBurst(10_000));
+        RateLimiter small = client.limiter("api", tokenBucket(1, ofMillis(100)));
+        requireAllowed(large.tryAcquire(USER, 10_000), 0);
+        stage.pass(ofMillis(150));
+        assertThat(small.tryAcquire(USER).allowed()).isFalse();
+        small.refund(USER, 1);
+        stage.pass(ofMillis(150));
+        assertThat(large.peek(USER).remaining()).isBetween(4L, 1000L);
+
+        client.limiter("plan", tokenBucket(1000, ofHours(1))).tryAcquire(USER, 1000);
+        assertThat(client.limiter("plan", tokenBucket(10, ofHours(1)))
+                        .tryAcquire(USER)
+                        .retryAfter())
+                .isBetween(ofMinutes(59), ofMinutes(61));
+    }
 }

@@ -1,9 +1,9 @@
 -- Reads a subject's limits. KEYS start with one for each, and ARGV go on with their number, and for each its algorithm,
 -- amount, period and capacity. Then each calendar window has the next two of its boundaries. `args_taken` counts them.
 --
--- An algorithm reads its key and returns the permits in use, and two functions. wait(lacking, charged) is the time
--- until `lacking` permits have come back, after this call has taken `charged`. charge(permits) writes, and gives
--- permits back if they are negative. Each is included where it is needed, since making functions takes time.
+-- An algorithm reads its key and returns the permits in use, and two functions. wait(lacking) is the time until `lacking`
+-- permits have come back, counting those that this call takes. charge(permits) writes, and gives permits back if they
+-- are negative. Each algorithm is included where it is needed, since making functions takes time.
 -- @include limit/include/usage
 local limits, count = {}, ARGV[4] + 0
 local args_taken = 4 + 4 * count

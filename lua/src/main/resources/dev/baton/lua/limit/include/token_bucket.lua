@@ -15,28 +15,28 @@ end
 
 local function token_bucket(key, amount, period, capacity)
   local used, since, earned = read_usage(key)
-  -- After this long without a charge the bucket is full, whatever amount it was drawn on with.
-  local span = capacity > amount and multiply_divide(period, capacity, amount) + 1 or period
   local at = math.max(now, since)
-  if at - since < span then
+  if used > 0 then
     local refill, part = multiply_divide(amount, at - since, period)
     used, earned = used - refill, earned + part
     if earned >= period then
       used, earned = used - 1, earned - period
     end
   end
-  if used <= 0 or at - since >= span then
+  if used <= 0 then
     used, earned = 0, 0
   end
+  -- What a larger limit has used is forgotten when its key expires, and no sooner for a call with this one.
+  local forgotten = used > capacity and now + (redis.call('PTTL', key) + 1) * 1000
 
-  local function wait(lacking, charged)
-    local whole, part = multiply_divide(period, math.min(lacking, math.max(amount, capacity) + 1), amount)
-    local refilled = at + whole + math.ceil((part - earned) / amount)
-    return math.min(refilled, (charged > 0 and at or since) + span) - now
+  local function wait(lacking)
+    local whole, part = multiply_divide(period, lacking, amount)
+    return math.min(at + whole + math.ceil((part - earned) / amount), forgotten or math.huge) - now
   end
 
   local function charge(permits)
-    write_usage(key, used + permits, at, earned, at + span)
+    local span = capacity > amount and multiply_divide(period, capacity, amount) + 1 or period
+    write_usage(key, used + permits, at, earned, forgotten or at + span)
   end
 
   return used, wait, charge

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the application's scripts, and manages scripts on every primary. The managing calls need a backend that can
- * send other commands than scripts, and throw {@link ConfigurationException} on one that cannot.
+ * send other commands than scripts, and throw {@link ConfigurationException} on one that cannot. One that fails may have
+ * reached some primaries, and is safe to repeat.
  */
 public interface Scripts {
     /**

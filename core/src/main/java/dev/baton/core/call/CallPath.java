@@ -36,6 +36,7 @@ import java.util.function.Consumer;
 public final class CallPath {
     private static final int BYTES_PER_CALL = 4096;
     private static final int BACKLOG = 100;
+    private static final long LATE = MILLISECONDS.toNanos(50);
 
     final Timers realTime = new Timers("baton-timer", System::nanoTime);
     final Window window = new Window();
@@ -232,9 +233,9 @@ public final class CallPath {
         }
     }
 
-    /** Returns whether so many calls are unanswered that a new one may be long in getting its turn. */
+    /** Returns whether so many calls are unanswered, or timers overdue, that a new one may be long in getting its turn. */
     public boolean isBacklogged() {
-        return exchanges.size() > BACKLOG;
+        return exchanges.size() > BACKLOG || timers.areBehindBy(LATE);
     }
 
     boolean isStopped() {

@@ -226,7 +226,7 @@ final class Exchange {
         synchronized (this) {
             inFlight = false;
             trouble = cause;
-            mayHaveRun |= cause.mayHaveRun(path.sender.mayResend());
+            mayHaveRun |= cause.mayHaveRun(path.sender.mayResend(), route.effect());
             reload = !bySource && cause.code().equals("NOSCRIPT");
             bySource |= reload;
         }
@@ -236,7 +236,8 @@ final class Exchange {
         if (reload) {
             path.tell(listener -> listener.onScriptReloaded(route.script().operation()));
             attempt();
-        } else if (cause.passes() && !(route.effect() == Route.Effect.SINGLE && cause.mayHaveRun(false))) {
+        } else if (cause.passes()
+                && !(route.effect() == Route.Effect.SINGLE && cause.mayHaveRun(false, route.effect()))) {
             retry();
         } else {
             end(cause, others);

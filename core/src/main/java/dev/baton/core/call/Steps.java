@@ -75,6 +75,33 @@ public final class Steps {
                 .thenApply(done -> steps.stream().map(CompletableFuture::join).toList());
     }
 
+    /** As {@link #all}, for the writes of one operation, which has not happened only if none of them has. */
+    public static <T> CompletableFuture<List<T>> allWrites(List<? extends CompletableFuture<T>> steps) {
+        return recover(all(steps), failure -> {
+            if (failure instanceof UnavailableException && !steps.stream().allMatch(Steps::didNotHappen)) {
+                throw new OutcomeUnknownException(
+                        "A part of the call may have happened, though " + failure.getMessage(), failure);
+            }
+            return Optional.empty();
+        });
+    }
+
+    private static boolean didNotHappen(CompletableFuture<?> ended) {
+        return ended.handle((answer, failure) ->
+                        failure != null && Handover.unwrap(failure) instanceof UnavailableException)
+                .join();
+    }
+
+    /** Returns a step of an operation that has dealt with so many messages, and can then no longer not have happened. */
+    public static <T> CompletableFuture<T> after(long messages, CompletableFuture<T> step) {
+        return messages == 0
+                ? step
+                : recover(step, failure -> {
+                    throw new OutcomeUnknownException(
+                            "The first " + messages + " messages were done, and then " + failure.getMessage(), failure);
+                });
+    }
+
     /** Returns whether a call failed because of the server, so that an outage policy applies. */
     public static boolean isOutage(Throwable failure) {
         return (failure instanceof UnavailableException || failure instanceof OutcomeUnknownException)

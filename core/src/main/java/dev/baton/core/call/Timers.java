@@ -67,6 +67,11 @@ public final class Timers implements Executor {
         task.run();
     }
 
+    /** Returns whether a task has been due for longer than this. */
+    synchronized boolean areBehindBy(long nanos) {
+        return !pending.isEmpty() && now() - pending.first().at > nanos;
+    }
+
     /** As {@link #runDue}, for a simulated clock that has moved, which also changes how long the thread should sleep. */
     long catchUp() {
         LockSupport.unpark(thread);

@@ -35,10 +35,10 @@ public record Trouble(Throwable cause, String code) {
     }
 
     /** Returns whether a copy of the call may have run, or may yet. */
-    boolean mayHaveRun(boolean driverResends) {
+    boolean mayHaveRun(boolean driverResends, Route.Effect effect) {
         if (cause instanceof ServerErrorException) {
-            // A script raises these two after it has looked for an earlier copy's receipt, and before it writes.
-            return driverResends && !code.equals("OOM") && !code.equals("WRONGTYPE");
+            // An earlier copy would have met the same key. It may have found memory, but would have left a receipt.
+            return driverResends && !code.equals("WRONGTYPE") && !(code.equals("OOM") && effect == Route.Effect.ONCE);
         }
         return !(cause instanceof NotSentException);
     }

@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import com.google.common.collect.Maps;
 import dev.baton.Baton;
 import dev.baton.BatonException;
 import dev.baton.Credentials;
@@ -97,7 +98,10 @@ public final class RefusalRules {
                     .isInstanceOf(BatonException.class)
                     .hasMessageContaining("OOM");
         }
-        assertThat(before).containsAllEntriesOf(contents(stage));
+        // Where the driver may have sent the acquire twice, it is withdrawn, which leaves a receipt.
+        assertThat(before)
+                .containsAllEntriesOf(
+                        Maps.filterKeys(contents(stage), key -> !key.contains(":lock:{" + NAME + "}:receipt:")));
     }
 
     @Rule(

@@ -2,6 +2,7 @@ package dev.baton.queue;
 
 import dev.baton.OutcomeUnknownException;
 import dev.baton.Registration;
+import dev.baton.UnavailableException;
 import dev.baton.WaitInterruptedException;
 import java.time.Duration;
 import java.time.Instant;
@@ -61,6 +62,7 @@ public interface WorkQueue<T> {
      * Takes the next message, waiting up to {@code wait} for one to fall due. Once the server has answered that none is
      * due, the wait rides out an outage. A message that cannot be decoded goes to the dead letters.
      *
+     * @throws UnavailableException also if discarding expired messages outlasts both the wait and the call timeout
      * @throws WaitInterruptedException if the wait is not zero and the thread is interrupted
      */
     Optional<Delivery<T>> poll(Duration wait);
@@ -99,10 +101,10 @@ public interface WorkQueue<T> {
     /** Makes a dead letter due now, with no attempts counted and no time to live. */
     Outcome redrive(String id);
 
-    /** Redrives the dead letters that there are now, in steps, and returns how many. */
+    /** Redrives the dead letters that there are now, and returns how many. It goes in steps, and fails as {@link #offerAll} does. */
     long redriveAll();
 
-    /** Removes the dead letters that there are now, in steps, and returns how many. */
+    /** Removes the dead letters that there are now, and returns how many. It goes in steps, and fails as {@link #offerAll} does. */
     long purgeDeadLetters();
 
     /** Returns the counts by state. */

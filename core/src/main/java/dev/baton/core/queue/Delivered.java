@@ -22,7 +22,8 @@ final class Delivered<T> extends Found<T> implements Delivery<T> {
     /** Its futures complete on Baton's threads. */
     final Delivery.Async direct = new Calls(false);
 
-    private String settledBy = "";
+    private String settledBy = "ack";
+    private String[] settledWith = {};
     private @Nullable Call<Boolean> settling;
 
     Delivered(Mailbox mailbox, Stored stored, PayloadCodec<T> codec) {
@@ -68,11 +69,23 @@ final class Delivered<T> extends Found<T> implements Delivery<T> {
         return settling != null && !settling.isCompletedExceptionally();
     }
 
+    /** Acknowledges, unless another settlement has been tried. Then that is what the consumer wants, and it goes again. */
+    Call<Boolean> finish() {
+        String action;
+        String[] details;
+        synchronized (this) {
+            action = settledBy;
+            details = settledWith;
+        }
+        return settle(action, details);
+    }
+
     private Call<Boolean> settle(String action, String... details) {
         Call<Boolean> call = mailbox.settle(stored, action, details);
         synchronized (this) {
             if (!isSettled()) {
                 settledBy = action;
+                settledWith = details;
                 settling = call;
             } else if (action.equals(settledBy)) {
                 return requireNonNull(settling);

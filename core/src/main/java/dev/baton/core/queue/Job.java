@@ -105,14 +105,13 @@ final class Job<T> {
             ended.complete(true);
             return;
         }
-        Handover.when(
-                error == null ? delivery.direct.ack() : delivery.direct.retry(error), ended::complete, failure -> {
-                    if (timers.now() < pointless) {
-                        timers.after(RETRY_PAUSE, () -> settle(error, pointless));
-                    } else {
-                        ended.complete(false);
-                    }
-                });
+        Handover.when(error == null ? delivery.finish() : delivery.direct.retry(error), ended::complete, failure -> {
+            if (timers.now() < pointless) {
+                timers.after(RETRY_PAUSE, () -> settle(error, pointless));
+            } else {
+                ended.complete(false);
+            }
+        });
     }
 
     private void extendAfter(long nanos) {

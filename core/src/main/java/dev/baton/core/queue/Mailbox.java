@@ -37,6 +37,8 @@ final class Mailbox {
     private record Counts(long ready, long delayed, long inFlight, long dead, Duration lag, boolean isPaused)
             implements QueueStats {}
 
+    private static final int SWEEP = 200;
+
     final CallPath path;
     final String name;
     final String key;
@@ -77,8 +79,11 @@ final class Mailbox {
                         messages.stream().mapToInt(Outgoing::size).sum());
     }
 
-    /** {@code patience} is how long the server should count this client among those to wake. */
-    Call<Answer> claim(int count, Duration patience) {
+    /**
+     * @param patience how long the server should count this client among those to wake
+     * @param sweeps whether to look far ahead, since the messages in front may all have expired
+     */
+    Call<Answer> claim(int count, Duration patience, boolean sweeps) {
         return new Call<Answer>(claims, request -> request.arg(count).arg(patience), reply -> {
                     long found = reply.number();
                     if (found != 0) {
@@ -90,6 +95,7 @@ final class Mailbox {
                     long due = reply.number();
                     return new Answer(List.of(), due == 0 ? Long.MAX_VALUE : Math.max(1, reply.nanosUntil(due * 1000)));
                 })
+                .headed(request -> request.arg(sweeps ? SWEEP : 0))
                 .weighing(count, 0)
                 .ifAbandoned(answer -> giveBack(answer.messages));
     }
@@ -163,10 +169,13 @@ final class Mailbox {
                         reply.flag()));
     }
 
-    /** {@code following} is the first tick after {@code from}, or -1 if there is none, or 0 only to read. */
-    Call<Tick> tick(String schedule, long from, long following, Outgoing message) {
+    /**
+     * @param following the first tick after {@code from}, or -1 if there is none, or 0 only to read
+     * @param owed whether this schedule has had a tick since the stored one, which may be an older schedule's
+     */
+    Call<Tick> tick(String schedule, long from, long following, boolean owed, Outgoing message) {
         return new Call<>(
-                finds.to(Script.QUEUE_TICK, Route.Effect.REPEATABLE, from, following),
+                finds.to(Script.QUEUE_TICK, Route.Effect.REPEATABLE, from, following, owed ? 1 : 0),
                 request -> {
                     request.key(key + ":schedule:" + schedule);
                     if (following != 0) {

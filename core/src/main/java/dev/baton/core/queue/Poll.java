@@ -2,6 +2,7 @@ package dev.baton.core.queue;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.baton.UnavailableException;
 import dev.baton.core.call.Call;
 import dev.baton.core.call.Handover;
 import dev.baton.core.call.Timers;
@@ -27,6 +28,7 @@ final class Poll {
     private final int count;
     private final boolean waits;
     private final long waitEnds;
+    private final long lastClaim;
     private final CompletableFuture<List<Stored>> result = new CompletableFuture<>();
 
     private volatile @Nullable Call<Mailbox.Answer> claim;
@@ -41,6 +43,7 @@ final class Poll {
         timers = queues.path.timers();
         waits = !wait.isZero();
         waitEnds = timers.now() + wait.toNanos();
+        lastClaim = Math.max(waitEnds, timers.now() + queues.path.callTimeout().toNanos());
     }
 
     /** Returns a future that is empty if the wait runs out. Cancelling it leaves nothing claimed. */
@@ -51,7 +54,7 @@ final class Poll {
                 queues.waiting.enter(mailbox.key, poll);
             }
             Handover.when(poll.result, messages -> poll.leave(!messages.isEmpty()), failure -> poll.leave(false));
-            poll.claim();
+            poll.claim(false);
         }
         return poll.result;
     }
@@ -71,17 +74,17 @@ final class Poll {
             }
             asleep = false;
         }
-        claim();
+        claim(false);
         return true;
     }
 
-    private void claim() {
+    private void claim(boolean sweeps) {
         long patience = 0;
         if (waits) {
             boolean alone = queues.waiting.first(mailbox.key, 2, any -> true).size() < 2;
             patience = Math.max(waitEnds - timers.now(), alone ? 0 : SHARED_PATIENCE);
         }
-        Call<Mailbox.Answer> next = mailbox.claim(count, Duration.ofNanos(patience));
+        Call<Mailbox.Answer> next = mailbox.claim(count, Duration.ofNanos(patience), sweeps);
         claim = next;
         if (!result.isDone()) {
             Handover.when(next, this::answered, this::failed);
@@ -94,8 +97,11 @@ final class Poll {
             if (!result.complete(answer.messages())) {
                 mailbox.giveBack(answer.messages());
             }
+        } else if (answer.nextDue() == 0 && (hasSlept || timers.now() < lastClaim)) {
+            claim(true);
         } else if (answer.nextDue() == 0) {
-            claim();
+            result.completeExceptionally(new UnavailableException("A poll of " + mailbox
+                    + " got no message: its time went on discarding expired ones. The next poll goes on from there"));
         } else if (waits) {
             queues.waiting.pollWithin(mailbox.key, answer.nextDue());
             sleep();
@@ -126,7 +132,7 @@ final class Poll {
             }
             wokenEarly = false;
         }
-        claim();
+        claim(false);
     }
 
     private void leave(boolean served) {

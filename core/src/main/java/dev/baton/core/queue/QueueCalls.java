@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.baton.OutcomeUnknownException;
 import dev.baton.core.call.Call;
 import dev.baton.core.call.Form;
 import dev.baton.core.call.Steps;
@@ -67,14 +66,7 @@ record QueueCalls<T>(Form form, Queues queues, Mailbox mailbox, PayloadCodec<T> 
                                                 ? Optional.empty()
                                                 : Optional.of(List.copyOf(results));
                                     }));
-                            return sent == 0
-                                    ? step
-                                    : Steps.recover(step, failure -> {
-                                        throw new OutcomeUnknownException(
-                                                "The first " + sent + " messages were offered, and then "
-                                                        + failure.getMessage(),
-                                                failure);
-                                    });
+                            return Steps.after(sent, step);
                         }));
     }
 
@@ -214,8 +206,8 @@ record QueueCalls<T>(Form form, Queues queues, Mailbox mailbox, PayloadCodec<T> 
     private CompletableFuture<Long> clearDead(String action) {
         AtomicLong total = new AtomicLong();
         AtomicLong diedBy = new AtomicLong();
-        return form.give(Steps.until(() ->
-                Steps.map(form.path().alone(mailbox.clearDead(action, diedBy.get())), step -> {
+        return form.give(Steps.until(() -> Steps.map(
+                Steps.after(total.get(), form.path().alone(mailbox.clearDead(action, diedBy.get()))), step -> {
                     diedBy.set(step.diedBy());
                     return Optional.of(total.addAndGet(step.count())).filter(sum -> step.count() == 0);
                 })));

@@ -56,7 +56,8 @@ final class Recurrence implements Registration {
     private void round() {
         if (!closed) {
             Handover.when(
-                    path.alone(mailbox.tick(name, 0, 0, message)).thenComposeAsync(this::offer, path.handover()::run),
+                    path.alone(mailbox.tick(name, 0, 0, false, message))
+                            .thenComposeAsync(this::offer, path.handover()::run),
                     millis -> {
                         warned = false;
                         sleep(millis);
@@ -73,17 +74,21 @@ final class Recurrence implements Registration {
 
     /** Its answer is how long to sleep. */
     private CompletableFuture<Long> offer(Mailbox.Tick read) {
-        long following = schedule.next(Instant.ofEpochMilli(read.now()))
-                .map(Outgoing::millis)
-                .orElse(NO_MORE);
+        long following = tickAfter(read.now());
+        long first = read.next() == 0 ? NO_MORE : tickAfter(read.next() - 1);
+        boolean owed = first != NO_MORE && first <= read.now();
         checkState(
                 following == NO_MORE || following > read.now(), "The schedule gave a tick that is not after the time");
         if (closed) {
             return completedFuture(LONGEST_SLEEP);
         }
-        return path.alone(mailbox.tick(name, read.now(), following, message))
+        return path.alone(mailbox.tick(name, read.now(), following, owed, message))
                 .thenApply(stored ->
                         stored.next() == 0 && following == NO_MORE ? LONGEST_SLEEP : stored.next() - stored.now());
+    }
+
+    private long tickAfter(long millis) {
+        return schedule.next(Instant.ofEpochMilli(millis)).map(Outgoing::millis).orElse(NO_MORE);
     }
 
     private void sleep(long millis) {

@@ -20,7 +20,12 @@ else
   if action == 'redrive' then
     revive(message)
   else
-    schedule(message, action == 'at' and tonumber(take()) or after(tonumber(take())))
+    local due_at = action == 'at' and tonumber(take()) or after(tonumber(take()))
+    -- A time to live counts from when the message first falls due.
+    if state == 0 and message.attempt == 0 and message.expires ~= '0' then
+      message.expires = int(math.max(due_at, millis + 1) + message.expires - message.due)
+    end
+    schedule(message, due_at)
   end
   wake_polls(1)
   answer(0)

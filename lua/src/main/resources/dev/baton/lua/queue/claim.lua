@@ -1,8 +1,8 @@
 -- Delivers due messages to each poll, and hides them for the visibility timeout.
 --
 -- KEYS   the queue's keys, the receipt
--- ARGV   the client, the visibility timeout, the most attempts; then for each poll: how many messages it wants, and how
---        many microseconds longer it will wait
+-- ARGV   the client, the visibility timeout, the most attempts, the least number of due messages to look at; then for
+--        each poll: how many messages it wants, and how many microseconds longer it will wait
 -- Reply  for each poll, one of:
 --          0, time                                nothing is due, and something may be then (0 if nothing will)
 --          count, then number, state, body each   deliveries
@@ -12,7 +12,7 @@
 -- @include include/receipt
 -- @include queue/include/messages
 local client, visibility, most_attempts = take(), tonumber(take()), tonumber(take())
-local claim = string.match(KEYS[#KEYS], '[^:]*$')
+local reach, claim = tonumber(take()), string.match(KEYS[#KEYS], '[^:]*$')
 
 local function deliver(messages)
   answer(#messages > 0 and #messages or -1)
@@ -22,7 +22,7 @@ local function deliver(messages)
 end
 
 if recorded then
-  for poll = 1, (#ARGV - 6) / 2 do
+  for poll = 1, (#ARGV - 7) / 2 do
     local messages = {}
     for number in string.gmatch(recorded[poll], '%d+') do
       local message = load(number)
@@ -55,14 +55,15 @@ if taken_count > 0 and not is_paused then
 end
 
 local wanted = 0
-for i = 7, #ARGV, 2 do
+for i = 8, #ARGV, 2 do
   wanted = wanted + ARGV[i]
 end
 
--- Finds one more than is wanted. Each band's first message that is not due ends the search in that band.
+-- Finds more than are wanted. Each band's first message that is not due ends the search in that band.
+reach = math.max(reach, wanted + 1)
 local ready, from = {}, not is_paused and '0'
 while from do
-  local page = redis.call('ZRANGEBYSCORE', due, from, '+inf', 'WITHSCORES', 'LIMIT', '0', int(wanted + 1 - #ready))
+  local page = redis.call('ZRANGEBYSCORE', due, from, '+inf', 'WITHSCORES', 'LIMIT', '0', int(reach - #ready))
   from = nil
   for i = 1, #page, 2 do
     local place = tonumber(page[i + 1])
@@ -81,12 +82,15 @@ local claimed, new_states, new_taken = {}, {}, {}
 local function claim_next()
   looked_at = looked_at + 1
   local number = ready[looked_at]
-  local message, body = load(number), redis.call('HGET', bodies, number)
-  if not message or not body or message.expires ~= '0' and tonumber(message.expires) <= millis then
-    -- One with a part missing was evicted or deleted, and must not block the messages behind it.
-    remove(number, message and message.id or '')
-  elseif message.attempt >= most_attempts then
+  local message = load(number)
+  local alive = message and (message.expires == '0' or tonumber(message.expires) > millis)
+  local spent = alive and message.attempt >= most_attempts
+  local body = alive and not spent and redis.call('HGET', bodies, number)
+  if spent then
     bury(message, message.error)
+  elseif not body then
+    -- It has expired. Or a part of it was evicted or deleted, and it must not block the messages behind it.
+    remove(number, message and message.id or '')
   else
     message.attempt, message.claim, message.body, bytes = message.attempt + 1, claim, body, bytes + #body
     message.state, claimed[#claimed + 1] = format_message(message), number
@@ -109,7 +113,7 @@ while more() do
     messages[#messages + 1] = claim_next()
   end
   receipt[#receipt + 1] = table.concat(claimed, ' ', before + 1)
-  if messages[1] or ready[looked_at + 1] or #ready > wanted then
+  if messages[1] or ready[looked_at + 1] or #ready == reach then
     deliver(messages)
     served = served or patience > 0
   else

@@ -224,4 +224,27 @@ public final class MessageRules {
         }
         requireKeysExpire(stage, ofMinutes(2));
     }
+
+    @Rule(
+            id = "QUEUE-18",
+            text =
+                    "A time to live counts from when a rescheduled message first falls due, and a poll gets past expired messages many at a time.")
+    public void timeToLive(Stage stage) {
+        Link link = stage.link();
+        WorkQueue<String> queue = queue(link.client(), "jobs", LONG);
+        queue.offerAll(Collections.nCopies(400, Message.of("stale").withTimeToLive(ofMillis(1))));
+        stage.pass(ofMillis(10));
+        queue.send("fresh");
+        long calls = link.calls();
+        assertThat(queue.poll().map(Delivery::payload)).contains("fresh");
+        assertThat(link.calls() - calls).isLessThan(10);
+
+        queue.offer(Message.of("moved").withId("moved").withDelay(LONG).withTimeToLive(LONG));
+        Duration later = stage.simulated() ? LONG.multipliedBy(3) : Duration.ZERO;
+        queue.reschedule("moved", later);
+        stage.pass(later.plusMillis(2));
+        assertThat(queue.pollBatch(9, Duration.ZERO))
+                .extracting(Delivery::payload)
+                .contains("moved");
+    }
 }

@@ -6,14 +6,19 @@ import static dev.baton.spi.Endpoint.Topology.STANDALONE;
 import static dev.baton.tck.call.Calls.many;
 import static dev.baton.tck.call.Calls.outcome;
 import static dev.baton.tck.queue.QueueRules.queue;
+import static dev.baton.tck.stage.Need.MOVABLE_CLOCK;
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
 import dev.baton.Baton;
+import dev.baton.BatonException;
 import dev.baton.Registration;
 import dev.baton.queue.Delivery;
 import dev.baton.queue.Message;
@@ -29,8 +34,11 @@ import dev.baton.tck.stage.Rule;
 import dev.baton.tck.stage.Stage;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
@@ -136,22 +144,78 @@ public final class WorkerRules {
             text =
                     "A recurring message is sent once for a tick, however many instances declare it, and once for all the ticks that none could send.")
     public void recurring(Stage stage) {
-        List<WorkQueue<String>> fleet = Stream.generate(() -> queue(stage.client(), "jobs", LONG))
-                .limit(3)
-                .toList();
+        List<Baton> fleet = Stream.generate(stage::client).limit(3).toList();
         Schedule schedule = Schedule.fixedRate(ofMillis(200));
-        List<Registration> declared = fleet.stream()
-                .map(queue -> queue.repeat("report", schedule, Message.of("tick")))
-                .toList();
-        WorkQueue<String> queue = fleet.get(0);
+        Instant start = serverTime(stage);
+        fleet.forEach(client -> queue(client, "jobs", LONG).repeat("report", schedule, Message.of("tick")));
+        WorkQueue<String> queue = queue(stage.client(), "jobs", LONG);
         stage.await("four ticks", () -> queue.stats().ready() >= 4);
-        declared.forEach(Registration::close);
+        fleet.forEach(Baton::close);
         stage.pass(ofSeconds(1));
-        long before = queue.stats().ready();
-        queue.repeat("report", schedule, Message.of("tick"));
-        stage.await("the missed ticks are made up for", () -> queue.stats().ready() > before);
-        assertThat(queue.pollBatch(250, Duration.ZERO))
-                .extracting(delivery -> delivery.sentAt().toEpochMilli() / 200)
-                .doesNotHaveDuplicates();
+        long sent = queue.stats().ready();
+        Instant end = serverTime(stage);
+        queue.repeat("report", time -> schedule.next(time).filter(end::isAfter), Message.of("tick"));
+        stage.await("the missed ticks are made up for", () -> queue.stats().ready() > sent);
+        stage.pass(ofMillis(200));
+
+        // A tick's message may be late, and so close to the next. But each needs a tick of its own.
+        List<Delivery<String>> messages = queue.pollBatch(250, Duration.ZERO);
+        assertThat(messages).hasSize((int) sent + 1);
+        Instant tick = start;
+        for (Delivery<String> message : messages) {
+            tick = schedule.next(tick).orElseThrow();
+            assertThat(message.sentAt()).isAfterOrEqualTo(tick);
+        }
+    }
+
+    @Rule(
+            id = "WORKER-6",
+            needs = MOVABLE_CLOCK,
+            text = "A schedule that is moved to a later time sends nothing at its old tick.")
+    public void movedSchedule(Stage stage) {
+        WorkQueue<String> queue = queue(stage.client(), "jobs", LONG);
+        String key = stage.prefix() + ":v1:queue:{jobs}:schedule:billing";
+        Instant now = serverTime(stage);
+        Registration old = queue.repeat("billing", onceAt(now.plus(ofHours(1))), Message.of("bill"));
+        stage.await("its tick is stored", () -> stage.command("GET", key) != null);
+        old.close();
+        Object oldTick = stage.command("GET", key);
+
+        queue.repeat("billing", onceAt(now.plus(ofDays(9))), Message.of("bill"));
+        stage.pass(ofHours(1));
+        stage.await("the old tick is replaced", () -> {
+            stage.pass(ofSeconds(10));
+            return !Objects.equals(oldTick, stage.command("GET", key));
+        });
+        assertThat(queue.stats().ready()).isZero();
+    }
+
+    @Rule(
+            id = "WORKER-7",
+            text =
+                    "A handler that returns after its own settlement has failed gets that settlement, and no acknowledgement.")
+    public void failedSettlement(Stage stage) {
+        Link link = stage.link();
+        WorkQueue<String> producer = queue(stage.client(), "jobs", LONG);
+        producer.send("job");
+        CompletableFuture<Throwable> failure = new CompletableFuture<>();
+        queue(link.client(builder -> builder.callTimeout(ofSeconds(2))), "jobs", ofSeconds(10))
+                .work(WorkerOptions.defaults(), delivery -> {
+                    link.cutOff();
+                    failure.complete(catchThrowable(() -> delivery.deadLetter("no good")));
+                    link.heal();
+                });
+
+        assertThat(outcome(failure)).isInstanceOf(BatonException.class);
+        stage.await("it is a dead letter", () -> producer.stats().dead() == 1);
+    }
+
+    private static Schedule onceAt(Instant tick) {
+        return time -> Optional.of(tick).filter(time::isBefore);
+    }
+
+    private static Instant serverTime(Stage stage) {
+        WorkQueue<String> clock = queue(stage.client(), "clock", LONG);
+        return clock.find(clock.send("now")).orElseThrow().sentAt();
     }
 }

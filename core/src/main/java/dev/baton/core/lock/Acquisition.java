@@ -98,7 +98,7 @@ final class Acquisition {
         }
         // A first renewal may shorten a handed grant to its term, and a minimum hold does not prolong the lease.
         long term = lock.term().toNanos();
-        Ticket.Grant grant = new Ticket.Grant(token, now, Math.min(validUntil, now + term - term / 1000));
+        Ticket.Grant grant = new Ticket.Grant(token, now, Math.min(validUntil, now + term - term / 1000), false);
         HeldLease lease = HeldLease.start(locks, ticket, grant, firstRenewal);
         if (path.isClosing()) {
             result.completeExceptionally(path.closed("Acquiring " + lock));

@@ -81,6 +81,7 @@ final class Candidate implements LeaderElection.Candidacy {
             granted.giveBack();
             return;
         }
+        granted.ownedBy(this, null);
         inOrder.execute(() -> listener.onElected(granted.token));
         granted.ended.thenRun(() -> {
             inOrder.execute(() -> listener.onRevoked(granted.token));

@@ -11,6 +11,7 @@ import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,6 +47,11 @@ final class HeldLease {
     private final Target target;
     private final long since;
     private final long latestEnd;
+    private final boolean inherited;
+
+    /** The latest end that the server has been asked for, whether or not it answered. */
+    private final AtomicLong askedUntil;
+
     private State state = State.HELD;
     private boolean renews;
     private long validUntil;
@@ -63,6 +69,8 @@ final class HeldLease {
         target = ticket.target();
         token = grant.token();
         since = grant.since();
+        inherited = grant.inherited();
+        askedUntil = new AtomicLong(grant.validUntil());
         latestEnd = target.options()
                 .maximumHold()
                 .map(most -> since + most.toNanos())
@@ -79,7 +87,7 @@ final class HeldLease {
         return lease;
     }
 
-    /** Has the renewals end once the application has dropped {@code handle}. */
+    /** Notes that the application has the lease, and has the renewals end once it has dropped {@code handle}. */
     synchronized void ownedBy(Object handle, @Nullable Throwable acquiredAt) {
         owner = new Owner(new WeakReference<>(handle), acquiredAt);
     }
@@ -97,6 +105,7 @@ final class HeldLease {
         Duration least = target.options().renews() ? target.term() : Duration.ofMillis(1);
         Duration allowed =
                 Comparators.min(time, Duration.ofNanos(latestEnd - path.timers().now()));
+        askedUntil.accumulateAndGet(path.timers().now() + allowed.toNanos(), Math::max);
         Call<OptionalLong> renewal = ticket.renew(Comparators.max(allowed, least), 0);
         path.send(renewal);
         return renewal.thenApply(this::renewed);
@@ -120,7 +129,7 @@ final class HeldLease {
         if (call.isDone()) {
             lose();
         } else if (first) {
-            locks.release(ticket, true, call);
+            locks.release(ticket, true, call, askedUntil.get());
             announce(State.RELEASED);
         } else {
             path.send(call);
@@ -131,7 +140,7 @@ final class HeldLease {
     /** Releases a lease that never reached the application. */
     void giveBack() {
         if (end(State.RELEASED)) {
-            locks.withdraw(ticket);
+            letGo(inherited);
             ended.complete(State.RELEASED);
         }
     }
@@ -148,11 +157,23 @@ final class HeldLease {
     /** Ends the lease against its holder's will. */
     void lose() {
         if (end(State.LOST)) {
+            boolean owned = isOwned();
             // The other names of a multi-lock end with this one, before any of them is free.
             announce(State.LOST);
-            path.tell(listener -> listener.onLeaseLost(target.name()));
-            locks.release(ticket, true, ticket.release(true));
+            if (owned) {
+                path.tell(listener -> listener.onLeaseLost(target.name()));
+            }
+            letGo(owned || inherited);
         }
+    }
+
+    /** Releases an ended lease in the background. One that was {@code used} keeps its minimum hold. */
+    void letGo(boolean used) {
+        locks.release(ticket, used, ticket.release(used), askedUntil.get());
+    }
+
+    private synchronized boolean isOwned() {
+        return owner != null;
     }
 
     private void announce(State ending) {

@@ -185,6 +185,6 @@ final class LeaseHandle implements Lease {
     private CompletableFuture<Boolean> all(Function<HeldLease, CompletableFuture<Boolean>> step) {
         return parts.size() == 1
                 ? step.apply(parts.get(0))
-                : Steps.all(parts.stream().map(step).toList()).thenApply(answers -> !answers.contains(false));
+                : Steps.allWrites(parts.stream().map(step).toList()).thenApply(answers -> !answers.contains(false));
     }
 }

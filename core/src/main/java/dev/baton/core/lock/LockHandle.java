@@ -205,7 +205,7 @@ class LockHandle implements DistributedLock {
     }
 
     private CompletableFuture<Boolean> startForceRelease() {
-        return Steps.all(targets.stream()
+        return Steps.allWrites(targets.stream()
                         .map(each -> path.alone(each.forceRelease(path.clientId())))
                         .toList())
                 .thenApply(answers -> answers.contains(true));

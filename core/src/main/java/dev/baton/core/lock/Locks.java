@@ -20,7 +20,6 @@ import dev.baton.lock.Lease;
 import dev.baton.lock.LeaseOptions;
 import dev.baton.spi.ReplicaWaiter;
 import java.lang.management.ManagementFactory;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -119,14 +118,18 @@ public final class Locks {
 
     /** Has the server forget a ticket that no application has used, in the background. */
     void withdraw(Ticket ticket) {
-        release(ticket, false, ticket.release(false));
+        release(ticket, false, ticket.release(false), 0);
     }
 
-    /** Sends a release. If it fails, more follow until the grant must have run out by itself. */
-    void release(Ticket ticket, boolean used, Call<Boolean> call) {
+    /** Sends a release. If it fails, more follow until the grant, and any extension of it, must have run out. */
+    void release(Ticket ticket, boolean used, Call<Boolean> call, long extendedUntil) {
         LeaseOptions options = ticket.target().options();
-        Duration longest = options.term().plus(options.minimumHold()).plus(path.callTimeout());
-        release(() -> ticket.release(used), call, path.timers().now() + longest.toNanos());
+        long ends =
+                path.timers().now() + options.term().plus(options.minimumHold()).toNanos();
+        release(
+                () -> ticket.release(used),
+                call,
+                Math.max(ends, extendedUntil) + path.callTimeout().toNanos());
     }
 
     private void release(Supplier<Call<Boolean>> again, Call<Boolean> call, long pointless) {

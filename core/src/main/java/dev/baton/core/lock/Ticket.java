@@ -39,8 +39,8 @@ record Ticket(Target target, String id) {
         }
     }
 
-    /** A grant, with its times on the client's clock. */
-    record Grant(long token, long since, long validUntil) {}
+    /** A grant, with its times on the client's clock. An application has used one that is {@code inherited}. */
+    record Grant(long token, long since, long validUntil, boolean inherited) {}
 
     Call<Standing> acquire(boolean waits) {
         Duration term = Comparators.max(target.term(), target.options().minimumHold());
@@ -87,7 +87,7 @@ record Ticket(Target target, String id) {
                 reply -> {
                     long token = reply.number();
                     long validUntil = reply.notBefore(reply.number());
-                    return Optional.of(new Grant(token, reply.notBefore(reply.number()), validUntil))
+                    return Optional.of(new Grant(token, reply.notBefore(reply.number()), validUntil, true))
                             .filter(grant -> token != 0);
                 });
     }
@@ -96,7 +96,8 @@ record Ticket(Target target, String id) {
     static Call<List<Standing>> poll(String client, List<Ticket> tickets) {
         Target lock = tickets.get(0).target;
         return new Call<List<Standing>>(
-                        lock.route(Script.LOCK_POLL, Route.Effect.READ, lock.key(), lock.line()),
+                        lock.route(
+                                Script.LOCK_POLL, Route.Effect.READ, lock.key(), lock.line(), lock.key() + ":suspect"),
                         request -> {
                             request.arg(client);
                             tickets.forEach(ticket -> request.arg(ticket.text()));

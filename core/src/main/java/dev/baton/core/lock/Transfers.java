@@ -65,7 +65,7 @@ final class Transfers {
         }
         CompletableFuture<Optional<LeaseHandle>> read =
                 takeOver(locks, List.of(new Ticket(part.ticket.target().weighing(1), part.ticket.id())));
-        Handover.when(read, lease -> {}, failure -> locks.withdraw(part.ticket));
+        Handover.when(read, lease -> {}, failure -> part.letGo(true));
         return read;
     }
 
@@ -106,7 +106,7 @@ final class Transfers {
                 old.stream().map(each -> takeOver(locks, each)).toList();
         Runnable giveBack = () -> steps.forEach(step -> step.thenAccept(part -> part.ifPresent(HeldLease::giveBack)));
         Handover.when(
-                Steps.all(steps),
+                Steps.allWrites(steps),
                 answers -> {
                     List<HeldLease> parts = answers.stream()
                             .flatMap(Optional::stream)
@@ -130,7 +130,7 @@ final class Transfers {
         Call<Optional<Ticket.Grant>> call = ticket.takeOver(old.id());
         Handover.when(call, grant -> {}, failure -> {
             if (!(failure instanceof UnavailableException)) {
-                locks.withdraw(ticket);
+                locks.release(ticket, true, ticket.release(true), 0);
             }
         });
         locks.path.send(call);

@@ -1,12 +1,31 @@
 -- Moves the line on past expired holders, keeps it from expiring, and tells a client where its waiters stand.
 --
--- KEYS   the holders, the line
+-- KEYS   the holders, the line, the suspect
 -- ARGV   the client; then for each waiter: its request
 -- Reply  each waiter's standing
+--
+-- A dead waiter is found out when a grant to it lapses. But a writer behind readers gets none, and keeps out those who
+-- would fit. Their polls make it the suspect, "id since", until its own client polls. If it stays silent, it is marked.
+-- The suspect soon expires without them, so an outage that silences everyone costs nobody a place.
 -- @include lock/include/standing
+local SILENCE = 5000000
 
 leave_line('!' .. caller)
 serve()
+local first = head[1] and parse_request(head[1])
+local client = first and string.match(first, '^[^.]*')
+local _, weight, capacity = parse_request(ARGV[5])
+if client == caller then
+  redis.call('UNLINK', KEYS[3])
+elseif client and used + weight <= capacity then
+  local suspect, since = string.match(redis.call('GET', KEYS[3]) or '', '^(%S+) (%d+)$')
+  since = suspect == first and tonumber(since) or now
+  redis.call('SET', KEYS[3], first .. ' ' .. int(since), 'PX', '3000')
+  if now - since > SILENCE then
+    redis.call('ZADD', KEYS[2], int(next_number()), '!' .. client)
+    serve()
+  end
+end
 expire_at(KEYS[2], now + LINE_TERM)
 save()
 

@@ -23,6 +23,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.Baton;
+import dev.baton.BatonException;
 import dev.baton.lock.DistributedLock;
 import dev.baton.lock.Lease;
 import dev.baton.lock.LeaseLock;
@@ -30,6 +31,10 @@ import dev.baton.lock.LeaseLostException;
 import dev.baton.lock.LeaseOptions;
 import dev.baton.lock.ReplicationException;
 import dev.baton.spi.ReplicaWaiter;
+import dev.baton.tck.call.Tally;
+import dev.baton.tck.fault.Aim;
+import dev.baton.tck.fault.Fault;
+import dev.baton.tck.fault.Link;
 import dev.baton.tck.server.Eventually;
 import dev.baton.tck.stage.Rule;
 import dev.baton.tck.stage.Stage;
@@ -212,5 +217,51 @@ public final class LeaseRules {
         assertThat(Thread.getAllStackTraces().size() - threads)
                 .isLessThan(50 + 4 * Runtime.getRuntime().availableProcessors());
         assertThat(many(leases.size(), i -> leases.get(i).async().release())).containsOnly(true);
+    }
+
+    @Rule(
+            id = "LEASE-10",
+            text =
+                    "A minimum hold is for a lease that was used: a multi-lock that gives up leaves none, and an import that is cancelled keeps it.")
+    public void minimumHold(Stage stage) {
+        Baton client = stage.client();
+        Lease taken = client.lock("b").acquire();
+        assertThat(client.multiLock(List.of("a", "b"), fixedTerm(ofSeconds(1)).withMinimumHold(ofHours(1)))
+                        .tryAcquireWithin(ofMillis(2500)))
+                .isEmpty();
+        assertThat(client.lock("a").tryAcquireWithin(PATIENCE)).isPresent();
+        assertThat(taken.release()).isTrue();
+
+        String text = client.lock(NAME, LeaseOptions.defaults().withMinimumHold(ofHours(1)))
+                .acquire()
+                .export();
+        Tally tally = new Tally(stage);
+        Link link = stage.link();
+        Baton importer = tally.client(link);
+        Fault reply = link.holdReply(Aim.script("lock/transfer"));
+        var imported = importer.async().importLease(text);
+        reply.awaitStruck();
+        imported.cancel(false);
+        reply.release();
+        tally.await("lock/release", 1);
+        assertThat(client.lock(NAME).tryAcquire()).isEmpty();
+    }
+
+    @Rule(
+            id = "LEASE-11",
+            text = "A release that fails in an outage is sent again for as long as the lease was extended.")
+    public void releasedAfterAnOutage(Stage stage) {
+        Link link = stage.link();
+        Lease lease = link.client(builder -> builder.callTimeout(ofSeconds(2)))
+                .lock(NAME, fixedTerm(ofSeconds(3)))
+                .acquire();
+        assertThat(lease.extend(ofHours(1))).isTrue();
+        link.cutOff();
+        assertThatThrownBy(lease::release).isInstanceOf(BatonException.class);
+        // Past the term and two call timeouts, which run on real time.
+        Eventually.sleep(ofMillis(5500));
+        link.heal();
+
+        assertThat(stage.client().lock(NAME).tryAcquireWithin(PATIENCE)).isPresent();
     }
 }

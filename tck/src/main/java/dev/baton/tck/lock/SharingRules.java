@@ -8,7 +8,9 @@ import static dev.baton.tck.call.Calls.many;
 import static dev.baton.tck.call.Calls.outcome;
 import static dev.baton.tck.call.Calls.outcomes;
 import static dev.baton.tck.call.Calls.persist;
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -30,8 +32,11 @@ import dev.baton.tck.lock.ShareTrial.Claim;
 import dev.baton.tck.stage.Rule;
 import dev.baton.tck.stage.Stage;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReadWriteLock;
@@ -226,5 +231,33 @@ public final class SharingRules {
         client.lock("b").forceRelease();
         outcome(LockRules.lossOf(lease));
         assertThat(client.lock("a").tryAcquireWithin(PATIENCE)).isPresent();
+    }
+
+    @Rule(
+            id = "SHARE-10",
+            text =
+                    "A writer that dies in line keeps later readers out for seconds, however long the first reader stays. A live one keeps its place.")
+    public void deadWriter(Stage stage) {
+        Baton client = stage.client();
+        Link link = stage.link();
+        Map<String, CompletableFuture<Lease>> readers = new HashMap<>();
+        List<Lease> held = new ArrayList<>();
+        Map.of("dead", link.client(), "live", stage.client()).forEach((name, writer) -> {
+            DistributedLock read = client.readWriteLock(name).readLock();
+            held.add(read.acquire());
+            List<?> writers = Stream.generate(
+                            writer.readWriteLock(name).writeLock().async()::acquire)
+                    .limit(30)
+                    .toList();
+            stage.await("the writers stand in line", () -> read.inspect().waiters() == writers.size());
+            readers.put(name, read.async().acquire());
+        });
+        link.cutOff();
+
+        stage.await("the reader behind the dead writers is served", requireNonNull(readers.get("dead"))::isDone);
+        stage.pass(ofMillis(1500));
+        assertThat(readers.get("dead")).isCompleted();
+        assertThat(readers.get("live")).isNotDone();
+        assertThat(held).allMatch(Lease::release);
     }
 }

@@ -80,12 +80,13 @@ local function serve()
     end
     local id, weight, capacity, label = parse_request(head[1])
     if id then
-      if not admits(weight, capacity) then
-        return
-      end
-      local client = string.match(id, '^[^.]*')
-      local mark = redis.call('ZSCORE', KEYS[2], '!' .. client)
+      local fits, client = admits(weight, capacity), string.match(id, '^[^.]*')
+      -- Behind a waiter for a capacity of 1, none would fit either.
+      local mark = (fits or capacity > 1) and redis.call('ZSCORE', KEYS[2], '!' .. client)
       if not mark or tonumber(mark) < tonumber(redis.call('ZSCORE', KEYS[2], head[1])) then
+        if not fits then
+          return
+        end
         hint(client, string.format('grant %s %d %d', id, grant(id, weight, label, HANDED_TERM, true)))
       end
     end

@@ -1,5 +1,6 @@
 package dev.baton.acceptance;
 
+import static dev.baton.spi.Endpoint.Topology.CLUSTER;
 import static dev.baton.spi.Endpoint.Topology.STANDALONE;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,6 +16,7 @@ import dev.baton.tck.run.Settings;
 import dev.baton.tck.run.Specification;
 import dev.baton.tck.run.Verdict;
 import dev.baton.tck.server.Deployment;
+import dev.baton.tck.server.Server;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -80,6 +82,19 @@ class FleetTest {
                             .map(Futures::getUnchecked)
                             .distinct())
                     .hasSize(10_000);
+        }
+    }
+
+    @Test
+    void aSeedThatHasLeftTheClusterIsPassedOver() {
+        try (Deployment cluster = Deployment.start(CLUSTER);
+                Deployment other = Deployment.start(CLUSTER)) {
+            Server stranger = other.dataNodes().get(0);
+            stranger.command("CLUSTER", "RESET", "HARD");
+            try (Baton baton = Baton.connect(
+                    "redis-cluster://" + stranger + "," + cluster.dataNodes().get(0) + "?backend=jedis")) {
+                assertThat(baton.counter("views").add(1)).isOne();
+            }
         }
     }
 }

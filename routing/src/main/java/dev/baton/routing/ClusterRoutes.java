@@ -1,6 +1,7 @@
 package dev.baton.routing;
 
 import dev.baton.queue.Delivery;
+import dev.baton.spi.NotSentException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -44,6 +45,10 @@ final class ClusterRoutes implements Routes {
 
     private CompletableFuture<Slots> ask(InetSocketAddress address) {
         return nodes.dataNode(address).send(QUESTION).thenApply(reply -> {
+            if (reply.isEmpty()) {
+                throw new NotSentException(
+                        address.getHostString() + ":" + address.getPort() + " is in no Cluster that has slots", null);
+            }
             Slots slots = new Slots(address, reply);
             primaries = slots.primaries;
             replicas = slots.replicas;

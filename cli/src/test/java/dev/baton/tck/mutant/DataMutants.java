@@ -31,7 +31,7 @@ final class DataMutants {
                     "used + permits, at, 0,",
                     "used, earned = used - refill, earned + part",
                     "used, earned = used - math.floor(refill / 2), 0"),
-            script("a bucket is kept for ages", "LIMIT-6", "earned, at + span)", "earned, 2 ^ 52)"),
+            script("a bucket is kept for ages", "LIMIT-6", "forgotten or at + span)", "2 ^ 52)"),
             script(
                     "a window's wait is halved",
                     "LIMIT-11 LIMIT-15",
@@ -105,7 +105,7 @@ final class DataMutants {
                     "message.attempt, returned + 1"),
             script(
                     "a dead letter is dropped",
-                    "QUEUE-14 WORKER-1",
+                    "QUEUE-14 WORKER-1 WORKER-7",
                     "redis.call('ZADD', dead, int(now), message.number)",
                     ""),
             script(
@@ -121,8 +121,16 @@ final class DataMutants {
             script(
                     "every instance sends its tick",
                     "WORKER-5",
-                    "if fires then\n    add(math.huge)",
-                    "if fires then\n    add(math.huge)\n    args_taken = args_taken - 2\n    add(math.huge)"),
+                    "    add(math.huge)",
+                    "    add(math.huge)\n    args_taken = args_taken - 2\n    add(math.huge)"),
+            script("an old schedule's tick is sent", "WORKER-6", "fires and owed", "fires"),
+            script("expired messages go two at a time", "QUEUE-18", "math.max(reach, wanted + 1)", "wanted + 1"),
+            script(
+                    "a lapsed id stays listed",
+                    "STOCK-7",
+                    "redis.call('ZREM', KEYS[5], id)",
+                    "if not order then redis.call('ZREM', KEYS[5], id) end"),
+            script("a refund shortens a larger bucket's life", "LIMIT-18", "forgotten or at + span", "at + span"),
             script(
                     "a reply loses its nils",
                     "SCRIPT-1",

@@ -19,7 +19,7 @@ final class LockMutants {
                     "if not holder then\n  redis.call('DEL', KEYS[1])\n  summary = nil\n  forget(used)"),
             script(
                     "a release frees nothing",
-                    "LOCK-5 CALL-3",
+                    "LOCK-5 CALL-3 LEASE-11",
                     "  forget(holder.weight)\nend\nredis.call('SET'",
                     "  put_holder(id, holder)\nend\nredis.call('SET'",
                     "if ARGV[5] == '0' and",
@@ -76,7 +76,8 @@ final class LockMutants {
                     "PROCESS-4",
                     "if holder.handed and head[1] and client ~= caller then",
                     "if false then"),
-            script("a minimum hold is ignored", "LEASE-2", "held and ARGV[5] ~= '0'", "false"),
+            script("a silent waiter keeps its place", "SHARE-10", "now - since > SILENCE", "false"),
+            script("a minimum hold is ignored", "LEASE-2 LEASE-10", "held and ARGV[5] ~= '0'", "false"),
             script(
                     "a transfer keeps the old lease",
                     "LEASE-3 SHARE-3",

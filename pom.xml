@@ -18,6 +18,11 @@
       <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
     </license>
   </licenses>
+  <developers>
+    <developer>
+      <name>The Baton contributors</name>
+    </developer>
+  </developers>
 
   <modules>
     <module>bom</module>

@@ -16,13 +16,14 @@ elseif action == 'cancel' then
   tidy()
   answer(0)
 else
-  message.claim = '-'
+  local never_due = state == 0 and message.attempt == 0 and message.claim == '-'
+  message.claim = never_due and '-' or '+'
   if action == 'redrive' then
     revive(message)
   else
     local due_at = action == 'at' and tonumber(take()) or after(tonumber(take()))
     -- A time to live counts from when the message first falls due.
-    if state == 0 and message.attempt == 0 and message.expires ~= '0' then
+    if never_due and message.expires ~= '0' then
       message.expires = int(math.max(due_at, millis + 1) + message.expires - message.due)
     end
     schedule(message, due_at)

@@ -239,6 +239,12 @@ public final class MessageRules {
         assertThat(queue.poll().map(Delivery::payload)).contains("fresh");
         assertThat(link.calls() - calls).isLessThan(10);
 
+        queue.offer(Message.of("back").withId("back").withTimeToLive(LONG));
+        queue.reschedule("back", LONG.multipliedBy(9));
+        queue.reschedule("back", Duration.ZERO);
+        stage.pass(ofMillis(2));
+        assertThat(queue.poll().map(Delivery::payload)).contains("back");
+
         queue.offer(Message.of("moved").withId("moved").withDelay(LONG).withTimeToLive(LONG));
         Duration later = stage.simulated() ? LONG.multipliedBy(3) : Duration.ZERO;
         queue.reschedule("moved", later);

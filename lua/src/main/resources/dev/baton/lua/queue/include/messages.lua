@@ -1,4 +1,5 @@
--- `claim` names a message's latest delivery, and is '-' once that is settled.
+-- `claim` names a message's latest delivery, and is '-' once that is settled, or '+' once a change has moved a message
+-- that had been due.
 -- @include include/fields
 -- @include queue/include/keys
 local function parse_message(number, state)

@@ -3,6 +3,7 @@ package dev.baton.core.lock;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.DAYS;
 
 import com.google.common.collect.Lists;
 import dev.baton.UnavailableException;
@@ -130,7 +131,9 @@ final class Transfers {
         Call<Optional<Ticket.Grant>> call = ticket.takeOver(old.id());
         Handover.when(call, grant -> {}, failure -> {
             if (!(failure instanceof UnavailableException)) {
-                locks.release(ticket, true, ticket.release(true), 0);
+                // The grant may have been extended before it came here, and by how much is not known.
+                locks.release(
+                        ticket, true, ticket.release(true), locks.path.timers().now() + DAYS.toNanos(1));
             }
         });
         locks.path.send(call);

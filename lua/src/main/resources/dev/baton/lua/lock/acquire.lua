@@ -19,7 +19,12 @@ if not head[1] and admits(weight, capacity) then
 elseif ARGV[6] == '1' then
   redis.call('ZADD', KEYS[2], 'NX', int(next_number()), ARGV[4])
   expire_at(KEYS[2], now + LINE_TERM)
-  waiting()
+  if head[1] and used + weight <= capacity then
+    -- Only the line keeps it out, and only a poll finds a dead waiter there. So even a brief wait has one.
+    answer(3, 0, now + 20000)
+  else
+    waiting()
+  end
 else
   answer(unfinished() and 0 or 4, 0, 0)
 end

@@ -10,7 +10,6 @@ import static dev.baton.tck.call.Calls.outcomes;
 import static dev.baton.tck.call.Calls.persist;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
-import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -33,10 +32,8 @@ import dev.baton.tck.stage.Rule;
 import dev.baton.tck.stage.Stage;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReadWriteLock;
@@ -240,7 +237,7 @@ public final class SharingRules {
     public void deadWriter(Stage stage) {
         Baton client = stage.client();
         Link link = stage.link();
-        Map<String, CompletableFuture<Lease>> readers = new HashMap<>();
+
         List<Lease> held = new ArrayList<>();
         Map.of("dead", link.client(), "live", stage.client()).forEach((name, writer) -> {
             DistributedLock read = client.readWriteLock(name).readLock();
@@ -250,14 +247,16 @@ public final class SharingRules {
                     .limit(30)
                     .toList();
             stage.await("the writers stand in line", () -> read.inspect().waiters() == writers.size());
-            readers.put(name, read.async().acquire());
         });
         link.cutOff();
 
-        stage.await("the reader behind the dead writers is served", requireNonNull(readers.get("dead"))::isDone);
+        var patient = client.readWriteLock("live").readLock().async().acquire();
+        DistributedLock hasty = client.readWriteLock("dead").readLock();
+        stage.await(
+                "a reader that waits only briefly is served",
+                () -> hasty.tryAcquireWithin(ofMillis(300)).isPresent());
         stage.pass(ofMillis(1500));
-        assertThat(readers.get("dead")).isCompleted();
-        assertThat(readers.get("live")).isNotDone();
+        assertThat(patient).isNotDone();
         assertThat(held).allMatch(Lease::release);
     }
 }

@@ -107,7 +107,10 @@ final class ServerUri {
         Deque<String> parts =
                 new ArrayDeque<>(Splitter.on('/').omitEmptyStrings().splitToList(path));
         if (topology == Endpoint.Topology.SENTINEL) {
-            name = decode(fragment != null ? fragment : parts.isEmpty() ? "" : parts.remove());
+            String primary = fragment != null ? fragment : parts.isEmpty() ? "" : parts.remove();
+            // Messages show the name.
+            require(!primary.matches("(?s).*[?&=].*"), "its parameters must follow a ? that comes before any #");
+            name = decode(primary);
             require(!name.isEmpty(), "it must name the primary, as in redis-sentinel://host:26379/primary-name");
         } else {
             require(fragment == null, "only a Sentinel URI has a part after #");
@@ -129,6 +132,7 @@ final class ServerUri {
             require(earlier == null, "a parameter is given twice");
         }
         backend = parameters.remove("backend");
+        require(backend == null || !backend.contains("="), "its parameters must have & between them");
         if (topology == Endpoint.Topology.SENTINEL) {
             sentinelCredentials = credentials(
                     Objects.requireNonNullElse(parameters.remove("sentinelUser"), ""),

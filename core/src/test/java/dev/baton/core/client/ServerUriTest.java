@@ -88,6 +88,9 @@ class ServerUriTest {
                 "redis://cache?backend=a&backend=b | twice",
                 "redis-cluster://a/1 | only database 0",
                 "redis-sentinel://a | name the primary",
+                "redis-sentinel://a#main?sentinelPassword=hunter2 | follow a ?",
+                "redis-sentinel://a/main&sentinelPassword=hunter2 | follow a ?",
+                "redis-sentinel://a/main?backend=jedis?sentinelPassword=hunter2 | & between",
                 "redis-sentinel://a/main?sentinelPassword=x@hunter2 | %40"
             })
     void aMistakeIsNamedAndNoPasswordIsShown(String text, String message) {

@@ -3,13 +3,18 @@ package dev.baton.acceptance;
 import static dev.baton.spi.Endpoint.Topology.CLUSTER;
 import static dev.baton.spi.Endpoint.Topology.STANDALONE;
 import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.google.common.util.concurrent.Futures;
 import dev.baton.Baton;
 import dev.baton.jedis.JedisBackendProvider;
+import dev.baton.jedis.JedisBaton;
 import dev.baton.lock.Lease;
+import dev.baton.lock.LeaseOptions;
+import dev.baton.lock.ReplicationException;
 import dev.baton.spi.BackendProvider;
 import dev.baton.tck.run.Runner;
 import dev.baton.tck.run.Settings;
@@ -95,6 +100,17 @@ class FleetTest {
                     "redis-cluster://" + stranger + "," + cluster.dataNodes().get(0) + "?backend=jedis")) {
                 assertThat(baton.counter("views").add(1)).isOne();
             }
+        }
+    }
+
+    @Test
+    void aWrappedClientWaitsForReplicasPastItsLimitOnSilence() {
+        try (Deployment servers = Deployment.start(STANDALONE);
+                var jedis = redis.clients.jedis.RedisClient.create(
+                        Server.HOST, servers.dataNodes().get(0).port());
+                Baton baton = JedisBaton.wrap(jedis).callTimeout(ofSeconds(20)).connect()) {
+            assertThatThrownBy(baton.lock("job", LeaseOptions.defaults().withReplicas(1, ofSeconds(6)))::acquire)
+                    .isInstanceOf(ReplicationException.class);
         }
     }
 }

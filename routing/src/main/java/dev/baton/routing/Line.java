@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A connection and its unanswered calls, all of which fail when it is lost, closed, or silent for too long. */
 final class Line {
-    private record Call(CompletableFuture<?> reply, long sentAt) {}
+    private record Call(CompletableFuture<?> reply, long silentFrom) {}
 
     private final String server;
     private final Connection connection;
@@ -44,16 +44,21 @@ final class Line {
     }
 
     CompletableFuture<List<Object>> send(Command command) {
-        return track(() -> connection.send(command));
+        return send(command, Duration.ZERO);
+    }
+
+    /** Sends a command that the server may rightly take so long to answer. */
+    CompletableFuture<List<Object>> send(Command command, Duration blocks) {
+        return track(() -> connection.send(command), blocks);
     }
 
     CompletableFuture<?> subscribe(String channel, Consumer<byte[]> listener) {
-        return track(() -> connection.subscribe(channel, listener));
+        return track(() -> connection.subscribe(channel, listener), Duration.ZERO);
     }
 
-    private <T> CompletableFuture<T> track(Supplier<CompletableFuture<T>> send) {
+    private <T> CompletableFuture<T> track(Supplier<CompletableFuture<T>> send, Duration blocks) {
         CompletableFuture<T> reply = new CompletableFuture<>();
-        Call call = new Call(reply, System.nanoTime());
+        Call call = new Call(reply, System.nanoTime() + blocks.toNanos());
         // Queued before the check, so that either this thread or the one that closes fails the call.
         unanswered.add(call);
         if (closed.get()) {
@@ -97,11 +102,11 @@ final class Line {
 
     private void watchForSilence() {
         Call oldest = unanswered.peek();
-        long left = timeout.toNanos() - (oldest == null ? 0 : System.nanoTime() - oldest.sentAt());
+        long left = timeout.toNanos() - (oldest == null ? 0 : System.nanoTime() - oldest.silentFrom());
         if (left <= 0) {
             close("gave no reply for " + timeout.toMillis() + " ms");
         } else if (!closed.get()) {
-            watch = threads.after(Duration.ofNanos(left), this::watchForSilence);
+            watch = threads.after(Duration.ofNanos(Math.min(left, timeout.toNanos())), this::watchForSilence);
         }
     }
 

@@ -39,10 +39,10 @@ final class Node {
     }
 
     /** Sends a command and then one that blocks, on a second line. The reply is both of theirs. */
-    CompletableFuture<List<Object>> sendAside(Command command, Command blocking) {
+    CompletableFuture<List<Object>> sendAside(Command command, Command blocking, Duration blocks) {
         return aside.get()
                 .thenCompose(line -> line.send(command)
-                        .thenCompose(first -> line.send(blocking).handle((second, failure) -> {
+                        .thenCompose(first -> line.send(blocking, blocks).handle((second, failure) -> {
                             if (failure != null) {
                                 // The first has run, whatever this failure says of the second.
                                 throw new MaybeSentException(

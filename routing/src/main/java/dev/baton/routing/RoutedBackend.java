@@ -1,5 +1,8 @@
 package dev.baton.routing;
 
+import static dev.baton.spi.Endpoint.Topology.CLUSTER;
+import static dev.baton.spi.Endpoint.Topology.SENTINEL;
+import static dev.baton.spi.Endpoint.Topology.STANDALONE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
@@ -121,7 +124,10 @@ public final class RoutedBackend implements Backend, Subscriber, ReplicaWaiter, 
     public CompletableFuture<List<Object>> evalAndWait(
             String source, List<byte[]> keys, List<byte[]> args, int replicas, Duration timeout) {
         Command wait = Command.of("WAIT", Integer.toString(replicas), Long.toString(timeout.toMillis()));
-        return run(keys, Command.script("EVAL", source, keys, args), (node, script) -> node.sendAside(script, wait));
+        return run(
+                keys,
+                Command.script("EVAL", source, keys, args),
+                (node, script) -> node.sendAside(script, wait, timeout));
     }
 
     private CompletableFuture<List<Object>> run(List<byte[]> keys, Command command, Routes.Delivery delivery) {

@@ -35,6 +35,16 @@ interface Guard {
             return completedFuture(true);
         }
 
+        /** Ends a call whose subscriber has cancelled, so that its work may be done, undone or going on. */
+        default void cancel() {
+            exit(false, null);
+        }
+
+        /** Returns whether the call ends with its caller's transaction, if there is one. */
+        default boolean followsCaller() {
+            return true;
+        }
+
         default @Nullable Object run(Body body) throws Throwable {
             Lease outer = CurrentLease.LEASE.get();
             lease().ifPresent(CurrentLease.LEASE::set);

@@ -12,10 +12,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aop.Advisor;
 import org.springframework.aop.ProxyMethodInvocation;
+import org.springframework.aop.framework.Advised;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.aop.framework.autoproxy.AbstractBeanFactoryAwareAdvisingPostProcessor;
 import org.springframework.aop.support.AopUtils;
@@ -23,21 +26,29 @@ import org.springframework.aop.support.DefaultPointcutAdvisor;
 import org.springframework.aop.support.StaticMethodMatcherPointcut;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableBeanFactory;
+import org.springframework.core.Ordered;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.core.annotation.AnnotationUtils;
+import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
-/** Puts the guards around annotated methods, outside all other advice, so that a lock wraps a transaction. */
+/**
+ * Puts the guards around annotated methods. They go inside {@code @Async} and method security, so that a lock covers the
+ * work and a replay is authorized, and outside other advice, so that a lock wraps a transaction.
+ */
 @SuppressWarnings("serial") // it is never serialized
 final class GuardPostProcessor extends AbstractBeanFactoryAwareAdvisingPostProcessor
         implements SmartInitializingSingleton {
     private static final Set<Class<? extends Annotation>> ANNOTATIONS =
             Set.of(Locked.class, RateLimited.class, Idempotent.class);
 
+    // Spring Security's advisors have orders in the hundreds, and that of @Async has the first of all.
+    private static final int ORDER = 1000;
+
     private record Plan(Ending ending, List<Guard> guards) {}
 
     private final ConfigurableBeanFactory beans;
-    private final Map<Method, Supplier<Plan>> plans = new ConcurrentHashMap<>();
+    private final Map<Site, Supplier<Plan>> plans = new ConcurrentHashMap<>();
 
     GuardPostProcessor(ConfigurableBeanFactory beans) {
         this.beans = beans;
@@ -63,9 +74,27 @@ final class GuardPostProcessor extends AbstractBeanFactoryAwareAdvisingPostProce
         Class<?> type = AopProxyUtils.ultimateTargetClass(bean);
         if (AnnotationUtils.isCandidateClass(type, ANNOTATIONS)) {
             ReflectionUtils.doWithMethods(
-                    type, this::plan, ReflectionUtils.USER_DECLARED_METHODS.and(GuardPostProcessor::isGuarded));
+                    type,
+                    method -> plan(method, type),
+                    ReflectionUtils.USER_DECLARED_METHODS.and(GuardPostProcessor::isGuarded));
         }
-        return super.postProcessAfterInitialization(bean, name);
+        Object guarded = super.postProcessAfterInitialization(bean, name);
+        Advisor guards = requireNonNull(advisor);
+        if (guarded instanceof Advised proxy && proxy.indexOf(guards) == 0 && proxy.getAdvisorCount() > 1) {
+            proxy.removeAdvisor(0);
+            proxy.addAdvisor(
+                    (int) Stream.of(proxy.getAdvisors())
+                            .takeWhile(GuardPostProcessor::goesOutside)
+                            .count(),
+                    guards);
+        }
+        return guarded;
+    }
+
+    private static boolean goesOutside(Advisor other) {
+        return other instanceof Ordered ordered
+                && ordered.getOrder() < ORDER
+                && !other.getAdvice().getClass().getName().startsWith("org.springframework.transaction.");
     }
 
     @Override
@@ -74,20 +103,20 @@ final class GuardPostProcessor extends AbstractBeanFactoryAwareAdvisingPostProce
     }
 
     /** A plan needs the client and the codecs, which may be made after its bean. */
-    private Supplier<Plan> plan(Method method) {
+    private Supplier<Plan> plan(Method method, Class<?> type) {
         return plans.computeIfAbsent(
-                method,
-                absent -> Suppliers.memoize(() -> {
+                new Site(method, ClassUtils.getUserClass(type), beans),
+                site -> Suppliers.memoize(() -> {
                     Baton baton = beans.getBean(Baton.class);
-                    Site site = new Site(method, beans);
+
                     return site.explaining(
                             () -> new Plan(Ending.of(method), Guards.of(baton, site, Ending.of(method))));
                 }));
     }
 
     private @Nullable Object intercept(MethodInvocation call) throws Throwable {
-        Plan plan = plan(AopUtils.getMostSpecificMethod(
-                        call.getMethod(), AopUtils.getTargetClass(requireNonNull(call.getThis()))))
+        Class<?> type = AopUtils.getTargetClass(requireNonNull(call.getThis()));
+        Plan plan = plan(AopUtils.getMostSpecificMethod(call.getMethod(), type), type)
                 .get();
         Guard.Body body = () -> ((ProxyMethodInvocation) call).invocableClone().proceed();
         for (Guard guard : Lists.reverse(plan.guards)) {

@@ -5,20 +5,16 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import com.google.common.base.Enums;
 import com.google.common.base.Preconditions;
 import com.google.common.base.Splitter;
-import com.google.common.primitives.Bytes;
 import dev.baton.Baton;
 import dev.baton.OutagePolicy;
-import dev.baton.counter.Deduplicator;
 import dev.baton.limit.Decision;
 import dev.baton.limit.Limit;
 import dev.baton.limit.RateLimiter;
 import dev.baton.lock.Lease;
 import dev.baton.lock.LeaseLostException;
 import dev.baton.lock.LeaseOptions;
-import dev.baton.queue.PayloadCodec;
 import java.lang.reflect.Method;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -26,16 +22,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 
-/** The guards of the three annotations. */
+/** Makes a method's guards from its annotations. */
 final class Guards {
-    private static final Logger LOG = LoggerFactory.getLogger(Guards.class);
+
     // The leases that a thread holds for methods that end when they return, or with their transaction.
     private static final ThreadLocal<Map<String, Lease>> HELD = ThreadLocal.withInitial(HashMap::new);
 
@@ -44,13 +37,13 @@ final class Guards {
     /** Returns a method's guards, the outermost first. */
     static List<Guard> of(Baton baton, Site site, Ending ending) {
         Method method = site.method();
-        return Stream.of(
+        return Stream.<Optional<Guard>>of(
                         Optional.ofNullable(AnnotatedElementUtils.findMergedAnnotation(method, RateLimited.class))
                                 .map(it -> limit(baton, site, it)),
                         Optional.ofNullable(AnnotatedElementUtils.findMergedAnnotation(method, Locked.class))
                                 .map(it -> lock(baton, site, it, ending == Ending.RETURN)),
                         Optional.ofNullable(AnnotatedElementUtils.findMergedAnnotation(method, Idempotent.class))
-                                .map(it -> once(baton, site, it, ending)))
+                                .map(it -> new Once(baton, site, it, ending)))
                 .flatMap(Optional::stream)
                 .toList();
     }
@@ -132,46 +125,5 @@ final class Guards {
         if (!held) {
             throw new LeaseLostException("The lease on \"" + lease.name() + "\" was lost while its method ran");
         }
-    }
-
-    private static Guard once(Baton baton, Site site, Idempotent settings, Ending ending) {
-        Function<@Nullable Object[], String> key = site.key(settings.key());
-        Duration timeout = site.duration(settings.timeout());
-        Deduplicator deduplicator = baton.deduplicator(site.name(settings.name()), site.duration(settings.window()));
-        PayloadCodec<Object> codec = site.codec(ending.resultType(site.method()));
-        return arguments -> {
-            Deduplicator.Attempt attempt = deduplicator.begin(key.apply(arguments), timeout);
-            if (attempt.status() == Deduplicator.Status.RUNNING) {
-                throw new StillRunningException("An earlier call of " + site + " with the same key is still running");
-            }
-            // A null is stored as no bytes, and any other result after one byte.
-            return new Guard.Pass() {
-                @Override
-                public Optional<Supplier<@Nullable Object>> replay() {
-                    return attempt.result()
-                            .map(stored -> () -> stored.length == 0
-                                    ? null
-                                    : codec.decode(Arrays.copyOfRange(stored, 1, stored.length)));
-                }
-
-                @Override
-                public CompletableFuture<?> exit(boolean succeeded, @Nullable Object result) {
-                    if (!succeeded) {
-                        return attempt.async().abandon();
-                    }
-                    return attempt.async()
-                            .complete(result == null ? new byte[0] : Bytes.concat(new byte[1], codec.encode(result)))
-                            .handle((stored, failure) -> {
-                                if (failure != null || !stored) {
-                                    LOG.warn(
-                                            "The result of {} may not be stored, so a repeat may run again",
-                                            site,
-                                            failure);
-                                }
-                                return true;
-                            });
-                }
-            };
-        };
     }
 }

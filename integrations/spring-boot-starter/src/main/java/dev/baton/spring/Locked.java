@@ -9,7 +9,9 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Runs a bean's method under a lock, which {@link CurrentLease} then gives. The lock is held until the method's transaction, or its caller's, has ended, and until a returned {@code CompletionStage} or {@code Mono} completes. It is reentrant among methods that return neither.
+ * Runs a bean's method under a lock, which {@link CurrentLease} then gives. The lock is held until the
+ * method's transaction, or its caller's, has ended, and is reentrant. For a method that returns a {@code CompletionStage}
+ * or a {@code Mono}, it is held until that completes, whatever the caller's transaction does, and is not reentrant.
  *
  * <p>A call throws {@link LockTimeoutException} if the wait runs out, and {@link LeaseLostException} if the lease was lost on the way. Every attribute may hold property placeholders.
  */

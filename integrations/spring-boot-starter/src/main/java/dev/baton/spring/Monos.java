@@ -45,7 +45,11 @@ final class Monos {
                 .onErrorResume(failure -> exit.apply(false).onErrorComplete().then(Mono.error(failure)))
                 .then(Mono.defer(() -> exit.apply(true)))
                 .then(Mono.fromSupplier(result::get))
-                .doOnCancel(() -> exit.apply(false).onErrorComplete().subscribe());
+                .doOnCancel(() -> {
+                    if (!exited.getAndSet(true)) {
+                        pass.cancel();
+                    }
+                });
     }
 
     private static Mono<?> start(Guard.Pass pass, Guard.Body body) {

@@ -42,8 +42,8 @@ final class QueueListeners implements BeanPostProcessor, SmartLifecycle {
         if (AnnotationUtils.isCandidateClass(type, QueueListener.class)) {
             MethodIntrospector.selectMethods(type, (MethodIntrospector.MetadataLookup<QueueListener>)
                             method -> AnnotatedElementUtils.findMergedAnnotation(method, QueueListener.class))
-                    .forEach(
-                            (method, settings) -> listeners.add(new Listener(name, new Site(method, beans), settings)));
+                    .forEach((method, settings) -> listeners.add(
+                            new Listener(name, new Site(method, method.getDeclaringClass(), beans), settings)));
         }
         return bean;
     }

@@ -20,6 +20,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.BeanUtils;
 import org.springframework.beans.factory.config.ConfigurableBeanFactory;
@@ -27,17 +28,21 @@ import org.springframework.context.expression.MethodBasedEvaluationContext;
 import org.springframework.core.DefaultParameterNameDiscoverer;
 import org.springframework.core.ParameterNameDiscoverer;
 import org.springframework.core.ResolvableType;
+import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.core.convert.ConversionService;
 import org.springframework.core.convert.support.DefaultConversionService;
+import org.springframework.expression.EvaluationContext;
+import org.springframework.expression.spel.ExpressionState;
 import org.springframework.expression.spel.SpelNode;
 import org.springframework.expression.spel.ast.BeanReference;
+import org.springframework.expression.spel.ast.OpPlus;
 import org.springframework.expression.spel.ast.PropertyOrFieldReference;
 import org.springframework.expression.spel.ast.VariableReference;
 import org.springframework.expression.spel.standard.SpelExpression;
 import org.springframework.expression.spel.standard.SpelExpressionParser;
 
-/** An annotated method, and how its annotations' attributes are read. */
-record Site(Method method, ConfigurableBeanFactory beans) {
+/** An annotated method of a bean's class, which may have inherited it, and how its annotations' attributes are read. */
+record Site(Method method, Class<?> owner, ConfigurableBeanFactory beans) {
     private static final ParameterNameDiscoverer NAMES = new DefaultParameterNameDiscoverer();
 
     /** Does something that a misplaced or mistyped annotation can make fail, and names the method if it does. */
@@ -82,13 +87,33 @@ record Site(Method method, ConfigurableBeanFactory beans) {
         IntStream.range(0, method.getParameterCount()).forEach(i -> Collections.addAll(known, "p" + i, "a" + i));
         requireKnown(expression.getAST(), known);
         return arguments -> {
-            String key =
-                    expression.getValue(new MethodBasedEvaluationContext(this, method, arguments, NAMES), String.class);
-            if (key == null || key.isEmpty()) {
-                throw new IllegalArgumentException("The key " + attribute + " of " + this + " is null or empty");
+            EvaluationContext context = new MethodBasedEvaluationContext(this, method, arguments, NAMES);
+            String key = expression.getValue(context, String.class);
+            if (key == null || key.isEmpty() || joinsNull(expression.getAST(), new ExpressionState(context))) {
+                throw new IllegalArgumentException(
+                        "The key " + attribute + " of " + this + " is null or empty, or has a part that is null");
             }
             return key;
         };
+    }
+
+    /** SpEL would write "null", and all callers that lack the part would share a key. */
+    private static boolean joinsNull(SpelNode node, ExpressionState state) {
+        return node instanceof OpPlus
+                && IntStream.range(0, node.getChildCount())
+                        .mapToObj(node::getChild)
+                        .anyMatch(
+                                part -> part instanceof OpPlus ? joinsNull(part, state) : part.getValue(state) == null);
+    }
+
+    /** Returns whether the method's work stands even if its caller's transaction is rolled back. */
+    boolean leavesCallersTransaction() {
+        return Stream.of(method, owner)
+                .map(where -> MergedAnnotations.from(where, MergedAnnotations.SearchStrategy.TYPE_HIERARCHY)
+                        .get("org.springframework.transaction.annotation.Transactional"))
+                .flatMap(settings -> settings.getValue("propagation").stream())
+                .limit(1)
+                .anyMatch(propagation -> propagation.toString().matches("REQUIRES_NEW|NOT_SUPPORTED"));
     }
 
     private static void requireKnown(SpelNode node, Set<String> known) {
@@ -125,6 +150,6 @@ record Site(Method method, ConfigurableBeanFactory beans) {
 
     @Override
     public String toString() {
-        return method.getDeclaringClass().getName() + "." + method.getName();
+        return owner.getName() + "." + method.getName();
     }
 }

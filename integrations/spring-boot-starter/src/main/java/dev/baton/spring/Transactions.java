@@ -15,7 +15,7 @@ final class Transactions {
     private Transactions() {}
 
     static void exit(Guard.Pass pass, boolean succeeded, @Nullable Object result) {
-        if (!PRESENT || !new Deferred(pass, succeeded, result).register()) {
+        if (!PRESENT || !pass.followsCaller() || !new Deferred(pass, succeeded, result).register()) {
             await(pass.exit(succeeded, result));
         }
     }

@@ -27,6 +27,13 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.aop.MethodBeforeAdvice;
+import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.aop.support.DefaultPointcutAdvisor;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.scheduling.annotation.Async;
+import org.springframework.scheduling.annotation.EnableAsync;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
@@ -146,6 +153,91 @@ class AnnotationsTest {
         });
     }
 
+    static class Handler {
+        @Idempotent(key = "'job:' + #id")
+        public String handle(String id, Supplier<String> work) {
+            return work.get();
+        }
+
+        @Idempotent(key = "#id")
+        public Mono<String> slow(String id, Mono<String> work) {
+            return work;
+        }
+
+        @Async
+        @Locked(key = "'background'")
+        public void background(CompletableFuture<Boolean> held) {
+            held.completeAsync(CurrentLease.get()::isHeld, Runnable::run);
+        }
+    }
+
+    static class Charge extends Handler {}
+
+    static class Refund extends Handler {}
+
+    @Configuration(proxyBeanMethods = false)
+    @EnableAsync
+    static class Handlers {
+        final AtomicInteger checks = new AtomicInteger();
+
+        @Bean
+        Charge charge() {
+            return new Charge();
+        }
+
+        /** Its advisor has the order of Spring Security's {@code @PreAuthorize}. */
+        @Bean
+        Refund refund() {
+            var security = new DefaultPointcutAdvisor(
+                    (MethodBeforeAdvice) (method, arguments, target) -> checks.incrementAndGet());
+            security.setOrder(200);
+            ProxyFactory proxy = new ProxyFactory(new Refund());
+            proxy.addAdvisor(security);
+            return (Refund) proxy.getProxy();
+        }
+    }
+
+    @Test
+    void aResultGoesOnlyToTheSameClassAndKeyAndThroughSecurity() {
+        Contexts.EMBEDDED.withUserConfiguration(Handlers.class).run(context -> {
+            Charge charge = context.getBean(Charge.class);
+            Refund refund = context.getBean(Refund.class);
+            AtomicInteger checks = context.getBean(Handlers.class).checks;
+            checks.set(0);
+            assertThat(List.of(
+                            charge.handle("7", () -> "charged"),
+                            refund.handle("7", () -> "refunded"),
+                            refund.handle("7", () -> "again")))
+                    .containsExactly("charged", "refunded", "refunded");
+            assertThat(checks).hasValue(2);
+            assertThatThrownBy(() -> charge.handle(null, () -> "anyone")).hasMessageContaining("part that is null");
+        });
+    }
+
+    @Test
+    void workWithNoStoredResultIsNotRunAgain() {
+        Contexts.EMBEDDED.withUserConfiguration(Handlers.class).run(context -> {
+            Charge charge = context.getBean(Charge.class);
+            assertThat(charge.handle("large", () -> "x".repeat(2 << 20))).hasSize(2 << 20);
+            assertThatThrownBy(() -> charge.handle("large", () -> "again")).hasMessageContaining("could not be stored");
+
+            Sinks.One<String> work = Sinks.one();
+            var subscription = charge.slow("k", work.asMono()).subscribe();
+            await().until(() -> work.currentSubscriberCount() == 1);
+            subscription.dispose();
+            assertThatThrownBy(charge.slow("k", Mono.just("again"))::block).isInstanceOf(StillRunningException.class);
+        });
+    }
+
+    @Test
+    void anAsyncMethodHoldsItsLockWhereItRuns() {
+        Contexts.EMBEDDED.withUserConfiguration(Handlers.class).run(context -> {
+            CompletableFuture<Boolean> held = new CompletableFuture<>();
+            context.getBean(Charge.class).background(held);
+            assertThat(held.get(20, SECONDS)).isTrue();
+        });
+    }
+
     static class Mailer {
         final CountDownLatch started = new CountDownLatch(1);
 
@@ -215,6 +307,14 @@ class AnnotationsTest {
         }
     }
 
+    static class Overloaded {
+        @Idempotent(key = "#id")
+        void bad(String id) {}
+
+        @Idempotent(key = "#id")
+        void bad(int id) {}
+    }
+
     static class Deaf {
         @QueueListener("mail")
         void bad() {}
@@ -231,6 +331,7 @@ class AnnotationsTest {
                 Unlimited.class,
                 Unset.class,
                 Unstorable.class,
+                Overloaded.class,
                 Deaf.class
             })
     void mistakeFailsTheStartAndNamesTheMethod(Class<?> bean) {

@@ -15,6 +15,7 @@ import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
+import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -66,6 +67,12 @@ class TransactionsTest {
             });
         }
 
+        @Transactional(propagation = Propagation.REQUIRES_NEW)
+        @Idempotent(key = "#id")
+        public void payApart(String id) {
+            sql.update("update account set balance = balance + 10");
+        }
+
         @Idempotent(key = "#id")
         public void pay(String id) {
             sql.update("update account set balance = balance + 1");
@@ -91,16 +98,18 @@ class TransactionsTest {
     }
 
     @Test
-    void rolledBackWorkIsNotRememberedAsDone() {
+    void workIsRememberedAsDoneOnlyIfItWasCommitted() {
         Contexts.EMBEDDED.withUserConfiguration(Database.class).run(context -> {
             Account account = context.getBean(Account.class);
             new TransactionTemplate(context.getBean(PlatformTransactionManager.class)).executeWithoutResult(status -> {
+                account.payApart("p");
                 account.pay("p");
                 status.setRollbackOnly();
             });
             account.pay("p");
             account.pay("p");
-            assertThat(account.balance()).isOne();
+            account.payApart("p");
+            assertThat(account.balance()).isEqualTo(11);
         });
     }
 }

@@ -1,0 +1,112 @@
+package dev.baton.spring;
+
+import com.google.common.base.Preconditions;
+import com.google.common.primitives.Bytes;
+import dev.baton.Baton;
+import dev.baton.BatonException;
+import dev.baton.counter.Deduplicator;
+import dev.baton.queue.PayloadCodec;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.core.BridgeMethodResolver;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
+
+/** The guard of {@link Idempotent}. It stores no bytes for null, and otherwise a byte that says whether a result follows. */
+final class Once implements Guard {
+    private static final Logger LOG = LoggerFactory.getLogger(Once.class);
+    private static final byte RESULT = 0;
+    private static final byte NO_RESULT = 1;
+
+    private final Site site;
+    private final Function<@Nullable Object[], Deduplicator.Attempt> begin;
+    private final PayloadCodec<Object> codec;
+    private final boolean followsCaller;
+
+    Once(Baton baton, Site site, Idempotent settings, Ending ending) {
+        Preconditions.checkArgument(
+                !settings.name().isEmpty() || unnamedOverloads(site) < 2,
+                "its overloads would share their keys and results. Give each a name");
+        Function<@Nullable Object[], String> key = site.key(settings.key());
+        var timeout = site.duration(settings.timeout());
+        Deduplicator deduplicator = baton.deduplicator(site.name(settings.name()), site.duration(settings.window()));
+        this.site = site;
+        begin = arguments -> deduplicator.begin(key.apply(arguments), timeout);
+        codec = site.codec(ending.resultType(site.method()));
+        followsCaller = !site.leavesCallersTransaction();
+    }
+
+    private static long unnamedOverloads(Site site) {
+        return Stream.of(ReflectionUtils.getUniqueDeclaredMethods(site.owner(), ReflectionUtils.USER_DECLARED_METHODS))
+                .filter(method -> method.getName().equals(site.method().getName()))
+                .map(method ->
+                        BridgeMethodResolver.findBridgedMethod(ClassUtils.getMostSpecificMethod(method, site.owner())))
+                .distinct()
+                .flatMap(method ->
+                        Stream.ofNullable(AnnotatedElementUtils.findMergedAnnotation(method, Idempotent.class)))
+                .filter(settings -> settings.name().isEmpty())
+                .count();
+    }
+
+    @Override
+    public Pass enter(@Nullable Object[] arguments) {
+        Deduplicator.Attempt attempt = begin.apply(arguments);
+        if (attempt.status() == Deduplicator.Status.RUNNING) {
+            throw new StillRunningException("An earlier call of " + site + " with the same key is still running");
+        }
+        if (attempt.result()
+                .filter(stored -> stored.length > 0 && stored[0] == NO_RESULT)
+                .isPresent()) {
+            throw new BatonException("An earlier call of " + site
+                    + " with the same key has succeeded, but its result could not be stored");
+        }
+        return new Pass() {
+            @Override
+            public Optional<Supplier<@Nullable Object>> replay() {
+                return attempt.result()
+                        .map(stored -> () ->
+                                stored.length == 0 ? null : codec.decode(Arrays.copyOfRange(stored, 1, stored.length)));
+            }
+
+            @Override
+            public CompletableFuture<?> exit(boolean succeeded, @Nullable Object result) {
+                if (!succeeded) {
+                    return attempt.async().abandon();
+                }
+                return store(attempt, result).handle((stored, failure) -> {
+                    if (failure != null || !stored) {
+                        LOG.warn("The result of {} may not be stored, so a repeat may run again", site, failure);
+                    }
+                    return true;
+                });
+            }
+
+            /** The attempt is left to its timeout, as after a crash. */
+            @Override
+            public void cancel() {}
+
+            @Override
+            public boolean followsCaller() {
+                return followsCaller;
+            }
+        };
+    }
+
+    private CompletableFuture<Boolean> store(Deduplicator.Attempt attempt, @Nullable Object result) {
+        try {
+            return attempt.async()
+                    .complete(result == null ? new byte[0] : Bytes.concat(new byte[] {RESULT}, codec.encode(result)));
+        } catch (RuntimeException e) {
+            LOG.warn("The result of {} cannot be stored, so a repeat will fail", site, e);
+            return attempt.async().complete(new byte[] {NO_RESULT});
+        }
+    }
+}

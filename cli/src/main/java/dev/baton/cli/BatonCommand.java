@@ -34,7 +34,7 @@ import picocli.CommandLine.ScopeType;
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
             "0:Done.",
-            "1:A check failed, nothing was found, or a question was answered with no.",
+            "1:A check failed, what was named is not there, or a question was answered with no.",
             "2:A mistake in the arguments, the URI or the credentials.",
             "69:The server is unavailable, or refused the call.",
             "74:lock: the lease was lost.",

@@ -74,15 +74,17 @@ final class LimitsCommand extends OperatorCommand {
             @Parameters(paramLabel = "SUBJECT") String subject,
             @Mixin Consent consent) {
         consent.require("Reset \"" + subject + "\" of limiter \"" + name + "\"?");
-        print(session -> Stream.of(row(
-                "reset",
-                usage(session)
-                        .filter(each -> each.limiter.equals(name) && each.subject.equals(subject) && !each.shared)
-                        .mapToLong(each -> (Long) each.key
-                                .node()
-                                .command("UNLINK", each.key.whole())
-                                .get(0))
-                        .sum())));
+        print(session -> {
+            long keys = usage(session)
+                    .filter(each -> each.limiter.equals(name) && each.subject.equals(subject) && !each.shared)
+                    .mapToLong(each -> (Long)
+                            each.key.node().command("UNLINK", each.key.whole()).get(0))
+                    .sum();
+            if (keys == 0) {
+                throw new Refusal("\"" + subject + "\" has used nothing of limiter \"" + name + "\". Check --prefix");
+            }
+            return Stream.of(row("reset", keys));
+        });
     }
 
     private static Stream<Usage> usage(Session session) {

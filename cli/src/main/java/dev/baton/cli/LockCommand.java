@@ -11,9 +11,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -73,7 +74,8 @@ final class LockCommand extends ServerOptions implements Callable<Integer> {
         ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
         builder.environment().put("BATON_FENCING_TOKEN", Long.toString(lease.fencingToken()));
         CompletableFuture<Process> started = new CompletableFuture<>();
-        Signals.forwardTo(started);
+        Set<ProcessHandle> family = ConcurrentHashMap.newKeySet();
+        Signals.forwardTo(started, family);
         Process child;
         try {
             child = builder.start();
@@ -85,9 +87,14 @@ final class LockCommand extends ServerOptions implements Callable<Integer> {
         lease.onLost(() -> lost.complete(true));
         CompletableFuture.anyOf(child.onExit(), lost).join();
         if (child.isAlive()) {
-            end(Stream.concat(Stream.of(child.toHandle()), child.descendants()).toList());
+            family.add(child.toHandle());
+            child.descendants().forEach(family::add);
         }
-        return wasHeld(lease) ? child.exitValue() : fail(LOST, "The lease was lost while the command ran");
+        // A shell that a signal ends leaves its job running, which must not outlast the lock.
+        end(List.copyOf(family));
+        return wasHeld(lease)
+                ? child.onExit().join().exitValue()
+                : fail(LOST, "The lease was lost while the command ran");
     }
 
     private static boolean wasHeld(Lease lease) {

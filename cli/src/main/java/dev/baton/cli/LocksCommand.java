@@ -59,8 +59,12 @@ final class LocksCommand extends OperatorCommand {
     void release(@Parameters(paramLabel = "NAME") String name, @Mixin Consent consent) {
         Preconditions.checkArgument(kind != Kind.ELECTION, "A leader cannot be removed from outside. Stop its process");
         consent.require("Take " + kind.word() + " \"" + name + "\" from its holders?");
-        print(session ->
-                Stream.of(row("released", lock(session.baton, kind, name).forceRelease())));
+        print(session -> {
+            if (!lock(session.baton, kind, name).forceRelease()) {
+                throw new Refusal("Nobody holds " + kind.word() + " \"" + name + "\". Check --kind and --prefix");
+            }
+            return Stream.of(row("released", true));
+        });
     }
 
     private static Stream<Map<String, Object>> holders(Baton baton, Kind kind, String name) {

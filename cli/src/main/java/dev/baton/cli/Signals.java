@@ -2,6 +2,7 @@ package dev.baton.cli;
 
 import dev.baton.ConfigurationException;
 import java.lang.reflect.Proxy;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -9,19 +10,21 @@ import java.util.concurrent.CompletableFuture;
 final class Signals {
     private Signals() {}
 
-    static void forwardTo(CompletableFuture<Process> child) {
+    /** {@code family} gets the child's descendants first, since they can no longer be found once it has ended. */
+    static void forwardTo(CompletableFuture<Process> child, Collection<ProcessHandle> family) {
         try {
             Class<?> signal = Class.forName("sun.misc.Signal");
             Class<?> handler = Class.forName("sun.misc.SignalHandler");
             for (String name : List.of("TERM", "INT", "HUP")) {
                 Object forward = Proxy.newProxyInstance(
-                        Signals.class.getClassLoader(),
-                        new Class<?>[] {handler},
-                        (proxy, method, arguments) -> new ProcessBuilder(
-                                        "sh",
-                                        "-c",
-                                        "kill -" + name + " " + child.join().pid())
-                                .start());
+                        Signals.class.getClassLoader(), new Class<?>[] {handler}, (proxy, method, arguments) -> {
+                            child.join().descendants().forEach(family::add);
+                            return new ProcessBuilder(
+                                            "sh",
+                                            "-c",
+                                            "kill -" + name + " " + child.join().pid())
+                                    .start();
+                        });
                 signal.getMethod("handle", signal, handler)
                         .invoke(null, signal.getConstructor(String.class).newInstance(name), forward);
             }

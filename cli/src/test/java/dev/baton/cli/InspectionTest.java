@@ -73,6 +73,8 @@ class InspectionTest {
         assertThat(run("locks", "release", "c", "--kind", "semaphore", "-y").columns("released"))
                 .containsExactly("true");
         assertThat(baton.semaphore("c", 5).inspect().holders()).isEmpty();
+        assertThat(run("locks", "release", "c", "--kind", "semaphore", "-y").code())
+                .isOne();
     }
 
     @Test
@@ -88,6 +90,8 @@ class InspectionTest {
         for (RateLimiter limiter : List.of(plain, shared)) {
             assertThat(run("limits", "reset", limiter.name(), ODD, "--yes").columns("reset"))
                     .containsExactly("1");
+            assertThat(run("limits", "reset", limiter.name(), ODD, "--yes").code())
+                    .isOne();
             assertThat(List.of(
                             limiter.peek(ODD).remaining(), limiter.peek("other").remaining()))
                     .containsExactly(5L, 3L);

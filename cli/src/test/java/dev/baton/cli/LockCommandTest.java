@@ -85,4 +85,15 @@ class LockCommandTest {
                 .isEqualTo(127);
         assertThat(baton.lock("signal").tryAcquire()).isPresent();
     }
+
+    @Test
+    void jobOfAShellThatASignalEndsDoesNotOutlastTheLock() throws Exception {
+        Process holder = lock("orphan", "--", "sh", "-c", "sleep 100 & echo $!; wait");
+        ProcessHandle job = ProcessHandle.of(
+                        Long.parseLong(holder.inputReader(UTF_8).readLine()))
+                .orElseThrow();
+        holder.toHandle().destroy();
+        assertThat(holder.waitFor()).isEqualTo(143);
+        assertThat(job.info().command()).isEmpty();
+    }
 }

@@ -2,11 +2,11 @@ package dev.baton.tck.process;
 
 import static dev.baton.lock.LeaseOptions.renewing;
 import static dev.baton.tck.call.Calls.outcome;
-import static dev.baton.tck.call.Calls.outcomes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofSeconds;
 
 import com.google.common.base.Splitter;
+import com.google.common.util.concurrent.Futures;
 import dev.baton.Baton;
 import dev.baton.BatonException;
 import dev.baton.BatonListener;
@@ -27,6 +27,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -69,12 +70,14 @@ public final class Actor {
     /** Has these actors and clients hold a {@link Sale} together, and checks it. */
     public static void holdSale(Stage stage, List<Actor> actors, List<Baton> clients) {
         actors.forEach(actor -> actor.ask(Cue.READY));
-        Sale.check(outcomes(Stream.concat(
+        List<Future<List<String>>> sellers = Stream.concat(
                         actors.stream()
                                 .map(actor ->
                                         stage.background(() -> Splitter.on(',').splitToList(actor.ask(Cue.SELL)))),
                         clients.stream().map(client -> stage.background(() -> Sale.sell(client))))
-                .toList()));
+                .toList();
+        // A sale is hundreds of calls on cold JVMs, so it has the rule's time and not one call's.
+        Sale.check(sellers.stream().map(Futures::getUnchecked).toList());
     }
 
     String ask(Cue cue) {

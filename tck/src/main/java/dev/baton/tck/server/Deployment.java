@@ -103,6 +103,8 @@ public abstract sealed class Deployment implements AutoCloseable permits Standal
 
     @Override
     public void close() {
+        // No port is given up while a peer may still call it.
+        servers.forEach(Server::kill);
         servers.forEach(Server::close);
     }
 }

@@ -32,10 +32,14 @@ final class Sentinels extends Deployment {
                             : "");
         }
         for (Server sentinel : sentinels()) {
-            Eventually.settle(
-                    sentinel + " knows the others",
-                    () -> sentinel.text("INFO", "sentinel").contains("slaves=1,sentinels=3")
-                            && sentinel.text("SENTINEL", "REPLICAS", NAME).contains("master-link-status, ok"));
+            try {
+                Eventually.settle(
+                        sentinel + " knows the others",
+                        () -> sentinel.text("INFO", "sentinel").contains("slaves=1,sentinels=3")
+                                && sentinel.text("SENTINEL", "REPLICAS", NAME).contains("master-link-status, ok"));
+            } catch (IllegalStateException e) {
+                throw new IllegalStateException(e.getMessage() + "\n" + sentinel.text("INFO", "sentinel"), e);
+            }
         }
     }
 

@@ -6,6 +6,9 @@ import dev.baton.Credentials;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.BindException;
+import java.net.DatagramSocket;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,6 +37,13 @@ public final class Server implements AutoCloseable {
     private final boolean sentinel;
     private final Path folder;
     private final int port;
+
+    /**
+     * Holds the same number in UDP, so that no run takes the port while the process is down. Sentinels and Cluster nodes go
+     * on calling a dead peer, and would draw a stranger who answers there into their deployment.
+     */
+    private final DatagramSocket reservation;
+
     private final Optional<Credentials> credentials;
     private final Optional<SSLContext> tls;
     private @Nullable Process process;
@@ -62,8 +72,8 @@ public final class Server implements AutoCloseable {
 
     private Server(boolean sentinel, Set<Guard> guards, String... config) throws IOException {
         this.sentinel = sentinel;
-        // Above every slot number, as the proxy needs. The Cluster bus, 10,000 higher, stays below ephemeral ports.
-        port = ThreadLocalRandom.current().nextInt(17_000, 22_700);
+        reservation = reservePort();
+        port = reservation.getLocalPort();
         folder = Files.createTempDirectory("baton-server");
         credentials = Optional.of(Credentials.of(sentinel ? SENTINEL_PASSWORD : PASSWORD))
                 .filter(unused -> guards.contains(Guard.PASSWORD));
@@ -85,6 +95,21 @@ public final class Server implements AutoCloseable {
         }
         lines.addAll(List.of(config));
         Files.write(folder.resolve("server.conf"), lines);
+    }
+
+    private static DatagramSocket reservePort() throws IOException {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                // Above every slot number, as the proxy needs. The Cluster bus, 10,000 higher, stays below ephemeral
+                // ports.
+                return new DatagramSocket(
+                        ThreadLocalRandom.current().nextInt(17_000, 22_700), InetAddress.getLoopbackAddress());
+            } catch (BindException taken) {
+                if (attempt == 100) {
+                    throw taken;
+                }
+            }
+        }
     }
 
     /** Returns the program that {@code BATON_SERVER} names, or else a server on the PATH. */
@@ -257,6 +282,7 @@ public final class Server implements AutoCloseable {
     @Override
     public synchronized void close() {
         kill();
+        reservation.close();
         try {
             if (Files.exists(folder)) {
                 MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);

@@ -19,6 +19,7 @@ import dev.baton.BatonException;
 import dev.baton.Credentials;
 import dev.baton.counter.DistributedCounter;
 import dev.baton.lock.Lease;
+import dev.baton.lock.LeaseOptions;
 import dev.baton.queue.Delivery;
 import dev.baton.queue.PayloadCodec;
 import dev.baton.queue.WorkQueue;
@@ -45,7 +46,8 @@ public final class RefusalRules {
     /** A write of each family. */
     private static final List<Consumer<Baton>> WRITES = List.of(
             client -> client.counter(NAME).add(1),
-            client -> client.lock(NAME).tryAcquire(),
+            // A lease that renewed itself would write while a rule compares the keys.
+            client -> client.lock(NAME, LeaseOptions.fixedTerm(ofDays(1))).tryAcquire(),
             client -> queue(client).send("job"),
             client -> client.limiter(
                             NAME,

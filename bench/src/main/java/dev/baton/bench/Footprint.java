@@ -11,6 +11,7 @@ import dev.baton.queue.Delivery;
 import dev.baton.queue.PayloadCodec;
 import dev.baton.queue.WorkQueue;
 import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryType;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -93,6 +94,10 @@ final class Footprint {
     /** Returns the bytes that this JVM's live objects take. */
     static double heap() {
         ManagementFactory.getMemoryMXBean().gc();
-        return (double) ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+        // As the collection left it. The present usage would count what running threads have taken since.
+        return (double) ManagementFactory.getMemoryPoolMXBeans().stream()
+                .filter(pool -> pool.getType() == MemoryType.HEAP)
+                .mapToLong(pool -> pool.getCollectionUsage().getUsed())
+                .sum();
     }
 }

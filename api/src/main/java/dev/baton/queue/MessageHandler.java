@@ -7,6 +7,9 @@ package dev.baton.queue;
  */
 @FunctionalInterface
 public interface MessageHandler<T> {
-    /** Handles one message. Returning acknowledges it and throwing retries it, unless the handler has settled it itself. If it tried to, failed and returns, its settlement is sent again. */
+    /**
+     * Handles one message. Returning acknowledges it and throwing retries it, unless the handler has settled it itself.
+     * If it tried to, failed and returns, its settlement is sent again.
+     */
     void handle(Delivery<T> delivery) throws Exception;
 }

@@ -169,7 +169,7 @@ final class HeldLease {
 
     /** Releases an ended lease in the background. One that was {@code used} keeps its minimum hold. */
     void letGo(boolean used) {
-        locks.release(ticket, used, ticket.release(used), askedUntil.get());
+        locks.release(ticket, used, askedUntil.get());
     }
 
     private synchronized boolean isOwned() {

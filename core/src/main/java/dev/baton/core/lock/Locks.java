@@ -118,7 +118,12 @@ public final class Locks {
 
     /** Has the server forget a ticket that no application has used, in the background. */
     void withdraw(Ticket ticket) {
-        release(ticket, false, ticket.release(false), 0);
+        release(ticket, false, 0);
+    }
+
+    /** Releases a ticket in the background. */
+    void release(Ticket ticket, boolean used, long extendedUntil) {
+        release(ticket, used, ticket.release(used), extendedUntil);
     }
 
     /** Sends a release. If it fails, more follow until the grant, and any extension of it, must have run out. */

@@ -132,8 +132,7 @@ final class Transfers {
         Handover.when(call, grant -> {}, failure -> {
             if (!(failure instanceof UnavailableException)) {
                 // The grant may have been extended before it came here, and by how much is not known.
-                locks.release(
-                        ticket, true, ticket.release(true), locks.path.timers().now() + DAYS.toNanos(1));
+                locks.release(ticket, true, locks.path.timers().now() + DAYS.toNanos(1));
             }
         });
         locks.path.send(call);

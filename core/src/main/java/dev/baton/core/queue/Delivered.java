@@ -10,6 +10,7 @@ import dev.baton.queue.PayloadCodec;
 import dev.baton.queue.QueueOptions;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -19,11 +20,16 @@ final class Delivered<T> extends Found<T> implements Delivery<T> {
     private static final int LONGEST_REASON = 1000;
     private static final String NEVER = "-";
 
+    private record Settlement(String action, List<String> details) {
+        Settlement(String action, String... details) {
+            this(action, List.of(details));
+        }
+    }
+
     /** Its futures complete on Baton's threads. */
     final Delivery.Async direct = new Calls(false);
 
-    private String settledBy = "ack";
-    private String[] settledWith = {};
+    private volatile Settlement tried = new Settlement("ack");
     private @Nullable Call<Boolean> settling;
 
     Delivered(Mailbox mailbox, Stored stored, PayloadCodec<T> codec) {
@@ -71,23 +77,16 @@ final class Delivered<T> extends Found<T> implements Delivery<T> {
 
     /** Acknowledges, unless another settlement has been tried. Then that is what the consumer wants, and it goes again. */
     Call<Boolean> finish() {
-        String action;
-        String[] details;
-        synchronized (this) {
-            action = settledBy;
-            details = settledWith;
-        }
-        return settle(action, details);
+        return settle(tried);
     }
 
-    private Call<Boolean> settle(String action, String... details) {
-        Call<Boolean> call = mailbox.settle(stored, action, details);
+    private Call<Boolean> settle(Settlement wanted) {
+        Call<Boolean> call = mailbox.settle(stored, wanted.action, wanted.details.toArray(String[]::new));
         synchronized (this) {
             if (!isSettled()) {
-                settledBy = action;
-                settledWith = details;
+                tried = wanted;
                 settling = call;
-            } else if (action.equals(settledBy)) {
+            } else if (wanted.action.equals(tried.action)) {
                 return requireNonNull(settling);
             }
         }
@@ -121,7 +120,7 @@ final class Delivered<T> extends Found<T> implements Delivery<T> {
 
         @Override
         public CompletableFuture<Boolean> ack() {
-            return give(settle("ack"));
+            return give(settle(new Settlement("ack")));
         }
 
         @Override
@@ -132,12 +131,13 @@ final class Delivered<T> extends Found<T> implements Delivery<T> {
         @Override
         public CompletableFuture<Boolean> retryAfter(Duration delay, String reason) {
             String millis = Long.toString(Checks.delay("delay", delay).toMillis());
-            return give(settle("retry", cut(reason), attempt() < mailbox.options.maxAttempts() ? millis : NEVER));
+            return give(settle(
+                    new Settlement("retry", cut(reason), attempt() < mailbox.options.maxAttempts() ? millis : NEVER)));
         }
 
         @Override
         public CompletableFuture<Boolean> deadLetter(String reason) {
-            return give(settle("dead", cut(reason), NEVER));
+            return give(settle(new Settlement("dead", cut(reason), NEVER)));
         }
 
         @Override

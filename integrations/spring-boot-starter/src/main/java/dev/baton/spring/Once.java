@@ -62,8 +62,8 @@ final class Once implements Guard {
         if (attempt.status() == Deduplicator.Status.RUNNING) {
             throw new StillRunningException("An earlier call of " + site + " with the same key is still running");
         }
-        if (attempt.result()
-                .filter(stored -> stored.length > 0 && stored[0] == NO_RESULT)
+        Optional<byte[]> earlier = attempt.result();
+        if (earlier.filter(stored -> stored.length > 0 && stored[0] == NO_RESULT)
                 .isPresent()) {
             throw new BatonException("An earlier call of " + site
                     + " with the same key has succeeded, but its result could not be stored");
@@ -71,9 +71,8 @@ final class Once implements Guard {
         return new Pass() {
             @Override
             public Optional<Supplier<@Nullable Object>> replay() {
-                return attempt.result()
-                        .map(stored -> () ->
-                                stored.length == 0 ? null : codec.decode(Arrays.copyOfRange(stored, 1, stored.length)));
+                return earlier.map(stored ->
+                        () -> stored.length == 0 ? null : codec.decode(Arrays.copyOfRange(stored, 1, stored.length)));
             }
 
             @Override

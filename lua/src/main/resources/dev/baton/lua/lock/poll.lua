@@ -13,7 +13,7 @@ local SILENCE = 5000000
 leave_line('!' .. caller)
 serve()
 local first = head[1] and parse_request(head[1])
-local client = first and string.match(first, '^[^.]*')
+local client = first and client_of(first)
 local _, weight, capacity = parse_request(ARGV[5])
 if client == caller then
   redis.call('UNLINK', KEYS[3])

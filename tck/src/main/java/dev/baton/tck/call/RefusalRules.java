@@ -101,9 +101,10 @@ public final class RefusalRules {
                     .hasMessageContaining("OOM");
         }
         // Where the driver may have sent the acquire twice, it is withdrawn, which leaves a receipt.
+        boolean withdraws = stage.backend().mayResend();
         assertThat(before)
-                .containsAllEntriesOf(
-                        Maps.filterKeys(contents(stage), key -> !key.contains(":lock:{" + NAME + "}:receipt:")));
+                .containsAllEntriesOf(Maps.filterKeys(
+                        contents(stage), key -> !(withdraws && key.contains(":lock:{" + NAME + "}:receipt:"))));
     }
 
     @Rule(

@@ -6,7 +6,12 @@
 -- @include lock/include/state
 -- @include include/hint
 local HANDED_TERM = 2000000
-local caller = string.match(ARGV[4], '^[^.]*')
+
+local function client_of(id)
+  return string.match(id, '^[^.]*')
+end
+
+local caller = client_of(ARGV[4])
 local head = redis.call('ZRANGE', KEYS[2], '0', '0')
 
 local function parse_request(request)
@@ -52,7 +57,7 @@ local function sweep()
       seen = math.min(seen, holder.expiry)
     elseif holder and redis.call('HDEL', KEYS[1], id) == 1 then
       forget(holder.weight)
-      local client = string.match(id, '^[^.]*')
+      local client = client_of(id)
       if holder.handed and head[1] and client ~= caller then
         redis.call('ZADD', KEYS[2], int(next_number()), '!' .. client)
       end
@@ -80,7 +85,7 @@ local function serve()
     end
     local id, weight, capacity, label = parse_request(head[1])
     if id then
-      local fits, client = admits(weight, capacity), string.match(id, '^[^.]*')
+      local fits, client = admits(weight, capacity), client_of(id)
       -- Behind a waiter for a capacity of 1, none would fit either.
       local mark = (fits or capacity > 1) and redis.call('ZSCORE', KEYS[2], '!' .. client)
       if not mark or tonumber(mark) < tonumber(redis.call('ZSCORE', KEYS[2], head[1])) then

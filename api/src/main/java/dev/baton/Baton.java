@@ -86,8 +86,8 @@ public interface Baton extends AutoCloseable {
     }
 
     /**
-     * Returns a lock that takes the {@linkplain #lock(String) locks} of 1 to 250 names, all or none. It takes them one by
-     * one in their natural order, so multi-locks cannot deadlock each other. Losing one name loses the whole lease.
+     * Returns a lock that takes the {@linkplain #lock(String) locks} of 1 to 250 names, all or none. It takes them one
+     * by one in their natural order, so multi-locks cannot deadlock each other. Losing one name loses the whole lease.
      */
     DistributedLock multiLock(Collection<String> names, LeaseOptions options);
 
@@ -124,8 +124,8 @@ public interface Baton extends AutoCloseable {
     DistributedLatch latch(String name, int count, Duration expiry);
 
     /**
-     * Takes over a lease that was {@linkplain Lease#export exported}, in any process. It keeps its token, and renews itself
-     * again if it did before. A text works once.
+     * Takes over a lease that was {@linkplain Lease#export exported}, in any process. It keeps its token, and renews
+     * itself again if it did before. A text works once.
      *
      * @return nothing if the lease has run out, or was imported before
      * @throws IllegalArgumentException if the text is not an exported lease
@@ -177,9 +177,10 @@ public interface Baton extends AutoCloseable {
     }
 
     /**
-     * Shuts this client down. Its workers get their grace periods. Then waiting and later calls fail with {@link BatonClosedException}. Its leases are lost, and
-     * then released. Calls that are under way get up to the call timeout to finish. Then its threads and connections
-     * end, though a driver client that the application supplied stays open. Closing twice does nothing.
+     * Shuts this client down. Its workers get their grace periods. Then waiting and later calls fail with
+     * {@link BatonClosedException}. Its leases are lost, and then released. Calls that are under way get up to the call
+     * timeout to finish. Then its threads and connections end, though a driver client that the application supplied
+     * stays open. Closing twice does nothing.
      */
     @Override
     void close();
@@ -234,8 +235,8 @@ public interface Baton extends AutoCloseable {
         Builder startWhileDown(boolean start);
 
         /**
-         * Sets whether Baton's scripts run as Redis Functions, which needs Redis 7 or Valkey. Their library is loaded when a
-         * server lacks it. Default: false.
+         * Sets whether Baton's scripts run as Redis Functions, which needs Redis 7 or Valkey. Their library is loaded
+         * when a server lacks it. Default: false.
          */
         Builder functions(boolean use);
 

@@ -29,7 +29,9 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.lifecycle.AfterContainer;
 
-/** The same operations, none of which depends on the time, give the same answers on the embedded backend and on Redis. */
+/**
+ * The same operations, none of which depends on the time, give the same answers on the embedded backend and on Redis.
+ */
 class EmbeddedLikeRedisTest {
     private static final Deployment REDIS = Deployment.start(STANDALONE);
     private static final List<Baton> CLIENTS =

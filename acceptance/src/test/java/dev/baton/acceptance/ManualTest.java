@@ -24,7 +24,8 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Checks the manual's Java. A block that follows {@code <!-- from PATH -->} must be part of that file, which has tests of its own. Any other is compiled and run as a method's body, with a {@code baton} on a real server.
+ * Checks the manual's Java. A block that follows {@code <!-- from PATH -->} must be part of that file, which has tests
+ * of its own. Any other is compiled and run as a method's body, with a {@code baton} on a real server.
  */
 class ManualTest {
     private static final Path ROOT = Path.of("..");

@@ -38,7 +38,9 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /**
- * Opens what a release with format v1 stored. The fixture must never change. Its first line is when it was taken, in milliseconds, and the others are the commands that rebuild it, with tabs between their words. It is opened on the embedded server, whose clock can be set back to that time.
+ * Opens what a release with format v1 stored. The fixture must never change. Its first line is when it was taken, in
+ * milliseconds, and the others are the commands that rebuild it, with tabs between their words. It is opened on the
+ * embedded server, whose clock can be set back to that time.
  */
 class StoredFormatTest {
     private static final Duration DAY = ofDays(1);

@@ -14,7 +14,10 @@ public interface Deduplicator {
     /** Returns true for the first caller with this key, and counts its work as completed with an empty result. */
     boolean firstSeen(String key);
 
-    /** Starts the work for a key, unless it is running or completed. Work that has not ended after {@code timeout} may be started again. */
+    /**
+     * Starts the work for a key, unless it is running or completed. Work that has not ended after {@code timeout} may
+     * be started again.
+     */
     Attempt begin(String key, Duration timeout);
 
     /** Returns the asynchronous form. */

@@ -7,8 +7,8 @@ import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A shared {@code long} that reads as zero while it does not exist. Its operations are linearizable, and each takes effect
- * at most once, however often it is sent.
+ * A shared {@code long} that reads as zero while it does not exist. Its operations are linearizable, and each takes
+ * effect at most once, however often it is sent.
  */
 public interface DistributedCounter {
     /** Returns this counter's name. */
@@ -39,7 +39,10 @@ public interface DistributedCounter {
     /** Sets the value if it is {@code expected}, and returns whether it was. */
     boolean compareAndSet(long expected, long value);
 
-    /** Replaces the value by a function of it, and returns the new one. The function runs again whenever another write came first. */
+    /**
+     * Replaces the value by a function of it, and returns the new one. The function runs again whenever another write
+     * came first.
+     */
     long updateAndGet(LongUnaryOperator update);
 
     /** Returns the value, and leaves zero in its place. */
@@ -48,7 +51,10 @@ public interface DistributedCounter {
     /** Removes the counter with its expiry, and returns whether it existed. */
     boolean delete();
 
-    /** Returns a handle whose write, if it creates the counter, also has it expire after {@code time}. Other writes keep the expiry. */
+    /**
+     * Returns a handle whose write, if it creates the counter, also has it expire after {@code time}. Other writes keep
+     * the expiry.
+     */
     DistributedCounter withExpiry(Duration time);
 
     /** Returns a handle that keeps idempotency keys for {@code time}. Default: 7 days. */

@@ -7,8 +7,8 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Stock, and the orders against it. Each call is atomic and takes effect at most once. No quantity is ever negative, and
- * available, reserved and sold add up to what was stocked. One inventory lives in one Cluster slot.
+ * Stock, and the orders against it. Each call is atomic and takes effect at most once. No quantity is ever negative,
+ * and available, reserved and sold add up to what was stocked. One inventory lives in one Cluster slot.
  *
  * <p>An order that was refused leaves no record, so its id can be tried again.
  */
@@ -32,7 +32,9 @@ public interface Inventory {
     /** Sells all of an order's items, or none. */
     OrderResult deduct(Order order);
 
-    /** Sets all of an order's items aside, or none. After {@code time} they return, and so does the buyer's allowance. */
+    /**
+     * Sets all of an order's items aside, or none. After {@code time} they return, and so does the buyer's allowance.
+     */
     OrderResult reserve(Order order, Duration time);
 
     /** Sells a reserved order. Exactly one of confirming, cancelling and lapsing happens to a reservation. */
@@ -53,7 +55,10 @@ public interface Inventory {
     /** Takes a lapsed order off the list of {@link #lapsed}. */
     OrderResult acknowledgeLapse(String orderId);
 
-    /** Returns a handle that lets a buyer have at most this much of each item. Only orders made under a cap count towards one. */
+    /**
+     * Returns a handle that lets a buyer have at most this much of each item. Only orders made under a cap count
+     * towards one.
+     */
     Inventory withBuyerCap(long quantity);
 
     /** Returns a handle that keeps an order's record for {@code time} after its last change. Default: 7 days. */

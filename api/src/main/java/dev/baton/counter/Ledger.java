@@ -38,7 +38,10 @@ public interface Ledger {
         return open(account, 0);
     }
 
-    /** Opens an empty account whose balance may fall to {@code floor}, which is zero or less. Returns false, and changes nothing, if it exists. */
+    /**
+     * Opens an empty account whose balance may fall to {@code floor}, which is zero or less. Returns false, and changes
+     * nothing, if it exists.
+     */
     boolean open(String account, long floor);
 
     /** Adds to an account. */

@@ -54,7 +54,9 @@ public final class Decision {
         return Optional.ofNullable(deniedBy);
     }
 
-    /** Returns false if the server did not answer, so that the {@link OutagePolicy} decided and no limit is reported. */
+    /**
+     * Returns false if the server did not answer, so that the {@link OutagePolicy} decided and no limit is reported.
+     */
     public boolean isBacked() {
         return !limits.isEmpty();
     }

@@ -28,7 +28,8 @@ public interface RateLimiter {
     Decision tryAcquire(String subject, long permits);
 
     /**
-     * Asks until the permits are granted, or it is clear that they will not be within {@code wait}. Waiters are in no order.
+     * Asks until the permits are granted, or it is clear that they will not be within {@code wait}. Waiters are in no
+     * order.
      *
      * @throws WaitInterruptedException if the thread is interrupted
      */
@@ -46,7 +47,9 @@ public interface RateLimiter {
     /** Forgets what a subject has used. Shared limits keep their usage. */
     void reset(String subject);
 
-    /** Returns a handle with a policy for requests and peeks that the server fails to answer. A denial is for a second. */
+    /**
+     * Returns a handle with a policy for requests and peeks that the server fails to answer. A denial is for a second.
+     */
     RateLimiter withOutagePolicy(OutagePolicy policy);
 
     /** Returns the asynchronous form. */

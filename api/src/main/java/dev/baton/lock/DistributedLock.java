@@ -11,8 +11,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A lock that is held by {@link Lease}s: one at a time, unless it is a read lock or a semaphore. Waiters are served in the order that they reached the server. It is
- * not reentrant, but {@link #asLock} is.
+ * A lock that is held by {@link Lease}s: one at a time, unless it is a read lock or a semaphore. Waiters are served in
+ * the order that they reached the server. It is not reentrant, but {@link #asLock} is.
  *
  * <p>A call that ends without a lease, for any reason, leaves nothing held. A wait begins with one call to the server,
  * which may fail or take the call timeout like any other. Once in line, a waiter rides out an outage.
@@ -65,8 +65,8 @@ public interface DistributedLock {
     LockStatus inspect();
 
     /**
-     * Ends every lease on this lock and serves the line. Returns whether there was one. A holder learns of it at its next
-     * renewal or its release, and believes until then that it holds the lock.
+     * Ends every lease on this lock and serves the line. Returns whether there was one. A holder learns of it at its
+     * next renewal or its release, and believes until then that it holds the lock.
      */
     boolean forceRelease();
 
@@ -75,7 +75,8 @@ public interface DistributedLock {
 
     /**
      * Returns a lock that takes {@code legacy} and then {@link #asLock}, and unlocks them the other way round. While a
-     * fleet moves to Baton, it excludes both the instances that still use the old lock and those that use only this one.
+     * fleet moves to Baton, it excludes both the instances that still use the old lock and those that use only this
+     * one.
      */
     Lock bridge(Lock legacy);
 

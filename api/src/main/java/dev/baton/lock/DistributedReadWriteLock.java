@@ -24,9 +24,9 @@ public interface DistributedReadWriteLock {
     Lease downgrade(Lease write);
 
     /**
-     * Returns both sides' {@linkplain DistributedLock#asLock views}. A writer may take the read lock too, and downgrades
-     * by unlocking the write lock first. A reader that asks for the write lock would wait for itself, so its {@code
-     * tryLock} returns false at once and its {@code lock} throws {@link IllegalMonitorStateException}.
+     * Returns both sides' {@linkplain DistributedLock#asLock views}. A writer may take the read lock too, and
+     * downgrades by unlocking the write lock first. A reader that asks for the write lock would wait for itself, so its
+     * {@code tryLock} returns false at once and its {@code lock} throws {@link IllegalMonitorStateException}.
      */
     ReadWriteLock asReadWriteLock();
 

@@ -24,7 +24,9 @@ public interface LeaderElection {
     /** Returns the leader, and how many candidates stand behind it. */
     LockStatus inspect();
 
-    /** Tells {@code observer} who leads now, and then of changes within about a second, on the executor and in order. */
+    /**
+     * Tells {@code observer} who leads now, and then of changes within about a second, on the executor and in order.
+     */
     Registration observe(Consumer<Optional<LockStatus.Holder>> observer);
 
     /** Returns the asynchronous form. */

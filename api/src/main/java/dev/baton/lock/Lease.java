@@ -37,11 +37,14 @@ public interface Lease extends AutoCloseable {
 
     /**
      * Runs {@code callback} once, on the executor, if this lease ends before it is released: its term or maximum hold
-     * ran out, the server no longer has it, or its {@code Baton} was closed. If that has happened, it runs straight away.
+     * ran out, the server no longer has it, or its {@code Baton} was closed. If that has happened, it runs straight
+     * away.
      */
     void onLost(Runnable callback);
 
-    /** Makes this lease last for at least {@code term} from now, within its maximum hold. Returns false if it has ended. */
+    /**
+     * Makes this lease last for at least {@code term} from now, within its maximum hold. Returns false if it has ended.
+     */
     boolean extend(Duration term);
 
     /**
@@ -54,7 +57,8 @@ public interface Lease extends AutoCloseable {
 
     /**
      * Gives the lock to the next waiter, or frees it. It never disturbs another holder. Once it has answered, a repeat
-     * gives the same answer. If it throws, the lease is no longer held or renewed, and Baton goes on trying to release it.
+     * gives the same answer. If it throws, the lease is no longer held or renewed, and Baton goes on trying to release
+     * it.
      *
      * @return true if the lease was held up to this call, and false if it had been lost or handed over
      */

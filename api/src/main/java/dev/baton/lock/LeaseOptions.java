@@ -49,7 +49,9 @@ public final class LeaseOptions {
         return new LeaseOptions(term, false, Duration.ZERO, null, 0, Duration.ZERO);
     }
 
-    /** Keeps others out for this long after the grant, even if the holder releases, shuts down or dies. It may be zero. */
+    /**
+     * Keeps others out for this long after the grant, even if the holder releases, shuts down or dies. It may be zero.
+     */
     public LeaseOptions withMinimumHold(Duration time) {
         return new LeaseOptions(
                 term, renews, Checks.delay("minimum hold", time), maximumHold, replicas, replicaTimeout);
@@ -62,8 +64,8 @@ public final class LeaseOptions {
     }
 
     /**
-     * Grants a lease only once this many replicas have it, and otherwise throws {@link ReplicationException}. That makes
-     * it less likely that a failover forgets the lease, and not impossible.
+     * Grants a lease only once this many replicas have it, and otherwise throws {@link ReplicationException}. That
+     * makes it less likely that a failover forgets the lease, and not impossible.
      *
      * @param timeout shorter than the call timeout
      */

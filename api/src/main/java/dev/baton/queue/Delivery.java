@@ -20,7 +20,10 @@ public interface Delivery<T> extends QueuedMessage<T> {
     /** Removes the message for good. */
     boolean ack();
 
-    /** Has the message delivered again after the queue's back-off, or after its last attempt sends it to the dead letters. */
+    /**
+     * Has the message delivered again after the queue's back-off, or after its last attempt sends it to the dead
+     * letters.
+     */
     boolean retry(String reason);
 
     /** As {@link #retry}, with a delay of its own. */

@@ -101,7 +101,10 @@ public final class Message<T> {
         return with(copy -> copy.timeToLive = Checks.period("time to live", time));
     }
 
-    /** Gives it an id, which does not start with {@code ~}. While the queue has a message with that id, in any state, another is a duplicate. */
+    /**
+     * Gives it an id, which does not start with {@code ~}. While the queue has a message with that id, in any state,
+     * another is a duplicate.
+     */
     public Message<T> withId(String id) {
         if (Checks.name("message id", id).startsWith("~")) {
             throw new IllegalArgumentException("message id must not start with ~, as the ids that Baton makes do");

@@ -27,7 +27,9 @@ public final class QueueOptions {
         this.capacity = capacity;
     }
 
-    /** Returns a visibility timeout of 30 seconds, 10 attempts, a back-off from 1 second to 10 minutes, and no capacity. */
+    /**
+     * Returns a visibility timeout of 30 seconds, 10 attempts, a back-off from 1 second to 10 minutes, and no capacity.
+     */
     public static QueueOptions defaults() {
         return DEFAULTS;
     }
@@ -48,7 +50,10 @@ public final class QueueOptions {
                 capacity);
     }
 
-    /** Sets the pause before a retry. It doubles with each attempt up to {@code longest}, and up to half is taken off at random. */
+    /**
+     * Sets the pause before a retry. It doubles with each attempt up to {@code longest}, and up to half is taken off at
+     * random.
+     */
     public QueueOptions withBackoff(Duration first, Duration longest) {
         if (first.compareTo(longest) > 0) {
             throw new IllegalArgumentException(

@@ -67,13 +67,15 @@ public interface WorkQueue<T> {
      */
     Optional<Delivery<T>> poll(Duration wait);
 
-    /** As {@link #poll(Duration)}, for up to {@code max} messages, which is at most 250. It waits only for the first. */
+    /**
+     * As {@link #poll(Duration)}, for up to {@code max} messages, which is at most 250. It waits only for the first.
+     */
     List<Delivery<T>> pollBatch(int max, Duration wait);
 
     /**
-     * Starts a worker. It claims only as many messages as it can start, extends their visibility while the handler runs,
-     * and rides out outages. Closing it waits out the grace period, interrupts the handlers that are left, and gives
-     * their messages back without counting the attempt.
+     * Starts a worker. It claims only as many messages as it can start, extends their visibility while the handler
+     * runs, and rides out outages. Closing it waits out the grace period, interrupts the handlers that are left, and
+     * gives their messages back without counting the attempt.
      */
     Registration work(WorkerOptions options, MessageHandler<T> handler);
 
@@ -95,16 +97,24 @@ public interface WorkQueue<T> {
     /** Makes a delayed or ready message due at a time on the server's clock. */
     Outcome reschedule(String id, Instant time);
 
-    /** Returns up to {@code max} dead letters, the oldest first, after skipping some. A page ends at 250, or at 256 KiB. */
+    /**
+     * Returns up to {@code max} dead letters, the oldest first, after skipping some. A page ends at 250, or at 256 KiB.
+     */
     List<QueuedMessage<T>> deadLetters(long skip, int max);
 
     /** Makes a dead letter due now, with no attempts counted and no time to live. */
     Outcome redrive(String id);
 
-    /** Redrives the dead letters that there are now, and returns how many. It goes in steps, and fails as {@link #offerAll} does. */
+    /**
+     * Redrives the dead letters that there are now, and returns how many. It goes in steps, and fails as
+     * {@link #offerAll} does.
+     */
     long redriveAll();
 
-    /** Removes the dead letters that there are now, and returns how many. It goes in steps, and fails as {@link #offerAll} does. */
+    /**
+     * Removes the dead letters that there are now, and returns how many. It goes in steps, and fails as
+     * {@link #offerAll} does.
+     */
     long purgeDeadLetters();
 
     /** Returns the counts by state. */

@@ -46,7 +46,10 @@ public final class WorkerOptions {
         return new WorkerOptions(concurrency, gracePeriod, requireNonNull(given, "executor"), pace);
     }
 
-    /** Takes a permit for each message, with the queue's name as the subject. All workers on that limiter share the pace. */
+    /**
+     * Takes a permit for each message, with the queue's name as the subject. All workers on that limiter share the
+     * pace.
+     */
     public WorkerOptions withPace(RateLimiter limiter) {
         return new WorkerOptions(concurrency, gracePeriod, executor, requireNonNull(limiter, "limiter"));
     }

@@ -54,7 +54,10 @@ public final class LuaScript {
         return new LuaScript(name, Checks.name("version", given), source, atMostOnce);
     }
 
-    /** Returns this script with a receipt, so that a call whose reply is lost is sent again, runs once, and gets its first reply. */
+    /**
+     * Returns this script with a receipt, so that a call whose reply is lost is sent again, runs once, and gets its
+     * first reply.
+     */
     public LuaScript atMostOnce() {
         return new LuaScript(name, version, source, true);
     }

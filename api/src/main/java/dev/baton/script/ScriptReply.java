@@ -3,8 +3,8 @@ package dev.baton.script;
 import java.util.List;
 
 /**
- * What a script returned, converted as Redis does: {@code false} is nil, {@code true} is 1, a number loses its fraction,
- * and a status is a string. Asking for a type that it does not have throws {@link IllegalStateException}.
+ * What a script returned, converted as Redis does: {@code false} is nil, {@code true} is 1, a number loses its
+ * fraction, and a status is a string. Asking for a type that it does not have throws {@link IllegalStateException}.
  */
 public interface ScriptReply {
     /** Returns whether it is nil. */

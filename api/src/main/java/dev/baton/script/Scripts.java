@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the application's scripts, and manages scripts on every primary. The managing calls need a backend that can
- * send other commands than scripts, and throw {@link ConfigurationException} on one that cannot. One that fails may have
- * reached some primaries, and is safe to repeat.
+ * send other commands than scripts, and throw {@link ConfigurationException} on one that cannot. One that fails may
+ * have reached some primaries, and is safe to repeat.
  */
 public interface Scripts {
     /**
@@ -43,7 +43,9 @@ public interface Scripts {
      */
     List<String> kill();
 
-    /** Loads Baton's scripts on each primary as a Functions library, and returns its name, which its content decides. */
+    /**
+     * Loads Baton's scripts on each primary as a Functions library, and returns its name, which its content decides.
+     */
     String deployFunctions();
 
     /** Returns the asynchronous form. */

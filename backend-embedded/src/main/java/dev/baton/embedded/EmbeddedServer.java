@@ -89,7 +89,9 @@ public final class EmbeddedServer {
         failing = fails;
     }
 
-    /** Answers the commands that manage the script cache. A script runs on its caller's thread, and cannot be killed. */
+    /**
+     * Answers the commands that manage the script cache. A script runs on its caller's thread, and cannot be killed.
+     */
     List<Object> administer(List<String> words) {
         List<String> args = words.subList(Math.min(2, words.size()), words.size());
         String command = String.join(" ", words.subList(0, words.size() - args.size()));

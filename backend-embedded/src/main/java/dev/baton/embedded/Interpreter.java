@@ -21,8 +21,8 @@ import party.iroiro.luajava.LuaException;
 import party.iroiro.luajava.lua51.Lua51;
 
 /**
- * Real Lua 5.1, set up as Redis has it by {@code host.lua}. Strings here hold one byte in each character. luajava cannot
- * push a byte string, so values enter Lua as a chunk of source that returns them.
+ * Real Lua 5.1, set up as Redis has it by {@code host.lua}. Strings here hold one byte in each character. luajava
+ * cannot push a byte string, so values enter Lua as a chunk of source that returns them.
  */
 final class Interpreter {
     private final Lua lua = new Lua51();

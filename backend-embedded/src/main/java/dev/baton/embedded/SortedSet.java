@@ -103,7 +103,9 @@ final class SortedSet implements Container {
                 start, Math.max(start, edge(args.get(1), !args.get(1).startsWith("("))));
     }
 
-    /** Returns the rank before or after all members with a score. A name holds bytes, so none has the last character. */
+    /**
+     * Returns the rank before or after all members with a score. A name holds bytes, so none has the last character.
+     */
     private int edge(String bound, boolean after) {
         return rank(new Member(score(bound.replace("(", "")), after ? String.valueOf(Character.MAX_VALUE) : ""));
     }

@@ -74,7 +74,9 @@ public final class LettuceBaton {
                 });
     }
 
-    /** Lettuce connects to every node with this URI's credentials and TLS settings. The nodes' own URIs may lack them. */
+    /**
+     * Lettuce connects to every node with this URI's credentials and TLS settings. The nodes' own URIs may lack them.
+     */
     private static RedisURI firstUri(RedisClusterClient client) {
         try {
             Method first = RedisClusterClient.class.getDeclaredMethod("getFirstUri");

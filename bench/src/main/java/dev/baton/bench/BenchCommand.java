@@ -71,7 +71,9 @@ public final class BenchCommand implements Callable<Integer> {
 
     BenchCommand() {}
 
-    /** Runs the benchmark, and exits with 0, or with 1 if a result was wrong, or with 2 for a mistake in the arguments. */
+    /**
+     * Runs the benchmark, and exits with 0, or with 1 if a result was wrong, or with 2 for a mistake in the arguments.
+     */
     public static void main(String[] args) {
         System.exit(run(args));
     }

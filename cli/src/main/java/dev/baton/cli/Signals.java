@@ -6,7 +6,9 @@ import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** Passes this process's signals on. Java has no standard API for that, and the compiler warns of the one that it has. */
+/**
+ * Passes this process's signals on. Java has no standard API for that, and the compiler warns of the one that it has.
+ */
 final class Signals {
     private Signals() {}
 

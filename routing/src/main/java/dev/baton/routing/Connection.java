@@ -7,7 +7,9 @@ import java.util.function.Consumer;
 
 /** A driver's open connection. No method waits for the network, and a future need not complete once it is lost. */
 public interface Connection {
-    /** Sends a command. An array becomes a list of {@link Long}, {@code byte[]} and lists, and a value a list of one. */
+    /**
+     * Sends a command. An array becomes a list of {@link Long}, {@code byte[]} and lists, and a value a list of one.
+     */
     CompletableFuture<List<Object>> send(Command command);
 
     /** Subscribes, on a connection that was opened for it, and completes when the server has confirmed. */

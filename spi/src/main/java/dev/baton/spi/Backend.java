@@ -12,9 +12,9 @@ import java.util.concurrent.CompletableFuture;
  * only brief work there. An interrupt flag has no effect on a call, and is kept. Core never cancels a future, and
  * neither side changes an array that it has handed over.
  *
- * <p><b>Routing.</b> A call has at least one key, and all its keys are in one slot. It goes to the primary that owns the
- * first. The backend follows {@code MOVED} and {@code ASK}, finds the new primary after a failover, and reconnects by
- * itself, within about a second of the server's return.
+ * <p><b>Routing.</b> A call has at least one key, and all its keys are in one slot. It goes to the primary that owns
+ * the first. The backend follows {@code MOVED} and {@code ASK}, finds the new primary after a failover, and reconnects
+ * by itself, within about a second of the server's return.
  *
  * <p><b>Replies.</b> Every script returns a flat array of integers and strings, which RESP2 and RESP3 encode alike. The
  * reply is a list with a {@link Long} for each integer and a {@code byte[]} for each string.

@@ -233,7 +233,9 @@ public final class CallPath {
         }
     }
 
-    /** Returns whether so many calls are unanswered, or timers overdue, that a new one may be long in getting its turn. */
+    /**
+     * Returns whether so many calls are unanswered, or timers overdue, that a new one may be long in getting its turn.
+     */
     public boolean isBacklogged() {
         return exchanges.size() > BACKLOG || timers.areBehindBy(LATE);
     }

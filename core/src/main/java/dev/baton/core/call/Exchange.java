@@ -282,7 +282,9 @@ final class Exchange {
         due.forEach(call -> call.fail(failure));
     }
 
-    /** Describes the state as an exception. With no cause, the calls timed out, were withdrawn, or the client closed. */
+    /**
+     * Describes the state as an exception. With no cause, the calls timed out, were withdrawn, or the client closed.
+     */
     private Supplier<BatonException> failure(@Nullable Trouble cause) {
         boolean unknown = route.effect() != Route.Effect.READ && (mayHaveRun || inFlight);
         boolean closed = cause == null && path.isStopped();

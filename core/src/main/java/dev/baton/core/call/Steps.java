@@ -24,7 +24,9 @@ public final class Steps {
         return whole;
     }
 
-    /** Returns a step's answer, or else what {@code recover} makes of its failure. It throws, or gives nothing, to fail. */
+    /**
+     * Returns a step's answer, or else what {@code recover} makes of its failure. It throws, or gives nothing, to fail.
+     */
     public static <T> CompletableFuture<T> recover(
             CompletableFuture<T> step, Function<Throwable, Optional<T>> recover) {
         CompletableFuture<T> whole = step.exceptionally(failure -> recover.apply(Handover.unwrap(failure))
@@ -92,7 +94,9 @@ public final class Steps {
                 .join();
     }
 
-    /** Returns a step of an operation that has dealt with so many messages, and can then no longer not have happened. */
+    /**
+     * Returns a step of an operation that has dealt with so many messages, and can then no longer not have happened.
+     */
     public static <T> CompletableFuture<T> after(long messages, CompletableFuture<T> step) {
         return messages == 0
                 ? step

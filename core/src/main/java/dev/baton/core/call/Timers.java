@@ -72,7 +72,9 @@ public final class Timers implements Executor {
         return !pending.isEmpty() && now() - pending.first().at > nanos;
     }
 
-    /** As {@link #runDue}, for a simulated clock that has moved, which also changes how long the thread should sleep. */
+    /**
+     * As {@link #runDue}, for a simulated clock that has moved, which also changes how long the thread should sleep.
+     */
     long catchUp() {
         LockSupport.unpark(thread);
         return runDue();

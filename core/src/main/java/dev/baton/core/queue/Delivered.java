@@ -15,7 +15,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
-/** A delivery. It remembers the call that settled it, so that a repeat gets the same answer after the receipt is gone. */
+/**
+ * A delivery. It remembers the call that settled it, so that a repeat gets the same answer after the receipt is gone.
+ */
 final class Delivered<T> extends Found<T> implements Delivery<T> {
     private static final int LONGEST_REASON = 1000;
     private static final String NEVER = "-";
@@ -75,7 +77,9 @@ final class Delivered<T> extends Found<T> implements Delivery<T> {
         return settling != null && !settling.isCompletedExceptionally();
     }
 
-    /** Acknowledges, unless another settlement has been tried. Then that is what the consumer wants, and it goes again. */
+    /**
+     * Acknowledges, unless another settlement has been tried. Then that is what the consumer wants, and it goes again.
+     */
     Call<Boolean> finish() {
         return settle(tried);
     }

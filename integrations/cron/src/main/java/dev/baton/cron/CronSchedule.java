@@ -19,7 +19,8 @@ public final class CronSchedule {
     private CronSchedule() {}
 
     /**
-     * Returns the ticks of an expression in a time zone. It has five fields as in Unix, or six with seconds first as in Spring, or is a word such as {@code @daily}.
+     * Returns the ticks of an expression in a time zone. It has five fields as in Unix, or six with seconds first as in
+     * Spring, or is a word such as {@code @daily}.
      *
      * @throws IllegalArgumentException that says what cannot be read
      */

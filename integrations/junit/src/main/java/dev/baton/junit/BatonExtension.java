@@ -9,7 +9,10 @@ import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolutionException;
 import org.junit.jupiter.api.extension.ParameterResolver;
 
-/** Gives each test an empty embedded server. The test and its {@code @BeforeEach} and {@code @AfterEach} methods can have a {@link Baton} and a {@link BatonFixture} as parameters. */
+/**
+ * Gives each test an empty embedded server. The test and its {@code @BeforeEach} and {@code @AfterEach} methods can
+ * have a {@link Baton} and a {@link BatonFixture} as parameters.
+ */
 public final class BatonExtension implements ParameterResolver, AfterEachCallback {
     private static final ExtensionContext.Namespace NAMESPACE = ExtensionContext.Namespace.create(BatonExtension.class);
 

@@ -44,7 +44,9 @@ public final class BatonMetrics implements BatonListener, MeterBinder {
         meters.add(registry);
     }
 
-    /** Adds gauges for a queue's depth and lag. They ask the server once a second at most, and are NaN while it fails. */
+    /**
+     * Adds gauges for a queue's depth and lag. They ask the server once a second at most, and are NaN while it fails.
+     */
     public void monitor(WorkQueue<?> queue) {
         Supplier<Optional<QueueStats>> stats = Suppliers.memoizeWithExpiration(
                 () -> {

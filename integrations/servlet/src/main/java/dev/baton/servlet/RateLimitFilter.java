@@ -17,7 +17,10 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.function.Function;
 
-/** Takes a permit for each request, and answers 429 to one that is denied. It answers 503 if the limiter throws in an outage. */
+/**
+ * Takes a permit for each request, and answers 429 to one that is denied. It answers 503 if the limiter throws in an
+ * outage.
+ */
 public final class RateLimitFilter implements Filter {
     private final RateLimiter limiter;
     private final Function<HttpServletRequest, String> subject;

@@ -15,7 +15,10 @@ public final class RateLimitHeaders {
 
     private RateLimitHeaders() {}
 
-    /** Adds {@code RateLimit-Policy} and {@code RateLimit} for each limit. For a denial it also sets the status 429 and {@code Retry-After}. */
+    /**
+     * Adds {@code RateLimit-Policy} and {@code RateLimit} for each limit. For a denial it also sets the status 429 and
+     * {@code Retry-After}.
+     */
     public static void write(Decision decision, HttpServletResponse response) {
         for (LimitStatus status : decision.limits()) {
             Limit limit = status.limit();

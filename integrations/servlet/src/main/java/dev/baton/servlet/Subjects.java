@@ -26,7 +26,9 @@ public final class Subjects {
                 : marked("user:", request.getUserPrincipal().getName());
     }
 
-    /** Gives {@code header:} and a header's value, or for a request without it its address. A client can send any value. */
+    /**
+     * Gives {@code header:} and a header's value, or for a request without it its address. A client can send any value.
+     */
     public static Function<HttpServletRequest, String> header(String name) {
         requireNonNull(name, "name");
         return request -> Strings.isNullOrEmpty(request.getHeader(name))

@@ -15,7 +15,10 @@ import net.javacrumbs.shedlock.core.ExtensibleLockProvider;
 import net.javacrumbs.shedlock.core.LockConfiguration;
 import net.javacrumbs.shedlock.core.SimpleLock;
 
-/** Gives ShedLock the Baton lock of the same name. {@code lockAtMostFor} is a fixed term, and {@code lockAtLeastFor} a minimum hold. */
+/**
+ * Gives ShedLock the Baton lock of the same name. {@code lockAtMostFor} is a fixed term, and {@code lockAtLeastFor} a
+ * minimum hold.
+ */
 public final class BatonLockProvider implements ExtensibleLockProvider {
     private final Baton baton;
 

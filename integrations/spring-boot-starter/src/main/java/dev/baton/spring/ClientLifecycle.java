@@ -8,7 +8,8 @@ import org.springframework.context.SmartLifecycle;
 import org.springframework.context.event.ContextClosedEvent;
 
 /**
- * Closes a client that runs on a connection factory just before that factory stops, which is before beans are destroyed. Its leases could not be released afterwards.
+ * Closes a client that runs on a connection factory just before that factory stops, which is before beans are
+ * destroyed. Its leases could not be released afterwards.
  */
 final class ClientLifecycle implements SmartLifecycle, ApplicationListener<ContextClosedEvent> {
     private final ConfigurableListableBeanFactory beans;

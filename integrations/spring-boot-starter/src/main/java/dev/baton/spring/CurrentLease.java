@@ -2,7 +2,10 @@ package dev.baton.spring;
 
 import dev.baton.lock.Lease;
 
-/** Gives a {@link Locked} method its lease. A returned {@code Mono} also has it in its context, under {@code Lease.class}. */
+/**
+ * Gives a {@link Locked} method its lease. A returned {@code Mono} also has it in its context, under
+ * {@code Lease.class}.
+ */
 public final class CurrentLease {
     static final ThreadLocal<Lease> LEASE = new ThreadLocal<>();
 

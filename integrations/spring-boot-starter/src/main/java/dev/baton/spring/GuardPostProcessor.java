@@ -33,8 +33,8 @@ import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
 /**
- * Puts the guards around annotated methods. They go inside {@code @Async} and method security, so that a lock covers the
- * work and a replay is authorized, and outside other advice, so that a lock wraps a transaction.
+ * Puts the guards around annotated methods. They go inside {@code @Async} and method security, so that a lock covers
+ * the work and a replay is authorized, and outside other advice, so that a lock wraps a transaction.
  */
 @SuppressWarnings("serial") // it is never serialized
 final class GuardPostProcessor extends AbstractBeanFactoryAwareAdvisingPostProcessor

@@ -8,9 +8,11 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Runs a bean's method once for each key. A repeat gets the first result, or {@link StillRunningException} while the first call runs. After an exception or a rollback, the next call runs the method again.
+ * Runs a bean's method once for each key. A repeat gets the first result, or {@link StillRunningException} while the
+ * first call runs. After an exception or a rollback, the next call runs the method again.
  *
- * <p>The result is stored by a {@link PayloadCodec} bean for its type. None is needed for text, bytes, numbers, enums and the like. Every attribute may hold property placeholders.
+ * <p>The result is stored by a {@link PayloadCodec} bean for its type. None is needed for text, bytes, numbers, enums
+ * and the like. Every attribute may hold property placeholders.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

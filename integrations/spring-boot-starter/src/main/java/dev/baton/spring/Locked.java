@@ -10,10 +10,12 @@ import java.lang.annotation.Target;
 
 /**
  * Runs a bean's method under a lock, which {@link CurrentLease} then gives. The lock is held until the
- * method's transaction, or its caller's, has ended, and is reentrant. For a method that returns a {@code CompletionStage}
- * or a {@code Mono}, it is held until that completes, whatever the caller's transaction does, and is not reentrant.
+ * method's transaction, or its caller's, has ended, and is reentrant. For a method that returns a
+ * {@code CompletionStage} or a {@code Mono}, it is held until that completes, whatever the caller's transaction does,
+ * and is not reentrant.
  *
- * <p>A call throws {@link LockTimeoutException} if the wait runs out, and {@link LeaseLostException} if the lease was lost on the way. Every attribute may hold property placeholders.
+ * <p>A call throws {@link LockTimeoutException} if the wait runs out, and {@link LeaseLostException} if the lease was
+ * lost on the way. Every attribute may hold property placeholders.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

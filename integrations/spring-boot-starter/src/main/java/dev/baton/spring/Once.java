@@ -20,7 +20,10 @@ import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
-/** The guard of {@link Idempotent}. It stores no bytes for null, and otherwise a byte that says whether a result follows. */
+/**
+ * The guard of {@link Idempotent}. It stores no bytes for null, and otherwise a byte that says whether a result
+ * follows.
+ */
 final class Once implements Guard {
     private static final Logger LOG = LoggerFactory.getLogger(Once.class);
     private static final byte RESULT = 0;

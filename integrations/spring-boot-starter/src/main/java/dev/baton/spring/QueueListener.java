@@ -9,9 +9,11 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Has a singleton's method handle a queue's messages while the application runs. Its one parameter is the payload or its {@link Delivery}, and it returns {@code void}. Returning acknowledges the message, and throwing retries it.
+ * Has a singleton's method handle a queue's messages while the application runs. Its one parameter is the payload or
+ * its {@link Delivery}, and it returns {@code void}. Returning acknowledges the message, and throwing retries it.
  *
- * <p>The payload is read by a {@link PayloadCodec} bean for its type. None is needed for text, bytes, numbers, enums and the like. Every attribute may hold property placeholders.
+ * <p>The payload is read by a {@link PayloadCodec} bean for its type. None is needed for text, bytes, numbers, enums
+ * and the like. Every attribute may hold property placeholders.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

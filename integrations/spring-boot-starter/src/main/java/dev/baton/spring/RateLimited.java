@@ -8,7 +8,10 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** Takes a permit before a bean's method runs, or throws {@link RateLimitedException}, which a controller answers with 429. Every attribute may hold property placeholders. */
+/**
+ * Takes a permit before a bean's method runs, or throws {@link RateLimitedException}, which a controller answers with
+ * 429. Every attribute may hold property placeholders.
+ */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)

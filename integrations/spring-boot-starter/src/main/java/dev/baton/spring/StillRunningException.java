@@ -2,7 +2,10 @@ package dev.baton.spring;
 
 import dev.baton.BatonException;
 
-/** An {@link Idempotent} method did not run, since an earlier call with its key has not ended. A controller answers it with 409. */
+/**
+ * An {@link Idempotent} method did not run, since an earlier call with its key has not ended. A controller answers it
+ * with 409.
+ */
 public final class StillRunningException extends BatonException {
     private static final long serialVersionUID = 1L;
 

@@ -103,8 +103,8 @@ public abstract sealed class Link implements AutoCloseable permits ProxyLink, Em
     }
 
     /**
-     * Connections are cut, and new ones are refused until {@link #heal}. A refusal cannot be seen, so it has struck once
-     * the link has had a connection, before or after.
+     * Connections are cut, and new ones are refused until {@link #heal}. A refusal cannot be seen, so it has struck
+     * once the link has had a connection, before or after.
      */
     public Fault cutOff() {
         Fault fault = begin(Kind.CUT_OFF);

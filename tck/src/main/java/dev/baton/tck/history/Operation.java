@@ -17,7 +17,10 @@ import net.jqwik.api.Arbitrary;
  * @param <S> the model's state
  */
 public record Operation<S>(String label, BiFunction<Baton, String, Object> call, Function<S, Effect<S>> model) {
-    /** Checks, with and without faults, that programs of these operations are linearizable. The {@code fixed} ones run before and after each. */
+    /**
+     * Checks, with and without faults, that programs of these operations are linearizable. The {@code fixed} ones run
+     * before and after each.
+     */
     public static <S> void requireLinearizable(
             Stage stage, S initial, List<Operation<S>> fixed, Arbitrary<Operation<S>> operations) {
         Baton first = stage.client();

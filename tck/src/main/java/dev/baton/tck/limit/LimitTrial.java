@@ -19,7 +19,10 @@ import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
 
-/** Requests under limits that come and go. The calls that lie wholly in any span of time get no more than that span allows. */
+/**
+ * Requests under limits that come and go. The calls that lie wholly in any span of time get no more than that span
+ * allows.
+ */
 record LimitTrial(String name, History<LimitTrial.Step> history) implements Trial<LimitTrial.Step> {
     private static final Duration PERIOD = ofMillis(40);
     // A slow machine may never reach the brief limits. It reaches the last at any pace.

@@ -39,8 +39,8 @@ public final class Server implements AutoCloseable {
     private final int port;
 
     /**
-     * Holds the same number in UDP, so that no run takes the port while the process is down. Sentinels and Cluster nodes go
-     * on calling a dead peer, and would draw a stranger who answers there into their deployment.
+     * Holds the same number in UDP, so that no run takes the port while the process is down. Sentinels and Cluster
+     * nodes go on calling a dead peer, and would draw a stranger who answers there into their deployment.
      */
     private final DatagramSocket reservation;
 

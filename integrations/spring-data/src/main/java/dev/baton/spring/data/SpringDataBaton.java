@@ -16,7 +16,10 @@ import org.springframework.util.ReflectionUtils;
 import redis.clients.jedis.UnifiedJedis;
 import redis.clients.jedis.util.Pool;
 
-/** Runs Baton on the client inside a connection factory, with all its settings. Baton opens a few connections of its own, and never stops the factory. */
+/**
+ * Runs Baton on the client inside a connection factory, with all its settings. Baton opens a few connections of its
+ * own, and never stops the factory.
+ */
 public final class SpringDataBaton {
     private SpringDataBaton() {}
 

@@ -8,7 +8,9 @@ import java.util.UUID;
 import java.util.concurrent.locks.Lock;
 import org.springframework.integration.support.locks.LockRegistry;
 
-/** Gives Spring Integration reentrant locks whose leases renew themselves. It keeps nothing for a lock that is not held. */
+/**
+ * Gives Spring Integration reentrant locks whose leases renew themselves. It keeps nothing for a lock that is not held.
+ */
 public final class BatonLockRegistry implements LockRegistry<Lock> {
     private final Baton baton;
     private final String registryKey;
@@ -26,7 +28,10 @@ public final class BatonLockRegistry implements LockRegistry<Lock> {
         this.options = requireNonNull(options, "options");
     }
 
-    /** Returns the lock for a key, which must be a {@code String} or a {@code UUID} so that all processes agree on its text. */
+    /**
+     * Returns the lock for a key, which must be a {@code String} or a {@code UUID} so that all processes agree on its
+     * text.
+     */
     @Override
     public Lock obtain(Object key) {
         if (!(key instanceof String || key instanceof UUID)) {

@@ -31,7 +31,7 @@ final class ServerUri {
             "(?<scheme>[^:]*):(?://(?:(?<user>.*)@)?)?(?<hosts>[^/?#]*)(?<path>[^?#]*)(?:\\?(?<query>[^#]*))?(?:#(?<fragment>.*))?",
             Pattern.DOTALL);
     private static final Pattern SCHEME = Pattern.compile("(?:redis|valkey)(s?)(?:-(sentinel|cluster))?");
-    private static final Pattern PARAMETER = Pattern.compile("(?i)[?&](backend|sentinelUser|sentinelPassword)=");
+    private static final Pattern PARAMETER = Pattern.compile("(?i)[?&](backend|(sentinel)?(user(name)?|password))=");
 
     final Endpoint.Topology topology;
     final boolean tls;
@@ -109,7 +109,9 @@ final class ServerUri {
         if (topology == Endpoint.Topology.SENTINEL) {
             String primary = fragment != null ? fragment : parts.isEmpty() ? "" : parts.remove();
             // Messages show the name.
-            require(!primary.matches("(?s).*[?&=].*"), "its parameters must follow a ? that comes before any #");
+            require(
+                    !primary.matches("(?s).*[?&=#].*"),
+                    "its parameters must follow a ? that comes before any #, and a # in one is written %23");
             name = decode(primary);
             require(!name.isEmpty(), "it must name the primary, as in redis-sentinel://host:26379/primary-name");
         } else {

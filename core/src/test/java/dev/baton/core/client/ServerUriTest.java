@@ -87,6 +87,8 @@ class ServerUriTest {
                 "redis://cache?hunter2 | name=value",
                 "redis://cache?backend=a&backend=b | twice",
                 "redis-cluster://a/1 | only database 0",
+                "redis-sentinel://a/0?sentinelPassword=x#hunter2#main | %23",
+                "redis://cache:6379?password=x@hunter2 | %40",
                 "redis-sentinel://a | name the primary",
                 "redis-sentinel://a#main?sentinelPassword=hunter2 | follow a ?",
                 "redis-sentinel://a/main&sentinelPassword=hunter2 | follow a ?",

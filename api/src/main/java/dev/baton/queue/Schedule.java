@@ -5,7 +5,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
-/** When a recurring message is sent. Every instance must compute the same ticks. */
+/**
+ * When a recurring message is sent. Its ticks are fixed instants, the same for every instance and whenever it asks, so
+ * {@code time.plusSeconds(60)} is no schedule.
+ */
 @FunctionalInterface
 public interface Schedule {
     /** Returns the first tick after {@code time}, or nothing if there are no more. */

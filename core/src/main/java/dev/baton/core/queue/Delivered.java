@@ -11,6 +11,7 @@ import dev.baton.queue.QueueOptions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -73,8 +74,13 @@ final class Delivered<T> extends Found<T> implements Delivery<T> {
         return new Calls(true);
     }
 
-    synchronized boolean isSettled() {
-        return settling != null && !settling.isCompletedExceptionally();
+    boolean isSettled() {
+        return settlement().isPresent();
+    }
+
+    /** Returns the settlement that has succeeded or is on its way. */
+    synchronized Optional<Call<Boolean>> settlement() {
+        return Optional.ofNullable(settling).filter(call -> !call.isCompletedExceptionally());
     }
 
     /**

@@ -101,11 +101,11 @@ final class Job<T> {
 
     /** A settlement that fails is sent again, for one visibility timeout. */
     private void settle(@Nullable String error, long pointless) {
-        if (delivery.isSettled()) {
-            ended.complete(true);
-            return;
+        CompletableFuture<Boolean> settlement = delivery.settlement().orElse(null);
+        if (settlement == null) {
+            settlement = error == null ? delivery.finish() : delivery.direct.retry(error);
         }
-        Handover.when(error == null ? delivery.finish() : delivery.direct.retry(error), ended::complete, failure -> {
+        Handover.when(settlement, ended::complete, failure -> {
             if (timers.now() < pointless) {
                 timers.after(RETRY_PAUSE, () -> settle(error, pointless));
             } else {

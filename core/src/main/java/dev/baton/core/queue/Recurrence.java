@@ -1,5 +1,6 @@
 package dev.baton.core.queue;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -44,6 +45,7 @@ final class Recurrence implements Registration {
     static Registration start(Mailbox mailbox, String name, Schedule schedule, Outgoing message) {
         mailbox.path.requireOpen(mailbox);
         Recurrence recurrence = new Recurrence(mailbox, name, schedule, message);
+        recurrence.requireFixedTicks();
         recurrence.round();
         return recurrence;
     }
@@ -51,6 +53,16 @@ final class Recurrence implements Registration {
     @Override
     public void close() {
         closed = true;
+    }
+
+    /** A tick that moves with the time of asking never comes. */
+    private void requireFixedTicks() {
+        long time = Instant.now().getEpochSecond() * 1000;
+        long tick = tickAfter(time);
+        checkArgument(
+                tick <= time + 1 || tick == tickAfter(time + 1),
+                "The ticks of the schedule \"%s\" must be fixed instants, such as those of Schedule.fixedRate, and not count from the time given",
+                name);
     }
 
     private void round() {

@@ -13,6 +13,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.google.common.collect.ConcurrentHashMultiset;
@@ -171,11 +172,16 @@ public final class WorkerRules {
     @Rule(
             id = "WORKER-6",
             needs = MOVABLE_CLOCK,
-            text = "A schedule that is moved to a later time sends nothing at its old tick.")
+            text =
+                    "A schedule that is moved to a later time sends nothing at its old tick, and one whose ticks move with the time is refused.")
     public void movedSchedule(Stage stage) {
         WorkQueue<String> queue = queue(stage.client(), "jobs", LONG);
         String key = stage.prefix() + ":v1:queue:{jobs}:schedule:billing";
         Instant now = serverTime(stage);
+        assertThatThrownBy(
+                        () -> queue.repeat("drifting", time -> Optional.of(time.plusSeconds(60)), Message.of("bill")))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining("fixed instants");
         Registration old = queue.repeat("billing", onceAt(now.plus(ofHours(1))), Message.of("bill"));
         stage.await("its tick is stored", () -> stage.command("GET", key) != null);
         old.close();
@@ -193,7 +199,7 @@ public final class WorkerRules {
     @Rule(
             id = "WORKER-7",
             text =
-                    "A handler that returns after its own settlement has failed gets that settlement, and no acknowledgement.")
+                    "A handler's own settlement that fails, before or after it returns, is sent again, and no acknowledgement is.")
     public void failedSettlement(Stage stage) {
         Link link = stage.link();
         WorkQueue<String> producer = queue(stage.client(), "jobs", LONG);
@@ -208,6 +214,18 @@ public final class WorkerRules {
 
         assertThat(outcome(failure)).isInstanceOf(BatonException.class);
         stage.await("it is a dead letter", () -> producer.stats().dead() == 1);
+
+        WorkQueue<String> hasty = queue(stage.client(), "hasty", LONG);
+        hasty.send("job");
+        Link other = stage.link();
+        queue(other.client(builder -> builder.callTimeout(ofSeconds(2))), "hasty", ofSeconds(30))
+                .work(WorkerOptions.defaults(), delivery -> {
+                    other.cutOff();
+                    var unused = delivery.async().deadLetter("no good").whenComplete((done, failed) -> other.heal());
+                });
+        stage.await(
+                "one that failed after its handler had returned is a dead letter",
+                () -> hasty.stats().dead() == 1);
     }
 
     private static Schedule onceAt(Instant tick) {

@@ -109,8 +109,14 @@ class FleetTest {
                 var jedis = redis.clients.jedis.RedisClient.create(
                         Server.HOST, servers.dataNodes().get(0).port());
                 Baton baton = JedisBaton.wrap(jedis).callTimeout(ofSeconds(20)).connect()) {
-            assertThatThrownBy(baton.lock("job", LeaseOptions.defaults().withReplicas(1, ofSeconds(6)))::acquire)
-                    .isInstanceOf(ReplicationException.class);
+            // They share a connection, so the last WAIT ends nine seconds after it was sent.
+            Stream.of("a", "b", "c")
+                    .map(name -> baton.lock(name, LeaseOptions.defaults().withReplicas(1, ofSeconds(3)))
+                            .async()
+                            .acquire())
+                    .toList()
+                    .forEach(lease -> assertThatThrownBy(lease::join).hasCauseInstanceOf(ReplicationException.class));
+            assertThat(jedis.info("commandstats")).contains("cmdstat_wait:calls=3,");
         }
     }
 }

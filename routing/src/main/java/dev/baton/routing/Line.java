@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A connection and its unanswered calls, all of which fail when it is lost, closed, or silent for too long. */
 final class Line {
-    private record Call(CompletableFuture<?> reply, long silentFrom) {}
+    private record Call(CompletableFuture<?> reply, long sentAt, Duration blocks) {}
 
     private final String server;
     private final Connection connection;
@@ -23,6 +23,9 @@ final class Line {
     private final Threads threads;
     private final Queue<Call> unanswered = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean closed = new AtomicBoolean();
+    /** When a command that blocks was last answered. The server began on the next only then. */
+    private volatile long unblockedAt = System.nanoTime();
+
     private volatile boolean retired;
     private volatile @Nullable Future<?> watch;
 
@@ -58,7 +61,7 @@ final class Line {
 
     private <T> CompletableFuture<T> track(Supplier<CompletableFuture<T>> send, Duration blocks) {
         CompletableFuture<T> reply = new CompletableFuture<>();
-        Call call = new Call(reply, System.nanoTime() + blocks.toNanos());
+        Call call = new Call(reply, System.nanoTime(), blocks);
         // Queued before the check, so that either this thread or the one that closes fails the call.
         unanswered.add(call);
         if (closed.get()) {
@@ -72,6 +75,9 @@ final class Line {
             sent = CompletableFuture.failedFuture(e);
         }
         sent.whenComplete((value, failure) -> {
+            if (!blocks.isZero()) {
+                unblockedAt = System.nanoTime();
+            }
             unanswered.remove(call);
             if (failure == null) {
                 reply.complete(value);
@@ -102,12 +108,18 @@ final class Line {
 
     private void watchForSilence() {
         Call oldest = unanswered.peek();
-        long left = timeout.toNanos() - (oldest == null ? 0 : System.nanoTime() - oldest.silentFrom());
+        long left = timeout.toNanos() - (oldest == null ? 0 : silence(oldest));
         if (left <= 0) {
             close("gave no reply for " + timeout.toMillis() + " ms");
         } else if (!closed.get()) {
             watch = threads.after(Duration.ofNanos(Math.min(left, timeout.toNanos())), this::watchForSilence);
         }
+    }
+
+    private long silence(Call oldest) {
+        long now = System.nanoTime();
+        return Math.min(now - oldest.sentAt(), now - unblockedAt)
+                - oldest.blocks().toNanos();
     }
 
     void close() {

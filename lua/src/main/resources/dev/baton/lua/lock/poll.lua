@@ -10,15 +10,18 @@
 -- @include lock/include/standing
 local SILENCE = 5000000
 
+local suspicion = redis.call('GET', KEYS[3])
 leave_line('!' .. caller)
 serve()
 local first = head[1] and parse_request(head[1])
 local client = first and client_of(first)
 local _, weight, capacity = parse_request(ARGV[5])
 if client == caller then
-  redis.call('UNLINK', KEYS[3])
+  if suspicion then
+    redis.call('UNLINK', KEYS[3])
+  end
 elseif client and used + weight <= capacity then
-  local suspect, since = string.match(redis.call('GET', KEYS[3]) or '', '^(%S+) (%d+)$')
+  local suspect, since = string.match(suspicion or '', '^(%S+) (%d+)$')
   since = suspect == first and tonumber(since) or now
   redis.call('SET', KEYS[3], first .. ' ' .. int(since), 'PX', '3000')
   if now - since > SILENCE then

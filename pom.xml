@@ -496,6 +496,7 @@
                 <ignoreMissingOldVersion>true</ignoreMissingOldVersion>
                 <excludes>
                   <exclude>dev.baton.internal</exclude>
+                  <exclude>dev.baton.spi.internal</exclude>
                   <exclude>dev.baton.core.*.*</exclude>
                   <exclude>dev.baton.lua</exclude>
                   <exclude>dev.baton.routing</exclude>

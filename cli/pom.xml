@@ -13,6 +13,10 @@
   <name>Baton command line</name>
   <description>The baton command</description>
 
+  <properties>
+    <module.name>dev.baton.cli</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.baton</groupId>
@@ -65,6 +69,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/baton.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>

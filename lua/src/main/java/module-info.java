@@ -6,5 +6,6 @@ module dev.baton.lua {
     exports dev.baton.lua to
             dev.baton.core,
             dev.baton.embedded,
-            dev.baton.tck;
+            dev.baton.tck,
+            dev.baton.cli;
 }

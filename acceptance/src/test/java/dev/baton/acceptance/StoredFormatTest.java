@@ -23,7 +23,7 @@ import dev.baton.queue.QueuedMessage;
 import dev.baton.queue.WorkQueue;
 import dev.baton.spi.Backend;
 import dev.baton.spi.Endpoint;
-import dev.baton.spi.SimulatedTime;
+import dev.baton.spi.internal.SimulatedTime;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

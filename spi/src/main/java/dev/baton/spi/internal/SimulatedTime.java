@@ -1,5 +1,6 @@
-package dev.baton.spi;
+package dev.baton.spi.internal;
 
+import dev.baton.spi.Backend;
 import java.time.Duration;
 import java.util.function.LongSupplier;
 

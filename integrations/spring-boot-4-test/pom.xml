@@ -89,6 +89,16 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>jakarta.transaction</groupId>
+      <artifactId>jakarta.transaction-api</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.security</groupId>
+      <artifactId>spring-security-config</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.baton</groupId>
       <artifactId>baton-spring-integration</artifactId>
       <scope>test</scope>

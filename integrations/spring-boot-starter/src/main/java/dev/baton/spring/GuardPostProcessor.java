@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
@@ -82,19 +81,39 @@ final class GuardPostProcessor extends AbstractBeanFactoryAwareAdvisingPostProce
         Advisor guards = requireNonNull(advisor);
         if (guarded instanceof Advised proxy && proxy.indexOf(guards) == 0 && proxy.getAdvisorCount() > 1) {
             proxy.removeAdvisor(0);
-            proxy.addAdvisor(
-                    (int) Stream.of(proxy.getAdvisors())
-                            .takeWhile(GuardPostProcessor::goesOutside)
-                            .count(),
-                    guards);
+            List<Advisor> others = List.of(proxy.getAdvisors());
+            int place = placeAmong(others);
+            if (others.stream().skip(place).anyMatch(other -> isFrom("security", other))) {
+                refuseReplays(type);
+            }
+            proxy.addAdvisor(place, guards);
         }
         return guarded;
     }
 
-    private static boolean goesOutside(Advisor other) {
-        return other instanceof Ordered ordered
-                && ordered.getOrder() < ORDER
-                && !other.getAdvice().getClass().getName().startsWith("org.springframework.transaction.");
+    /** Returns the place behind the last advisor of a low order that comes before the transaction's. */
+    private static int placeAmong(List<Advisor> others) {
+        int place = 0;
+        for (int i = 0; i < others.size() && !isFrom("transaction", others.get(i)); i++) {
+            if (others.get(i) instanceof Ordered ordered && ordered.getOrder() < ORDER) {
+                place = i + 1;
+            }
+        }
+        return place;
+    }
+
+    private static boolean isFrom(String project, Advisor other) {
+        return other.getAdvice().getClass().getName().startsWith("org.springframework." + project + ".");
+    }
+
+    private void refuseReplays(Class<?> type) {
+        ReflectionUtils.doWithMethods(
+                type,
+                method -> new Site(method, type, beans).explaining(() -> {
+                    throw new IllegalStateException(
+                            "a repeat would get its result unauthorized, since transactions are ordered before method security. Put it on a bean that calls this one");
+                }),
+                method -> AnnotatedElementUtils.hasAnnotation(method, Idempotent.class));
     }
 
     @Override
@@ -104,8 +123,12 @@ final class GuardPostProcessor extends AbstractBeanFactoryAwareAdvisingPostProce
 
     /** A plan needs the client and the codecs, which may be made after its bean. */
     private Supplier<Plan> plan(Method method, Class<?> type) {
+        // All Spring Data repositories have the same target class, which does not implement their interfaces.
+        Class<?> owner = method.getDeclaringClass().isAssignableFrom(type)
+                ? ClassUtils.getUserClass(type)
+                : method.getDeclaringClass();
         return plans.computeIfAbsent(
-                new Site(method, ClassUtils.getUserClass(type), beans),
+                new Site(method, owner, beans),
                 site -> Suppliers.memoize(() -> {
                     Baton baton = beans.getBean(Baton.class);
 

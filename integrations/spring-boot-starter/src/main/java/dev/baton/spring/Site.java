@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.Date;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -35,8 +36,11 @@ import org.springframework.expression.EvaluationContext;
 import org.springframework.expression.spel.ExpressionState;
 import org.springframework.expression.spel.SpelNode;
 import org.springframework.expression.spel.ast.BeanReference;
+import org.springframework.expression.spel.ast.CompoundExpression;
+import org.springframework.expression.spel.ast.InlineList;
 import org.springframework.expression.spel.ast.OpPlus;
 import org.springframework.expression.spel.ast.PropertyOrFieldReference;
+import org.springframework.expression.spel.ast.Ternary;
 import org.springframework.expression.spel.ast.VariableReference;
 import org.springframework.expression.spel.standard.SpelExpression;
 import org.springframework.expression.spel.standard.SpelExpressionParser;
@@ -99,19 +103,27 @@ record Site(Method method, Class<?> owner, ConfigurableBeanFactory beans) {
 
     /** SpEL would write "null", and all callers that lack the part would share a key. */
     private static boolean joinsNull(SpelNode node, ExpressionState state) {
-        return node instanceof OpPlus
+        if (node instanceof Ternary) {
+            return joinsNull(node.getChild(Boolean.TRUE.equals(node.getChild(0).getValue(state)) ? 1 : 2), state);
+        }
+        if (node instanceof CompoundExpression) {
+            return joinsNull(node.getChild(0), state);
+        }
+        return (node instanceof OpPlus || node instanceof InlineList)
                 && IntStream.range(0, node.getChildCount())
                         .mapToObj(node::getChild)
-                        .anyMatch(
-                                part -> part instanceof OpPlus ? joinsNull(part, state) : part.getValue(state) == null);
+                        .anyMatch(part -> joinsNull(part, state) || part.getValue(state) == null);
     }
 
     /** Returns whether the method's work stands even if its caller's transaction is rolled back. */
     boolean leavesCallersTransaction() {
-        return Stream.of(method, owner)
-                .map(where -> MergedAnnotations.from(where, MergedAnnotations.SearchStrategy.TYPE_HIERARCHY)
-                        .get("org.springframework.transaction.annotation.Transactional"))
-                .flatMap(settings -> settings.getValue("propagation").stream())
+        return Stream.of(method, method.getDeclaringClass())
+                .map(where -> MergedAnnotations.from(where, MergedAnnotations.SearchStrategy.TYPE_HIERARCHY))
+                .flatMap(all -> Stream.of(
+                        all.get("org.springframework.transaction.annotation.Transactional")
+                                .getValue("propagation"),
+                        all.get("jakarta.transaction.Transactional").getValue("value")))
+                .flatMap(Optional::stream)
                 .limit(1)
                 .anyMatch(propagation -> propagation.toString().matches("REQUIRES_NEW|NOT_SUPPORTED"));
     }

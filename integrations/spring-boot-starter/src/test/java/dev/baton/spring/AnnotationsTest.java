@@ -24,6 +24,7 @@ import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.aopalliance.intercept.MethodInterceptor;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -212,6 +213,54 @@ class AnnotationsTest {
             assertThat(checks).hasValue(2);
             assertThatThrownBy(() -> charge.handle(null, () -> "anyone")).hasMessageContaining("part that is null");
         });
+    }
+
+    static class Keyed {
+        @RateLimited(limits = "9/s", key = "${key}")
+        void call(String id) {}
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"('a' + #id).toUpperCase()", "true ? 'a' + #id : 'b'", "{'a', #id}", "'a' + ('b' + #id).trim()"})
+    void nullPartOfAKeyIsRefused(String key) {
+        Contexts.EMBEDDED
+                .withPropertyValues("key=" + key)
+                .withBean(Keyed.class, Keyed::new)
+                .run(context -> {
+                    Keyed keyed = context.getBean(Keyed.class);
+                    keyed.call("7");
+                    assertThatThrownBy(() -> keyed.call(null)).hasMessageContaining("part that is null");
+                });
+    }
+
+    public interface Charges {
+        @Idempotent(key = "#id")
+        String save(String id);
+    }
+
+    public interface Refunds {
+        @Idempotent(key = "#id")
+        String save(String id);
+    }
+
+    /** As with Spring Data's, its target does not implement the interface. */
+    private static <T> T repository(Class<T> type) {
+        ProxyFactory proxy = new ProxyFactory(new Object());
+        proxy.setInterfaces(type);
+        proxy.addAdvice((MethodInterceptor) call -> type.getSimpleName());
+        return type.cast(proxy.getProxy());
+    }
+
+    @Test
+    void repositoriesDoNotShareResults() {
+        Contexts.EMBEDDED
+                .withBean(Charges.class, () -> repository(Charges.class))
+                .withBean(Refunds.class, () -> repository(Refunds.class))
+                .run(context -> {
+                    assertThat(context.getBean(Charges.class).save("7")).isEqualTo("Charges");
+                    assertThat(context.getBean(Refunds.class).save("7")).isEqualTo("Refunds");
+                });
     }
 
     @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.Baton;
 import dev.baton.lock.DistributedLock;
+import jakarta.transaction.Transactional.TxType;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
@@ -44,11 +45,25 @@ class TransactionsTest {
         }
     }
 
-    static class Account {
+    /** Spring reads the settings of the class that declares a method, and so must Baton. */
+    @Transactional(propagation = Propagation.REQUIRES_NEW)
+    static class Payer {
+        @Idempotent(key = "#id")
+        public void payByInheritance(String id, Runnable work) {
+            work.run();
+        }
+    }
+
+    @Transactional
+    static class Account extends Payer {
         private final JdbcTemplate sql;
 
         Account(JdbcTemplate sql) {
             this.sql = sql;
+        }
+
+        public void add(int amount) {
+            sql.update("update account set balance = balance + ?", amount);
         }
 
         public int balance() {
@@ -71,6 +86,12 @@ class TransactionsTest {
         @Idempotent(key = "#id")
         public void payApart(String id) {
             sql.update("update account set balance = balance + 10");
+        }
+
+        @jakarta.transaction.Transactional(TxType.REQUIRES_NEW)
+        @Idempotent(key = "#id")
+        public void payApartInJakarta(String id) {
+            sql.update("update account set balance = balance + 100");
         }
 
         @Idempotent(key = "#id")
@@ -103,13 +124,17 @@ class TransactionsTest {
             Account account = context.getBean(Account.class);
             new TransactionTemplate(context.getBean(PlatformTransactionManager.class)).executeWithoutResult(status -> {
                 account.payApart("p");
+                account.payApartInJakarta("p");
+                account.payByInheritance("p", () -> account.add(1000));
                 account.pay("p");
                 status.setRollbackOnly();
             });
             account.pay("p");
             account.pay("p");
             account.payApart("p");
-            assertThat(account.balance()).isEqualTo(11);
+            account.payApartInJakarta("p");
+            account.payByInheritance("p", () -> account.add(1000));
+            assertThat(account.balance()).isEqualTo(1111);
         });
     }
 }

@@ -41,14 +41,7 @@ final class LimitsCommand extends OperatorCommand {
         print(session -> usage(session)
                 .filter(each -> name == null || each.limiter.equals(name))
                 .map(each -> row(
-                        "limiter",
-                        each.limiter,
-                        "subject",
-                        each.subject,
-                        "window",
-                        each.window,
-                        "shared",
-                        each.shared)));
+                        "name", each.limiter, "subject", each.subject, "window", each.window, "shared", each.shared)));
     }
 
     @Command(
@@ -83,7 +76,7 @@ final class LimitsCommand extends OperatorCommand {
             if (keys == 0) {
                 throw new Refusal("\"" + subject + "\" has used nothing of limiter \"" + name + "\". Check --prefix");
             }
-            return Stream.of(row("reset", keys));
+            return Stream.of(row("reset", true));
         });
     }
 

@@ -1,7 +1,6 @@
 package dev.baton.cli;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.baton.BatonException;
 import dev.baton.lock.DistributedLock;
 import dev.baton.lock.Lease;
@@ -11,10 +10,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -33,7 +33,8 @@ final class LockCommand extends ServerOptions implements Callable<Integer> {
     private static final int LOST = 74;
     private static final int TIMED_OUT = 75;
     private static final int CANNOT_START = 127;
-    private static final long SECONDS_TO_END = 5;
+    private static final int ENDED_BY_SIGNAL = 128;
+    private static final Duration LOOK_EVERY = Duration.ofMillis(250);
 
     @Parameters(index = "0", paramLabel = "NAME", description = "The lock.")
     String name = "";
@@ -73,25 +74,32 @@ final class LockCommand extends ServerOptions implements Callable<Integer> {
     private int run(Lease lease) {
         ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
         builder.environment().put("BATON_FENCING_TOKEN", Long.toString(lease.fencingToken()));
-        CompletableFuture<Process> started = new CompletableFuture<>();
-        Set<ProcessHandle> family = ConcurrentHashMap.newKeySet();
-        Signals.forwardTo(started, family);
+        CompletableFuture<Consumer<String>> forward = new CompletableFuture<>();
+        Signals.handle(signal -> forward.join().accept(signal));
         Process child;
         try {
             child = builder.start();
         } catch (IOException e) {
             return fail(CANNOT_START, String.valueOf(e.getMessage()));
         }
-        started.complete(child);
-        CompletableFuture<Boolean> lost = new CompletableFuture<>();
-        lease.onLost(() -> lost.complete(true));
-        CompletableFuture.anyOf(child.onExit(), lost).join();
-        if (child.isAlive()) {
-            family.add(child.toHandle());
-            child.descendants().forEach(family::add);
+        Family family = new Family(child);
+        AtomicBoolean signalled = new AtomicBoolean();
+        forward.complete(signal -> {
+            signalled.set(true);
+            family.look();
+            Signals.send(signal, child);
+        });
+        CountDownLatch over = new CountDownLatch(1);
+        lease.onLost(over::countDown);
+        var unused = child.onExit().thenRun(over::countDown);
+        // Ctrl-C goes to the whole group, and may end the child before this process hears of it.
+        while (!Uninterruptibles.awaitUninterruptibly(over, LOOK_EVERY)) {
+            family.look();
         }
         // A shell that a signal ends leaves its job running, which must not outlast the lock.
-        end(List.copyOf(family));
+        if (child.isAlive() || signalled.get() || child.exitValue() > ENDED_BY_SIGNAL) {
+            family.end();
+        }
         return wasHeld(lease)
                 ? child.onExit().join().exitValue()
                 : fail(LOST, "The lease was lost while the command ran");
@@ -104,14 +112,6 @@ final class LockCommand extends ServerOptions implements Callable<Integer> {
         } catch (BatonException e) {
             return true;
         }
-    }
-
-    private static void end(List<ProcessHandle> processes) {
-        processes.forEach(ProcessHandle::destroy);
-        CompletableFuture.allOf(processes.stream().map(ProcessHandle::onExit).toArray(CompletableFuture<?>[]::new))
-                .completeOnTimeout(null, SECONDS_TO_END, SECONDS)
-                .join();
-        processes.forEach(ProcessHandle::destroyForcibly);
     }
 
     private static int fail(int code, String reason) {

@@ -4,6 +4,7 @@ import static dev.baton.cli.Output.row;
 
 import com.google.common.collect.Lists;
 import dev.baton.counter.Inventory;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -46,7 +47,7 @@ final class StockCommand extends OperatorCommand {
                     "buyer",
                     found.order().buyer(),
                     "state",
-                    found.state(),
+                    found.state().name().toLowerCase(Locale.ROOT),
                     "time",
                     found.time(),
                     "items",
@@ -60,7 +61,7 @@ final class StockCommand extends OperatorCommand {
                 .stock(item)
                 .orElseThrow(() -> new Refusal("Inventory \"" + name + "\" has no item \"" + item + "\""));
         return row(
-                "inventory",
+                "name",
                 name,
                 "item",
                 item,

@@ -31,7 +31,16 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** {@code baton tck}. */
-@Command(name = "tck", description = "Holds backends to the rules of the specification.", sortOptions = false)
+@Command(
+        name = "tck",
+        description = "Holds backends to the rules of the specification.",
+        sortOptions = false,
+        footer = {
+            "",
+            "Examples:",
+            "  baton tck --backend jedis --rule LOCK",
+            "  baton tck --backend mine --classpath my-backend.jar --report tck.html"
+        })
 final class TckCommand implements Callable<Integer> {
     @Option(
             names = "--backend",

@@ -8,12 +8,14 @@ import dev.baton.Baton;
 import dev.baton.counter.Order;
 import dev.baton.limit.Limit;
 import dev.baton.limit.RateLimiter;
+import dev.baton.lock.LeaderElection;
 import dev.baton.lock.Lease;
 import dev.baton.queue.Message;
 import dev.baton.queue.PayloadCodec;
 import dev.baton.queue.WorkQueue;
 import dev.baton.spi.Endpoint;
 import dev.baton.tck.server.Deployment;
+import dev.baton.tck.server.Eventually;
 import dev.baton.tck.server.Server;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
@@ -78,6 +80,23 @@ class InspectionTest {
     }
 
     @Test
+    void leaders() {
+        baton.election("boss").stand("ann", new LeaderElection.Listener() {
+            @Override
+            public void onElected(long term) {}
+
+            @Override
+            public void onRevoked(long term) {}
+        });
+        Eventually.expect("it leads", () -> baton.election("boss").leader().isPresent());
+        assertThat(run("locks", "list").columns("kind", "name", "holder")).containsExactly("election boss ann");
+        assertThat(run("locks", "show", "boss", "--kind", "election").columns("holder"))
+                .containsExactly("ann");
+        assertThat(run("locks", "release", "boss", "--kind", "election", "-y").code())
+                .isEqualTo(2);
+    }
+
+    @Test
     void limits() {
         RateLimiter plain = baton.limiter(ODD, Limit.parse("5/h"));
         RateLimiter shared = baton.limiter("b", Limit.parse("5/h sliding"), Limit.parse("9/d shared"));
@@ -89,7 +108,7 @@ class InspectionTest {
                 .containsExactly("3");
         for (RateLimiter limiter : List.of(plain, shared)) {
             assertThat(run("limits", "reset", limiter.name(), ODD, "--yes").columns("reset"))
-                    .containsExactly("1");
+                    .containsExactly("true");
             assertThat(run("limits", "reset", limiter.name(), ODD, "--yes").code())
                     .isOne();
             assertThat(List.of(
@@ -109,9 +128,10 @@ class InspectionTest {
     void stock() {
         baton.inventory("shop").restock(ODD, 5);
         baton.inventory("shop").deduct(Order.of("o", "ann", ODD, 2));
-        assertThat(run("stock", "list").columns("item", "available", "sold")).containsExactly(ODD + " 3 2");
+        assertThat(run("stock", "list").columns("name", "item", "available", "sold"))
+                .containsExactly("shop " + ODD + " 3 2");
         assertThat(run("stock", "show", "shop", ODD).columns("available")).containsExactly("3");
-        assertThat(run("stock", "order", "shop", "o").columns("buyer", "state")).containsExactly("ann SOLD");
+        assertThat(run("stock", "order", "shop", "o").columns("buyer", "state")).containsExactly("ann sold");
         assertThat(run("stock", "order", "shop", "p"))
                 .isEqualTo(new Run(1, "", "baton: Inventory \"shop\" has no order \"p\"\n"));
     }

@@ -16,6 +16,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(120)
 class LockCommandTest {
@@ -86,13 +88,15 @@ class LockCommandTest {
         assertThat(baton.lock("signal").tryAcquire()).isPresent();
     }
 
-    @Test
-    void jobOfAShellThatASignalEndsDoesNotOutlastTheLock() throws Exception {
-        Process holder = lock("orphan", "--", "sh", "-c", "sleep 100 & echo $!; wait");
+    /** Ctrl-C may reach the shell before it reaches the holder. */
+    @ParameterizedTest
+    @ValueSource(strings = {"kill $PPID; wait", "sleep 4; kill $$"})
+    void jobOfAShellThatASignalEndsDoesNotOutlastTheLock(String ending) throws Exception {
+        Process holder = lock("orphan", "--", "sh", "-c", "sleep 100 & echo $!; read go; " + ending);
         ProcessHandle job = ProcessHandle.of(
                         Long.parseLong(holder.inputReader(UTF_8).readLine()))
                 .orElseThrow();
-        holder.toHandle().destroy();
+        holder.outputWriter(UTF_8).append("\n").flush();
         assertThat(holder.waitFor()).isEqualTo(143);
         assertThat(job.info().command()).isEmpty();
     }

@@ -2,6 +2,7 @@ package dev.baton.acceptance;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofDays;
+import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,18 +17,23 @@ import dev.baton.counter.OrderResult;
 import dev.baton.embedded.EmbeddedBackendProvider;
 import dev.baton.limit.Limit;
 import dev.baton.limit.LimitStatus;
+import dev.baton.lock.DistributedLock;
 import dev.baton.lock.LockStatus;
 import dev.baton.queue.Delivery;
+import dev.baton.queue.Message;
 import dev.baton.queue.PayloadCodec;
 import dev.baton.queue.QueuedMessage;
+import dev.baton.queue.Schedule;
 import dev.baton.queue.WorkQueue;
 import dev.baton.spi.Backend;
 import dev.baton.spi.Endpoint;
 import dev.baton.spi.internal.SimulatedTime;
+import dev.baton.tck.server.Eventually;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
@@ -48,23 +54,27 @@ class StoredFormatTest {
     @AutoClose
     private Baton baton;
 
+    @AutoClose
+    private Backend server;
+
+    private SimulatedTime clock;
+
     @BeforeEach
     void load() throws IOException {
         List<String> lines = Files.readAllLines(Path.of("src/test/resources/v1.tsv"));
         Endpoint endpoint = Endpoint.builder(Endpoint.Topology.EMBEDDED)
                 .name(UUID.randomUUID().toString())
                 .build();
-        try (Backend server = new EmbeddedBackendProvider().open(endpoint)) {
-            ((SimulatedTime) server)
-                    .shiftServerClock(ofMillis(Long.parseLong(lines.get(0)) - System.currentTimeMillis()));
-            for (String line : lines.subList(1, lines.size())) {
-                List<byte[]> words = Splitter.on('\t')
-                        .splitToStream(line)
-                        .map(word -> word.getBytes(UTF_8))
-                        .toList();
-                server.eval("redis.call(unpack(ARGV)) return {}", List.of(words.get(1)), words)
-                        .join();
-            }
+        server = new EmbeddedBackendProvider().open(endpoint);
+        clock = (SimulatedTime) server;
+        clock.shiftServerClock(ofMillis(Long.parseLong(lines.get(0)) - System.currentTimeMillis()));
+        for (String line : lines.subList(1, lines.size())) {
+            List<byte[]> words = Splitter.on('\t')
+                    .splitToStream(line)
+                    .map(word -> word.getBytes(UTF_8))
+                    .toList();
+            server.eval("redis.call(unpack(ARGV)) return {}", List.of(words.get(1)), words)
+                    .join();
         }
         baton = Baton.connect("embedded:" + endpoint.name());
     }
@@ -85,13 +95,32 @@ class StoredFormatTest {
     }
 
     @Test
-    void exportedLease() throws IOException {
-        assertThat(baton.importLease(Files.readString(Path.of("src/test/resources/v1-lease.txt"))
-                                .strip())
-                        .orElseThrow()
-                        .release())
-                .isTrue();
-        assertThat(baton.lock("exported").tryAcquire()).isPresent();
+    void exportedLeases() throws IOException {
+        List<DistributedLock> locks = List.of(
+                baton.lock("exported"),
+                baton.readWriteLock("written").readLock(),
+                baton.semaphore("lent", 5).withPermits(3));
+        assertThat(locks).allMatch(lock -> lock.tryAcquire().isEmpty());
+        for (String text : Files.readAllLines(Path.of("src/test/resources/v1-lease.txt"))) {
+            assertThat(baton.importLease(text).orElseThrow().release()).isTrue();
+        }
+        assertThat(locks).allMatch(lock -> lock.tryAcquire().isPresent());
+    }
+
+    @Test
+    void minimumHold() {
+        assertThat(baton.lock("nightly").tryAcquire()).isEmpty();
+        clock.advance(ofHours(1));
+        assertThat(baton.lock("nightly").tryAcquire()).isPresent();
+    }
+
+    @Test
+    void scheduleMakesUpForItsStoredTick() {
+        WorkQueue<String> mail = baton.queue("mail", PayloadCodec.utf8());
+        clock.advance(ofHours(17));
+        long ready = mail.stats().ready();
+        mail.repeat("daily", Schedule.fixedRate(DAY), Message.of("report"));
+        Eventually.expect("it is sent", () -> mail.stats().ready() == ready + 1);
     }
 
     @Test
@@ -112,6 +141,14 @@ class StoredFormatTest {
                         .limits())
                 .extracting(LimitStatus::remaining)
                 .containsExactly(4L, 49L);
+        assertThat(baton.limiter(
+                                "daily",
+                                Limit.calendarDay(9, ZoneId.of("+05:30")),
+                                Limit.calendarDay(8, ZoneId.of("Europe/Paris")))
+                        .peek("u")
+                        .limits())
+                .extracting(LimitStatus::remaining)
+                .containsExactly(7L, 6L);
     }
 
     @Test

@@ -64,6 +64,9 @@
     <boot3.version>3.5.16</boot3.version>
     <boot4.version>4.2.0</boot4.version>
     <module.name>dev.baton.unpublished</module.name>
+    <!-- A module may be newer than the baseline release, or unpublished. -->
+    <baseline.mayLackModule>true</baseline.mayLackModule>
+    <baseline.interfacesMayGrow>false</baseline.interfacesMayGrow>
     <!-- The time of every entry in a jar, so that two builds give the same bytes. -->
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <slf4j.version>2.0.20</slf4j.version>
@@ -492,8 +495,17 @@
               </oldVersion>
               <parameter>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
                 <ignoreMissingClasses>true</ignoreMissingClasses>
-                <ignoreMissingOldVersion>true</ignoreMissingOldVersion>
+                <ignoreMissingOldVersion>${baseline.mayLackModule}</ignoreMissingOldVersion>
+                <overrideCompatibilityChangeParameters>
+                  <overrideCompatibilityChangeParameter>
+                    <compatibilityChange>METHOD_ADDED_TO_INTERFACE</compatibilityChange>
+                    <binaryCompatible>true</binaryCompatible>
+                    <sourceCompatible>${baseline.interfacesMayGrow}</sourceCompatible>
+                    <semanticVersionLevel>MINOR</semanticVersionLevel>
+                  </overrideCompatibilityChangeParameter>
+                </overrideCompatibilityChangeParameters>
                 <excludes>
                   <exclude>dev.baton.internal</exclude>
                   <exclude>dev.baton.spi.internal</exclude>

@@ -23,6 +23,9 @@ import java.util.function.Consumer;
 
 /** A Lettuce connection to one server. */
 final class LettuceConnection implements Connection {
+    /** Completes when a {@link #close} has ended. */
+    final CompletableFuture<Boolean> closed = new CompletableFuture<>();
+
     private final StatefulConnection<byte[], byte[]> connection;
 
     LettuceConnection(StatefulConnection<byte[], byte[]> connection) {
@@ -81,6 +84,6 @@ final class LettuceConnection implements Connection {
 
     @Override
     public void close() {
-        connection.closeAsync();
+        connection.closeAsync().whenComplete((done, failure) -> closed.complete(true));
     }
 }

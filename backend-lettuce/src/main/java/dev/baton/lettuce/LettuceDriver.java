@@ -68,7 +68,7 @@ final class LettuceDriver implements Driver {
         return connect(client, uri, forSubscribing);
     }
 
-    static Connection connect(RedisClient client, RedisURI uri, boolean forSubscribing) {
+    static LettuceConnection connect(RedisClient client, RedisURI uri, boolean forSubscribing) {
         return new LettuceConnection(
                 forSubscribing
                         ? client.connectPubSub(ByteArrayCodec.INSTANCE, uri)

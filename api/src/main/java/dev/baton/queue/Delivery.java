@@ -26,11 +26,20 @@ public interface Delivery<T> extends QueuedMessage<T> {
      */
     boolean retry(String reason);
 
-    /** As {@link #retry}, with a delay of its own. */
+    /** As {@link #retry(String)}, with an exception as the reason. A dead letter keeps its causes and stack. */
+    boolean retry(Throwable failure);
+
+    /** As {@link #retry(String)}, with a delay of its own. */
     boolean retryAfter(Duration delay, String reason);
+
+    /** As {@link #retry(Throwable)}, with a delay of its own. */
+    boolean retryAfter(Duration delay, Throwable failure);
 
     /** Sends the message to the dead letters. A reason is cut at 1,000 characters. */
     boolean deadLetter(String reason);
+
+    /** Sends the message to the dead letters, with an exception's {@linkplain #lastStackTrace causes and stack}. */
+    boolean deadLetter(Throwable failure);
 
     /** Hides the message from other consumers for at least {@code time} from now. */
     boolean extend(Duration time);
@@ -43,14 +52,23 @@ public interface Delivery<T> extends QueuedMessage<T> {
         /** As {@link Delivery#ack}. */
         CompletableFuture<Boolean> ack();
 
-        /** As {@link Delivery#retry}. */
+        /** As {@link Delivery#retry(String)}. */
         CompletableFuture<Boolean> retry(String reason);
 
-        /** As {@link Delivery#retryAfter}. */
+        /** As {@link Delivery#retry(Throwable)}. */
+        CompletableFuture<Boolean> retry(Throwable failure);
+
+        /** As {@link Delivery#retryAfter(Duration, String)}. */
         CompletableFuture<Boolean> retryAfter(Duration delay, String reason);
 
-        /** As {@link Delivery#deadLetter}. */
+        /** As {@link Delivery#retryAfter(Duration, Throwable)}. */
+        CompletableFuture<Boolean> retryAfter(Duration delay, Throwable failure);
+
+        /** As {@link Delivery#deadLetter(String)}. */
         CompletableFuture<Boolean> deadLetter(String reason);
+
+        /** As {@link Delivery#deadLetter(Throwable)}. */
+        CompletableFuture<Boolean> deadLetter(Throwable failure);
 
         /** As {@link Delivery#extend}. */
         CompletableFuture<Boolean> extend(Duration time);

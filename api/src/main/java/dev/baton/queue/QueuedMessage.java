@@ -52,4 +52,10 @@ public interface QueuedMessage<T> {
 
     /** Returns why its last attempt failed. */
     Optional<String> lastError();
+
+    /**
+     * Returns the causes and stack of the exception that made it a dead letter, as {@link Throwable#printStackTrace}
+     * prints them, in at most 8,000 characters. Each cause gets a share of those, so the root cause is always there.
+     */
+    Optional<String> lastStackTrace();
 }

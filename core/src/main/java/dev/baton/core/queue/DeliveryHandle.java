@@ -22,8 +22,6 @@ import org.jspecify.annotations.Nullable;
  * A delivery. It remembers the call that settled it, so that a repeat gets the same answer after the receipt is gone.
  */
 final class DeliveryHandle<T> extends MessageView<T> implements Delivery<T> {
-    private static final int LONGEST_REASON = 1000;
-
     /** Its futures complete on Baton's threads. */
     final Delivery.Async direct = new Operations(false);
 
@@ -55,13 +53,28 @@ final class DeliveryHandle<T> extends MessageView<T> implements Delivery<T> {
     }
 
     @Override
+    public boolean retry(Throwable failure) {
+        return Blocking.join(direct.retry(failure));
+    }
+
+    @Override
     public boolean retryAfter(Duration delay, String reason) {
         return Blocking.join(direct.retryAfter(delay, reason));
     }
 
     @Override
+    public boolean retryAfter(Duration delay, Throwable failure) {
+        return Blocking.join(direct.retryAfter(delay, failure));
+    }
+
+    @Override
     public boolean deadLetter(String reason) {
         return Blocking.join(direct.deadLetter(reason));
+    }
+
+    @Override
+    public boolean deadLetter(Throwable failure) {
+        return Blocking.join(direct.deadLetter(failure));
     }
 
     @Override
@@ -116,14 +129,6 @@ final class DeliveryHandle<T> extends MessageView<T> implements Delivery<T> {
                 (long) Math.ceil(longest * timing.environment().random().nextDouble(0.5, 1)));
     }
 
-    private static String cut(String reason) {
-        return requireNonNull(reason, "reason")
-                .substring(
-                        0,
-                        reason.offsetByCodePoints(
-                                0, Math.min(LONGEST_REASON, reason.codePointCount(0, reason.length()))));
-    }
-
     private final class Operations implements Delivery.Async {
         private final boolean async;
 
@@ -142,15 +147,34 @@ final class DeliveryHandle<T> extends MessageView<T> implements Delivery<T> {
         }
 
         @Override
+        public CompletableFuture<Boolean> retry(Throwable failure) {
+            return retryAfter(backoff(), failure);
+        }
+
+        @Override
         public CompletableFuture<Boolean> retryAfter(Duration delay, String reason) {
+            return retryWith(delay, FailureText.of(reason));
+        }
+
+        @Override
+        public CompletableFuture<Boolean> retryAfter(Duration delay, Throwable failure) {
+            return retryWith(delay, FailureText.of(failure));
+        }
+
+        private CompletableFuture<Boolean> retryWith(Duration delay, String failure) {
             Optional<Duration> unlessLast = Optional.of(Checks.delay("delay", delay))
                     .filter(any -> attempt() < queue.options().maxAttempts());
-            return give(settle(new Settlement.Retry(cut(reason), unlessLast)));
+            return give(settle(new Settlement.Retry(failure, unlessLast)));
         }
 
         @Override
         public CompletableFuture<Boolean> deadLetter(String reason) {
-            return give(settle(new Settlement.DeadLetter(cut(reason))));
+            return give(settle(new Settlement.DeadLetter(FailureText.of(reason))));
+        }
+
+        @Override
+        public CompletableFuture<Boolean> deadLetter(Throwable failure) {
+            return give(settle(new Settlement.DeadLetter(FailureText.of(failure))));
         }
 
         @Override

@@ -76,7 +76,12 @@ class MessageView<T> implements QueuedMessage<T> {
 
     @Override
     public Optional<String> lastError() {
-        return Optional.of(stored.error()).filter(error -> !error.isEmpty());
+        return FailureText.reasonIn(stored.error());
+    }
+
+    @Override
+    public Optional<String> lastStackTrace() {
+        return FailureText.stackTraceIn(stored.error());
     }
 
     @Override

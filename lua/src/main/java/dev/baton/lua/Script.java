@@ -17,6 +17,8 @@ public enum Script implements Program {
     DEDUP_WRITE("dedup/write", false),
     INVENTORY_READ("inventory/read", true),
     INVENTORY_WRITE("inventory/write", false),
+    JOURNAL_CONTROL("journal/control", false),
+    JOURNAL_READ("journal/read", true),
     LATCH_COUNT("latch/count", false),
     LATCH_READ("latch/read", true),
     LEDGER_READ("ledger/read", true),

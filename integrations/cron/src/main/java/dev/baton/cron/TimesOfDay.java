@@ -1,26 +1,19 @@
 package dev.baton.cron;
 
-import com.cronutils.model.time.ExecutionTime;
 import dev.baton.queue.Schedule;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.time.zone.ZoneOffsetTransition;
 import java.util.Optional;
 
-/**
- * Ticks when a zone's clocks first reach or pass each time of an expression. The cron library would miss a time that a
- * clock change skips and tick twice for one that it repeats, so it is asked only in UTC, where clocks never change.
- */
-record TimesOfDay(ExecutionTime times, ZoneId zone) implements Schedule {
+/** Ticks when a zone's clocks first reach or pass each time of an expression. */
+record TimesOfDay(Expression times, ZoneId zone) implements Schedule {
     @Override
     public Optional<Instant> next(Instant time) {
-        return times.nextExecution(latestShownBy(time).atZone(ZoneOffset.UTC))
-                .map(ZonedDateTime::toLocalDateTime)
-                .map(this::firstReached);
+        return times.firstFrom(latestShownBy(time).plusSeconds(1)).map(this::firstReached);
     }
 
     /** Returns the latest time that the clocks have shown, which is not the present one while an hour is repeated. */

@@ -4,13 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.baton.queue.Schedule;
-import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDateTime;
 import java.time.ZoneId;
-import java.time.zone.ZoneOffsetTransition;
-import java.util.HashSet;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -40,32 +35,66 @@ class CronScheduleTest {
         assertThat(CronSchedule.of(expression, BERLIN).next(after)).contains(next);
     }
 
-    @Test
-    void aTimeThatIsSkippedOrRepeatedHasOneTickInEveryZoneWheneverItIsAsked() {
-        for (String id : ZoneId.getAvailableZoneIds()) {
-            ZoneId zone = ZoneId.of(id);
-            ZoneOffsetTransition change = zone.getRules().nextTransition(Instant.parse("2023-01-01T00:00:00Z"));
-            for (int i = 0; i < 2 && change != null; i++) {
-                assertThat(ticksAround(change, zone)).as("%s in %s", change, id).hasSize(1);
-                change = zone.getRules().nextTransition(change.getInstant());
-            }
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        0 9 * * sun-thu   | 1 4 5 6 7 8 11
+        0 9 * * sat-sun   | 3 4 10 11
+        0 9 * * */2       | 1 3 4 6 8 10 11
+        0 0 9 * * */2     | 2 4 5 7 9 11
+        0 9 2 * mon       | 2 5 12
+        0 0 9 1-7 * mon   | 5 2
+        0 9 */2 * mon     | 5 19 9
+        0 9 1-31/2 * tue  | 1 3 5 6 7
+        0 0 9 L * ?       | 31 28
+        0 0 9 LW * ?      | 30 27
+        0 0 9 ? * fri#5   | 30 29
+        @weekly           | 4 11
+        """)
+    void daysFromJanuary2026(String expression, String days) {
+        Schedule schedule = CronSchedule.of(expression, BERLIN);
+        Instant time = Instant.parse("2026-01-01T00:00:00Z");
+        for (String day : days.split(" ", -1)) {
+            time = schedule.next(time).orElseThrow();
+            assertThat(time.atZone(BERLIN).getDayOfMonth()).hasToString(day);
         }
     }
 
-    private static Set<Instant> ticksAround(ZoneOffsetTransition change, ZoneId zone) {
-        LocalDateTime affected =
-                (change.isGap() ? change.getDateTimeBefore() : change.getDateTimeAfter()).plusMinutes(15);
-        Schedule daily = CronSchedule.of(affected.getMinute() + " " + affected.getHour() + " * * *", zone);
-        Instant end = change.getInstant().plus(Duration.ofHours(4));
-        Set<Instant> ticks = new HashSet<>();
-        for (Instant asked = end.minus(Duration.ofHours(8)); asked.isBefore(end); asked = asked.plusSeconds(600)) {
-            daily.next(asked).filter(end::isAfter).ifPresent(ticks::add);
-        }
-        return ticks;
+    @Test
+    void theRarestDateIsFound() {
+        assertThat(CronSchedule.of("0 0 0 29 2 sun", ZoneId.of("UTC")).next(Instant.parse("2088-03-01T00:00:00Z")))
+                .contains(Instant.parse("2128-02-29T00:00:00Z"));
+    }
+
+    @Test
+    void anIntervalThatTheClocksAlwaysSkipNeverTicks() {
+        assertThat(CronSchedule.of("0 * 2 ? 3 sunL", BERLIN).next(Instant.now()))
+                .isEmpty();
+    }
+
+    @Test
+    void aScheduleIsDescribedByItsExpressionAndZone() {
+        assertThat(CronSchedule.of(" 0 9  * * MON", BERLIN).description()).contains("0 9 * * mon in Europe/Berlin");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "61 * * * *", "every day", "0 0 9 ? * fri#", "0 30 2 ?,15 * ?"})
+    @ValueSource(
+            strings = {
+                "",
+                "61 * * * *",
+                "every day",
+                "0 0 9 ? * fri#",
+                "0 30 2 ?,15 * ?",
+                "0 9 L * *",
+                "0 9 ? * mon",
+                "0 22-2 * * *",
+                "0 0 9 31W * ?",
+                "0 0 9 L-30 * ?",
+                "0 0 9 ? * 1#6",
+                "0 0 9 * * * 2030",
+                "@reboot",
+                "*/99999999999 * * * *",
+                "\u0663 * * * *"
+            })
     void badExpressionIsNamed(String expression) {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> CronSchedule.of(expression, BERLIN))

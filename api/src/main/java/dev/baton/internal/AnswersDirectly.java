@@ -3,8 +3,17 @@ package dev.baton.internal;
 import dev.baton.limit.Decision;
 import java.util.concurrent.CompletableFuture;
 
-/** A limiter that can answer Baton without a thread that waits, and without the application's executor. */
+/**
+ * A limiter that can answer Baton without a thread that waits, and without the application's executor. Its futures
+ * complete on a thread that must not be held up.
+ */
 public interface AnswersDirectly {
-    /** As {@link dev.baton.limit.RateLimiter#peek}. The future completes on a thread that must not be held up. */
-    CompletableFuture<Decision> peekDirectly(String subject);
+    /**
+     * As {@link dev.baton.limit.RateLimiter#tryAcquire(String, long)}, but it also works while the server's memory is full,
+     * since it is workers that free memory.
+     */
+    CompletableFuture<Decision> acquireForWorker(String subject, long permits);
+
+    /** As {@link dev.baton.limit.RateLimiter#refund}. */
+    CompletableFuture<?> refundDirectly(String subject, long permits);
 }

@@ -10,6 +10,9 @@ public interface MessageHandler<T> {
     /**
      * Handles one message. Returning acknowledges it and throwing retries it, unless the handler has settled it itself.
      * If it tried to, failed and returns, its settlement is sent again.
+     *
+     * @throws PermanentFailureException to make the message a dead letter at once
+     * @throws RetryAfterException to say when to try again
      */
     void handle(Delivery<T> delivery) throws Exception;
 }

@@ -7,7 +7,7 @@ import dev.baton.internal.Checks;
 import java.util.function.Function;
 
 /**
- * Turns a queue's payloads into bytes and back. It must be thread-safe. It runs on the calling thread or the executor.
+ * Turns a queue's payloads into bytes and back. It must be thread-safe. It runs on the calling thread, the executor, or the thread of a worker's handler.
  *
  * @param <T> the payload's type
  */

@@ -25,6 +25,7 @@ public enum Script implements Program {
     LEDGER_WRITE("ledger/write", false),
     LIMIT_ABSORB("limit/absorb", false),
     LIMIT_ACQUIRE("limit/acquire", false),
+    LIMIT_ACQUIRE_WHEN_FULL("limit/acquire_when_full", true),
     LIMIT_COPY("limit/copy", true),
     LIMIT_HAND_OVER("limit/hand_over", false),
     LIMIT_PEEK("limit/peek", true),

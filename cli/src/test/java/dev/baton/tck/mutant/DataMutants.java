@@ -29,7 +29,7 @@ final class DataMutants {
                     "= capacity - used + 1, 0,"),
             script(
                     "a limit is never charged",
-                    "LIMIT-2 LIMIT-3 LIMIT-16",
+                    "LIMIT-2 LIMIT-3 LIMIT-16 WORKER-16",
                     "limits[index].charge(charged)",
                     "",
                     "used + charged, now, earned",
@@ -133,7 +133,7 @@ final class DataMutants {
                     "if message then\n    message.claim = '-'"),
             script(
                     "the newest comes first",
-                    "QUEUE-6 QUEUE-12",
+                    "QUEUE-6 QUEUE-12 WORKER-15",
                     "1e13 + due_at), number",
                     "1e13 + (due_at > queue.millis and due_at or 2e12 - due_at)), number"),
             script(

@@ -14,7 +14,7 @@ final class EndingMutants {
                     "holder.handed, holder.expiry = false, now\n"),
             script(
                     "a message that is given back has used an attempt",
-                    "STOP-6 STOP-7",
+                    "STOP-6 STOP-7 WORKER-10",
                     "message.attempt - 1, rescheduled + 1",
                     "message.attempt, rescheduled + 1"),
             script(
@@ -25,7 +25,7 @@ final class EndingMutants {
             script("a stale delivery is extended", "STOP-9 STOP-10", "is_current and 1 or 0", "1"),
             script(
                     "a dead letter loses its failure",
-                    "STOP-11",
+                    "STOP-11 WORKER-8 WORKER-9 WORKER-11 WORKER-12 WORKER-13",
                     "make_dead_letter(queue, message, reason)\n    end",
                     "make_dead_letter(queue, message, '?')\n    end"),
             script(

@@ -52,6 +52,7 @@ class MutantTest {
                         MigrationMutants.ALL,
                         LockMutants.ALL,
                         DataMutants.ALL,
+                        WorkerMutants.ALL,
                         EndingMutants.ALL)
                 .flatMap(List::stream);
     }

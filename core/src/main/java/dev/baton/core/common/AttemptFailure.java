@@ -94,6 +94,10 @@ public record AttemptFailure(Throwable cause, String code) {
         return DOWN.contains(code) && connectionFailed ? this : next;
     }
 
+    boolean isFullMemory() {
+        return code.equals("OOM");
+    }
+
     /** Returns whether another attempt may succeed. */
     public boolean isTransient() {
         return isOutage() || ROUTING.contains(code);

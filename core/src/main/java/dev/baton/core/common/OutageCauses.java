@@ -27,6 +27,13 @@ public final class OutageCauses {
         return Throwables.getCausalChain(failure).stream().anyMatch(OutageCauses::isFault);
     }
 
+    /** Returns whether a call failed because the server's memory is full. */
+    public static boolean isFullMemory(Throwable failure) {
+        return Throwables.getCausalChain(failure).stream()
+                .anyMatch(cause -> cause instanceof ServerErrorException
+                        && AttemptFailure.of(cause).isFullMemory());
+    }
+
     /** A failure to connect has these among its causes. */
     private static boolean isFault(Throwable cause) {
         return cause instanceof ConfigurationException

@@ -78,8 +78,16 @@ public final class LimiterHandle implements RateLimiter, RenamesSubjects, Answer
     }
 
     @Override
-    public CompletableFuture<Decision> peekDirectly(String subject) {
-        return direct.peek(subject);
+    public CompletableFuture<Decision> acquireForWorker(String subject, long permits) {
+        return direct.tryAcquire(subject, permits)
+                .exceptionallyCompose(failure -> OutageCauses.isFullMemory(failure)
+                        ? reported(store.acquireWhenFull(subject, permits))
+                        : CompletableFuture.failedFuture(failure));
+    }
+
+    @Override
+    public CompletableFuture<?> refundDirectly(String subject, long permits) {
+        return direct.refund(subject, permits);
     }
 
     @Override

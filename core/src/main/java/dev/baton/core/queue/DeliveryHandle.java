@@ -107,6 +107,13 @@ final class DeliveryHandle<T> extends MessageView<T> implements Delivery<T> {
         return settle(tried);
     }
 
+    /** Fails the attempt, as a handler's exception asks. */
+    CompletableFuture<Boolean> fail(HandlerFailure failure) {
+        return failure.isPermanent()
+                ? settle(new Settlement.DeadLetter(failure.text()))
+                : new Operations(false).retryWith(failure.delay().orElseGet(this::backoff), failure.text());
+    }
+
     private CompletableFuture<Boolean> settle(Settlement wanted) {
         PreparedCall<Boolean> call = queue.store().settle(stored, wanted);
         synchronized (this) {

@@ -1,8 +1,9 @@
 package dev.baton.core.queue;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.google.common.collect.Comparators;
+import dev.baton.Durations;
 import dev.baton.core.async.Callbacks;
 import dev.baton.core.async.Futures;
 import dev.baton.core.async.SystemExit;
@@ -10,10 +11,13 @@ import dev.baton.core.async.Timers;
 import dev.baton.core.queue.JobState.Effect;
 import dev.baton.core.queue.JobState.Event;
 import dev.baton.queue.MessageHandler;
+import dev.baton.queue.WorkerOptions;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,13 +30,16 @@ final class Job<T> {
     private static final Logger LOG = LoggerFactory.getLogger(Job.class);
     private static final long RETRY_PAUSE = MILLISECONDS.toNanos(500);
     private static final Duration LONGEST_TIDYING = Duration.ofSeconds(5);
+    private static final Duration SHORTEST_WAIT_FOR_EXECUTOR = Duration.ofSeconds(5);
 
     /** Completes once the delivery is settled, or given up. */
     final CompletableFuture<Boolean> ended = new CompletableFuture<>();
 
     private final DeliveryHandle<T> delivery;
     private final MessageHandler<T> handler;
+    private final WorkerOptions options;
     private final Runnable onFree;
+    private final AtomicBoolean freed = new AtomicBoolean();
     private final Callbacks callbacks;
     private final Timers timers;
     private final VisibilityExtender extender;
@@ -42,30 +49,47 @@ final class Job<T> {
     /** The executor's thread, for as long as it may be interrupted on this job's account. */
     private @Nullable Thread thread;
 
-    private volatile @Nullable Throwable thrown;
+    /** What the handler threw. */
+    private volatile @Nullable HandlerFailure thrown;
 
-    /** What a retry gives as its reason. With none, the delivery is acknowledged. */
-    private volatile @Nullable String error;
+    /** Where the handler was when its time ran out. */
+    private volatile @Nullable TimeoutException timedOut;
+
+    /** What is being settled. With no failure, the delivery is acknowledged. */
+    private volatile @Nullable HandlerFailure failure;
 
     private volatile long settlingTimesOut;
 
-    /** {@code onFree} is run once the job has no more need of a thread. */
-    Job(DeliveryHandle<T> delivery, MessageHandler<T> handler, Callbacks callbacks, Timers timers, Runnable onFree) {
+    /** {@code onFree} is run once, when the job no longer counts against its worker's concurrency. */
+    Job(
+            DeliveryHandle<T> delivery,
+            MessageHandler<T> handler,
+            WorkerOptions options,
+            Callbacks callbacks,
+            Timers timers,
+            Runnable onFree) {
         this.delivery = delivery;
         this.handler = handler;
+        this.options = options;
         this.onFree = onFree;
         this.callbacks = callbacks;
         this.timers = timers;
         extender = new VisibilityExtender(delivery, timers, () -> on(Event.LOST));
     }
 
-    void start(Executor executor) {
+    /** {@code threads} are Baton's, which serve unless the worker has an executor. */
+    void start(Executor threads) {
         extender.start();
+        if (options.executor().isPresent()) {
+            options.timeout()
+                    .ifPresent(time ->
+                            raiseAfter(Comparators.max(time, SHORTEST_WAIT_FOR_EXECUTOR), Event.WAITED_TOO_LONG));
+        }
         try {
-            executor.execute(this::run);
-        } catch (RuntimeException | Error e) {
+            options.executor().orElse(threads).execute(this::run);
+        } catch (Throwable e) {
             abandon();
-            onFree.run();
+            free();
             throw e;
         }
     }
@@ -100,23 +124,26 @@ final class Job<T> {
     private void carryOut(List<Effect> effects) {
         for (Effect effect : effects) {
             switch (effect) {
-                case RUN_HANDLER -> thrown = callbacks.asCallback(this::handle);
+                case RUN_HANDLER -> {
+                    options.timeout().ifPresent(time -> raiseAfter(time, Event.TIMED_OUT));
+                    thrown = callbacks.asCallback(this::handle);
+                }
                 case INTERRUPT -> interrupt();
-                case TIME_TIDYING -> raiseAt(timers.now() + LONGEST_TIDYING.toNanos(), Event.TIDYING_TIMED_OUT);
-                case SETTLE -> beginSettling(thrown == null ? null : report(thrown));
+                case TIME_TIDYING -> raiseAfter(timeToTidy(), Event.TIDYING_TIMED_OUT);
+                case NOTE_TIMEOUT -> LOG.warn("The handler of {} is interrupted", delivery, timeout());
+                case SETTLE -> beginSettling(thrown);
                 case SETTLE_AS_HANDLER_DID -> beginSettling(null);
                 case SETTLE_AFTER_PAUSE -> timers.after(RETRY_PAUSE, this::settle);
-                case FAIL_FOR_EXIT -> beginSettling("Its handler called System.exit");
+                case FAIL_FOR_EXIT -> beginSettling(HandlerFailure.of("Its handler called System.exit"));
+                case FAIL_FOR_TIMEOUT -> beginSettling(HandlerFailure.of(timeout()));
                 case GIVE_BACK -> await(delivery.queue.giveBack(List.of(delivery.stored)));
                 case LOG_LOSS ->
                     LOG.warn(
                             "The handler of {} is interrupted: the message has gone to another consumer, or left the queue",
                             delivery);
-                case LOG_STUCK_HANDLER ->
-                    LOG.warn(
-                            "The handler of {} has not returned {} s after it was interrupted, and another may now start",
-                            delivery,
-                            LONGEST_TIDYING.toSeconds());
+                case LOG_BUSY_EXECUTOR ->
+                    LOG.warn("The worker's executor has not started on {} in time, so it goes back", delivery);
+                case LEAVE_STUCK_HANDLER -> leaveStuckHandler();
                 case END -> {
                     extender.stop();
                     ended.complete(true);
@@ -128,7 +155,13 @@ final class Job<T> {
     private void run() {
         carryOut(takeThread());
         carryOut(leaveThread());
-        onFree.run();
+        free();
+    }
+
+    private void free() {
+        if (!freed.getAndSet(true)) {
+            onFree.run();
+        }
     }
 
     private synchronized List<Effect> takeThread() {
@@ -138,10 +171,8 @@ final class Job<T> {
 
     private synchronized List<Effect> leaveThread() {
         thread = null;
-        if (state != JobState.RUNNING) {
-            // The executor's next task must not meet this job's interrupt.
-            Thread.interrupted();
-        }
+        // The executor's next task must not meet an interrupt that this job sent, or that its handler left.
+        Thread.interrupted();
         return advance(delivery.hasTriedToSettle() ? Event.RETURNED_AFTER_SETTLING : Event.RETURNED);
     }
 
@@ -155,49 +186,76 @@ final class Job<T> {
         return thread != null && SystemExit.wasCalledBy(thread);
     }
 
-    /** Returns what the handler threw. */
-    private @Nullable Throwable handle() {
+    private @Nullable HandlerFailure handle() {
         try {
             handler.handle(delivery);
             return null;
-        } catch (Exception | Error e) {
-            return e;
+        } catch (Throwable e) {
+            if (!wasInterrupted()) {
+                SafeLog.warn(LOG, "The handler failed on " + delivery, e);
+            }
+            return HandlerFailure.of(e);
         }
     }
 
-    /** Logs a handler's failure, and returns its text. The exception is the application's, so even that may throw. */
-    private String report(Throwable failure) {
-        try {
-            LOG.warn("The handler failed on {}", delivery, failure);
-            return requireNonNull(failure.toString());
-        } catch (RuntimeException | Error e) {
-            String type = failure.getClass().getName();
-            LOG.warn("The handler failed on {} with a {} that cannot be printed", delivery, type);
-            return type;
+    private synchronized boolean wasInterrupted() {
+        return state != JobState.RUNNING;
+    }
+
+    /** Returns the failure of a handler that has run out of time, with the stack that it had when first asked. */
+    private synchronized TimeoutException timeout() {
+        TimeoutException known = timedOut;
+        if (known == null) {
+            known = new TimeoutException("Its handler took longer than its timeout of "
+                    + Durations.format(options.timeout().orElseThrow()));
+            known.setStackTrace(thread == null ? new StackTraceElement[0] : thread.getStackTrace());
+            timedOut = known;
+        }
+        return known;
+    }
+
+    private Duration timeToTidy() {
+        return timedOut == null
+                ? LONGEST_TIDYING
+                : Comparators.min(options.timeout().orElseThrow(), LONGEST_TIDYING);
+    }
+
+    /** Without a timeout, the application may rely on the concurrency as a bound. */
+    private void leaveStuckHandler() {
+        LOG.warn(
+                "The handler of {} has not returned {} after it was interrupted, and another may now start",
+                delivery,
+                Durations.format(timeToTidy()));
+        if (options.timeout().isPresent()) {
+            free();
         }
     }
 
-    private void beginSettling(@Nullable String reason) {
-        error = reason;
+    private void beginSettling(@Nullable HandlerFailure outcome) {
+        failure = outcome;
         settlingTimesOut =
                 timers.now() + delivery.queue.options().visibilityTimeout().toNanos();
         settle();
     }
 
     private void settle() {
-        String reason = error;
+        HandlerFailure outcome = failure;
         CompletableFuture<Boolean> settlement = delivery.settlement().orElse(null);
         if (settlement == null) {
-            settlement = reason == null ? delivery.finish() : delivery.direct.retry(reason);
+            settlement = outcome == null ? delivery.finish() : delivery.fail(outcome);
         }
         Futures.when(
                 settlement,
                 answer -> on(Event.CALL_ANSWERED),
-                failure -> on(timers.now() < settlingTimesOut ? Event.CALL_FAILED : Event.SETTLING_TIMED_OUT));
+                failed -> on(timers.now() < settlingTimesOut ? Event.CALL_FAILED : Event.SETTLING_TIMED_OUT));
     }
 
     private void await(CompletableFuture<?> call) {
-        Futures.when(call, answer -> on(Event.CALL_ANSWERED), failure -> on(Event.CALL_FAILED));
+        Futures.when(call, answer -> on(Event.CALL_ANSWERED), failed -> on(Event.CALL_FAILED));
+    }
+
+    private void raiseAfter(Duration time, Event event) {
+        raiseAt(timers.now() + time.toNanos(), event);
     }
 
     private void raiseAt(long time, Event event) {

@@ -2,10 +2,13 @@ package dev.baton.core.queue;
 
 import static dev.baton.core.queue.JobState.Effect.END;
 import static dev.baton.core.queue.JobState.Effect.FAIL_FOR_EXIT;
+import static dev.baton.core.queue.JobState.Effect.FAIL_FOR_TIMEOUT;
 import static dev.baton.core.queue.JobState.Effect.GIVE_BACK;
 import static dev.baton.core.queue.JobState.Effect.INTERRUPT;
+import static dev.baton.core.queue.JobState.Effect.LEAVE_STUCK_HANDLER;
+import static dev.baton.core.queue.JobState.Effect.LOG_BUSY_EXECUTOR;
 import static dev.baton.core.queue.JobState.Effect.LOG_LOSS;
-import static dev.baton.core.queue.JobState.Effect.LOG_STUCK_HANDLER;
+import static dev.baton.core.queue.JobState.Effect.NOTE_TIMEOUT;
 import static dev.baton.core.queue.JobState.Effect.RUN_HANDLER;
 import static dev.baton.core.queue.JobState.Effect.SETTLE;
 import static dev.baton.core.queue.JobState.Effect.SETTLE_AFTER_PAUSE;
@@ -18,7 +21,8 @@ import java.util.List;
  * Where a {@link Job} stands, and what each event does to it. It does no I/O and reads no clock.
  *
  * <p>An interrupted handler may return without having done its work, so only a settlement of its own counts. Otherwise
- * its message goes back, but not while it tidies up, so that no other handler starts on the message meanwhile.
+ * its message goes back, but not while it tidies up, so that no other handler starts on the message meanwhile. One
+ * that has run out of time tidies up in the same way, and has then failed its attempt.
  */
 enum JobState {
     /** The executor has yet to run the handler. */
@@ -26,6 +30,8 @@ enum JobState {
     RUNNING,
     /** The handler has been interrupted, and has a little time to return. */
     TIDYING,
+    /** As {@link #TIDYING}, for a handler that has run out of time. */
+    OVERDUE,
     /** The handler's outcome is on its way, and is sent again if it fails. */
     SETTLING,
     /** The last call for this delivery is on its way. If it fails, the visibility timeout brings the message back. */
@@ -43,6 +49,10 @@ enum JobState {
         ABANDONED,
         /** The message has gone to another consumer, or left the queue. */
         LOST,
+        /** The handler has used up the worker's timeout. */
+        TIMED_OUT,
+        /** The application's executor has not run the handler in time. Stuck handlers may have all its threads. */
+        WAITED_TOO_LONG,
         TIDYING_TIMED_OUT,
         CALL_ANSWERED,
         CALL_FAILED,
@@ -62,10 +72,16 @@ enum JobState {
         SETTLE_AFTER_PAUSE,
         /** Count the attempt, or this message would end every process that takes it. */
         FAIL_FOR_EXIT,
+        /** Log where the handler is, and keep that as its failure. */
+        NOTE_TIMEOUT,
+        /** Send the handler's own settlement, or else fail the attempt with what was noted. */
+        FAIL_FOR_TIMEOUT,
         /** Return the message without counting the attempt. */
         GIVE_BACK,
         LOG_LOSS,
-        LOG_STUCK_HANDLER,
+        LOG_BUSY_EXECUTOR,
+        /** Log it, and let a worker that has a timeout go on without that thread. */
+        LEAVE_STUCK_HANDLER,
         END
     }
 
@@ -78,6 +94,7 @@ enum JobState {
                     case THREAD_READY -> to(RUNNING, RUN_HANDLER);
                     case ABANDONED -> to(LAST_CALL, GIVE_BACK);
                     case LOST -> to(LAST_CALL, LOG_LOSS, GIVE_BACK);
+                    case WAITED_TOO_LONG -> to(LAST_CALL, LOG_BUSY_EXECUTOR, GIVE_BACK);
                     default -> to(this);
                 };
             case RUNNING ->
@@ -86,6 +103,7 @@ enum JobState {
                     case EXITED -> to(LAST_CALL, FAIL_FOR_EXIT);
                     case ABANDONED -> to(TIDYING, TIME_TIDYING, INTERRUPT);
                     case LOST -> to(TIDYING, LOG_LOSS, TIME_TIDYING, INTERRUPT);
+                    case TIMED_OUT -> to(OVERDUE, NOTE_TIMEOUT, TIME_TIDYING, INTERRUPT);
                     default -> to(this);
                 };
             case TIDYING ->
@@ -93,7 +111,15 @@ enum JobState {
                     case RETURNED -> to(LAST_CALL, GIVE_BACK);
                     case RETURNED_AFTER_SETTLING -> to(LAST_CALL, SETTLE_AS_HANDLER_DID);
                     case EXITED -> to(LAST_CALL, FAIL_FOR_EXIT);
-                    case TIDYING_TIMED_OUT -> to(LAST_CALL, LOG_STUCK_HANDLER, GIVE_BACK);
+                    case TIDYING_TIMED_OUT -> to(LAST_CALL, GIVE_BACK, LEAVE_STUCK_HANDLER);
+                    default -> to(this);
+                };
+            case OVERDUE ->
+                switch (event) {
+                    case RETURNED -> to(LAST_CALL, FAIL_FOR_TIMEOUT);
+                    case RETURNED_AFTER_SETTLING -> to(LAST_CALL, SETTLE_AS_HANDLER_DID);
+                    case EXITED -> to(LAST_CALL, FAIL_FOR_EXIT);
+                    case TIDYING_TIMED_OUT -> to(LAST_CALL, FAIL_FOR_TIMEOUT, LEAVE_STUCK_HANDLER);
                     default -> to(this);
                 };
             case SETTLING ->

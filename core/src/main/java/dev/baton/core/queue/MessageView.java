@@ -28,8 +28,11 @@ class MessageView<T> implements QueuedMessage<T> {
             body.get(bytes);
             try {
                 return requireNonNull(codec.decode(bytes), "the codec returned null");
-            } catch (RuntimeException e) {
-                throw new PayloadException("Message " + stored.id() + " of " + queue + " cannot be decoded: " + e, e);
+            } catch (Throwable e) {
+                // Also an Error: a payload that is nested deeply enough overflows a parser's stack.
+                throw new PayloadException(
+                        "Message " + stored.id() + " of " + queue + " cannot be decoded: " + StackTraces.describe(e),
+                        e);
             }
         });
     }

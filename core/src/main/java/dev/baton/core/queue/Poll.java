@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * no stampede. A poll is among the waiters from before its first claim, because a hint can overtake that claim's reply.
  */
 final class Poll {
+    /** In place of a count of messages. Such a poll ends, with none, as soon as it could have claimed one. */
+    static final int ONLY_LOOK = 0;
+
     /** How long past its wait a poll may be held up by a server that does not answer. */
     private static final long LAST_CLAIM_TIMEOUT = MILLISECONDS.toNanos(500);
 
@@ -140,7 +143,7 @@ final class Poll {
         Event event = switch (answer.kind()) {
             case MESSAGES -> Event.GOT_MESSAGES;
             case NOTHING_DUE -> Event.NOTHING_DUE;
-            case ASK_AGAIN -> Event.ASK_AGAIN;
+            case ASK_AGAIN -> count == ONLY_LOOK ? Event.GOT_MESSAGES : Event.ASK_AGAIN;
         };
         on(event, answer, null);
     }

@@ -187,17 +187,36 @@ record QueueOperations<T>(
     List<DeliveryHandle<T>> open(List<StoredMessage> claimed) {
         List<DeliveryHandle<T>> deliveries = new ArrayList<>(claimed.size());
         for (StoredMessage message : claimed) {
-            DeliveryHandle<T> delivery = new DeliveryHandle<>(queue, message, codec, returns.callbacks(), timing);
+            DeliveryHandle<T> delivery = deliveryOf(message);
             try {
-                requireNonNull(delivery.payload());
+                decode(delivery);
                 deliveries.add(delivery);
-                events.tell(listener -> listener.onDelivery(
-                        queue.name().name(), Duration.between(delivery.dueAt(), delivery.deliveredAt())));
-            } catch (PayloadException e) {
-                delivery.direct.deadLetter("It cannot be decoded: " + e.getCause());
+            } catch (UndecodableException e) {
+                delivery.direct.deadLetter(e);
             }
         }
         return deliveries;
+    }
+
+    /** Returns a delivery that has yet to be {@linkplain #decode decoded}. */
+    DeliveryHandle<T> deliveryOf(StoredMessage claimed) {
+        return new DeliveryHandle<>(queue, claimed, codec, returns.callbacks(), timing);
+    }
+
+    /** Runs the codec, and tells the listener of the delivery. It throws {@link UndecodableException}. */
+    void decode(Delivery<T> delivery) {
+        try {
+            requireNonNull(delivery.payload());
+        } catch (PayloadException e) {
+            throw new UndecodableException(e);
+        }
+        events.tell(listener ->
+                listener.onDelivery(queue.name().name(), Duration.between(delivery.dueAt(), delivery.deliveredAt())));
+    }
+
+    /** Returns a future that completes once a message seems to be due. It claims none. */
+    CompletableFuture<?> awaitDue() {
+        return Poll.start(polls, queue, Poll.ONLY_LOOK, Checks.LONGEST, timing.now());
     }
 
     private <R> CompletableFuture<R> receive(int max, Duration wait, Function<List<Delivery<T>>, R> convert) {

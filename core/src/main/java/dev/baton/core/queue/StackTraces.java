@@ -64,7 +64,8 @@ final class StackTraces {
                 : text.substring(0, text.offsetByCodePoints(0, codePoints));
     }
 
-    private static List<Throwable> chainOf(Throwable failure) {
+    /** Returns an exception and its causes, the outermost first. */
+    static List<Throwable> chainOf(Throwable failure) {
         List<Throwable> chain = new ArrayList<>();
         Set<Throwable> seen = Sets.newIdentityHashSet();
         Throwable next = failure;

@@ -2,7 +2,6 @@ package dev.baton.core.queue;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import com.google.common.primitives.Longs;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.baton.Registration;
 import dev.baton.core.async.ArrivalOrderedSet;
@@ -11,16 +10,15 @@ import dev.baton.core.async.Timers;
 import dev.baton.core.async.Timing;
 import dev.baton.core.common.Lifecycle;
 import dev.baton.core.store.StoredMessage;
-import dev.baton.internal.AnswersDirectly;
 import dev.baton.internal.Checks;
-import dev.baton.limit.Decision;
-import dev.baton.limit.RateLimiter;
+import dev.baton.queue.Delivery;
 import dev.baton.queue.MessageHandler;
 import dev.baton.queue.WorkerOptions;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -33,11 +31,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Claims messages for as many handlers as are free, in one round after the other. A round asks the pace, polls, starts
- * what it got, and pauses if the pace or a failure calls for that.
+ * Claims messages for as many handlers as are free, in one round after the other. A round polls, or takes a turn of its
+ * {@link Pace}, starts what it got, and pauses if the pace or a failure calls for that.
  *
- * <p>No thread waits during a round. Only starting the jobs borrows one of the shared threads, because the codec
- * and the executor are the application's, and may block. Stopping cancels what the round is waiting for.
+ * <p>No thread waits during a round. Only starting the jobs borrows one of the shared threads, because the executor may
+ * be the application's, and block. Stopping cancels what the round is waiting for.
  */
 final class Worker<T> implements Registration {
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
@@ -52,6 +50,7 @@ final class Worker<T> implements Registration {
     private final WorkerOptions options;
     private final MessageHandler<T> handler;
     private final Executor threads;
+    private final Optional<Pace> pace;
     private final ArrivalOrderedSet<Job<T>> jobs = new ArrivalOrderedSet<>();
 
     /** The jobs whose handlers have themselves asked for a worker or the client to close. */
@@ -85,6 +84,7 @@ final class Worker<T> implements Registration {
         queue = operations.queue();
         timing = operations.timing();
         freeHandlers = options.concurrency();
+        pace = options.pace().map(limiter -> new Pace(operations, limiter, threads));
     }
 
     /** Stops claiming, and starts the grace period. It does not block. */
@@ -133,52 +133,42 @@ final class Worker<T> implements Registration {
             round = new CountDownLatch(1);
             room = Math.min(freeHandlers, Checks.MOST_ITEMS);
         }
-        step(() -> options.pace().ifPresentOrElse(pace -> askPace(pace, room), () -> poll(room)));
+        step(() -> pace.ifPresentOrElse(given -> takeTurn(given, room), () -> poll(room)));
     }
 
-    /** Only looks, since only a message costs a permit. */
-    private void askPace(RateLimiter pace, int room) {
-        CompletableFuture<Decision> peek = pace instanceof AnswersDirectly own
-                ? own.peekDirectly(queue.name().name())
-                : CompletableFuture.supplyAsync(() -> pace.peek(queue.name().name()), threads);
-        await(peek, ahead -> {
-            if (ahead.allowed()) {
-                poll((int) Longs.constrainToRange(ahead.remaining(), 1, room));
-            } else {
-                endRoundAfter(ahead.retryAfter());
-            }
-        });
+    private void takeTurn(Pace given, int room) {
+        await(operations.awaitDue(), due -> await(given.takeTurn(room), turn -> start(turn.claimed(), turn.pause())));
     }
 
-    private void poll(int wanted) {
-        await(operations.pollsSharingOneWait(wanted, POLL).get(), claimed -> {
-            try {
-                threads.execute(() -> step(() -> endRoundAfter(startJobs(claimed))));
-            } catch (RuntimeException | Error e) {
-                queue.giveBack(claimed);
-                throw e;
-            }
-        });
+    private void poll(int room) {
+        await(operations.pollsSharingOneWait(room, POLL).get(), claimed -> start(claimed, Duration.ZERO));
     }
 
-    /** Gives back the messages that it does not start, and returns how long the pace has the worker wait. */
-    private Duration startJobs(List<StoredMessage> claimed) {
-        Deque<DeliveryHandle<T>> left = new ArrayDeque<>();
+    /** Starts the jobs, and ends the round after a pause. */
+    private void start(List<StoredMessage> claimed, Duration pause) {
+        try {
+            threads.execute(() -> step(() -> {
+                startJobs(claimed);
+                endRoundAfter(pause);
+            }));
+        } catch (RuntimeException | Error e) {
+            queue.giveBack(claimed);
+            throw e;
+        }
+    }
+
+    /** Gives back the messages that it does not start. */
+    private void startJobs(List<StoredMessage> claimed) {
+        Deque<StoredMessage> left = new ArrayDeque<>(claimed);
         startingJobs = Thread.currentThread();
         try {
-            left.addAll(operations.open(claimed));
-            RateLimiter pace = options.pace().orElse(null);
-            Duration wait = pace == null || left.isEmpty()
-                    ? Duration.ZERO
-                    : pace.tryAcquire(queue.name().name(), left.size()).retryAfter();
-            while (wait.isZero() && !left.isEmpty() && !isStopped()) {
-                startJob(left.remove());
+            while (!left.isEmpty() && !isStopped()) {
+                startJob(operations.deliveryOf(left.remove()));
             }
             warned = false;
-            return wait;
         } finally {
             startingJobs = null;
-            queue.giveBack(left.stream().map(delivery -> delivery.stored).toList());
+            queue.giveBack(List.copyOf(left));
         }
     }
 
@@ -186,15 +176,26 @@ final class Worker<T> implements Registration {
         synchronized (this) {
             freeHandlers--;
         }
-        Job<T> job =
-                new Job<>(delivery, handler, operations.returns().callbacks(), timing.timers(), this::handlerIsFree);
+        Job<T> job = new Job<>(
+                delivery,
+                this::decodeAndHandle,
+                options,
+                operations.returns().callbacks(),
+                timing.timers(),
+                this::handlerIsFree);
         jobs.add(job);
         Futures.when(job.ended, () -> jobs.remove(job));
         if (isStopped()) {
             // It may have come too late for stop() to see it.
             job.abandon();
         }
-        job.start(options.executor().orElse(threads));
+        job.start(threads);
+    }
+
+    /** The codec is a part of the job, so that one which hangs holds up no other message, and can time out. */
+    private void decodeAndHandle(Delivery<T> delivery) throws Exception {
+        operations.decode(delivery);
+        handler.handle(delivery);
     }
 
     private void handlerIsFree() {
@@ -237,14 +238,14 @@ final class Worker<T> implements Registration {
     private void step(Runnable step) {
         try {
             step.run();
-        } catch (RuntimeException | Error e) {
+        } catch (Throwable e) {
             failed(e);
         }
     }
 
     private void failed(Throwable failure) {
         if (!warned && !isStopped()) {
-            LOG.warn("The worker on {} cannot take messages, and goes on trying", queue, failure);
+            SafeLog.warn(LOG, "The worker on " + queue + " cannot take messages, and goes on trying", failure);
         }
         warned = true;
         endRoundAfter(PAUSE_AFTER_FAILURE);

@@ -32,6 +32,9 @@ public interface LimiterStore {
 
     CompletableFuture<Answer> acquire(String subject, long permits, Deadline deadline);
 
+    /** As {@link #acquire}, on a server whose memory is full. It never asks for usage to be moved. */
+    CompletableFuture<Decision> acquireWhenFull(String subject, long permits);
+
     CompletableFuture<Answer> peek(String subject, Deadline deadline);
 
     /** Its answer is whether the subject's usage has ever moved between the places. */

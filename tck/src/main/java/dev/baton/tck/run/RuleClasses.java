@@ -24,7 +24,9 @@ import dev.baton.tck.lock.SharingRules;
 import dev.baton.tck.lock.WaitRules;
 import dev.baton.tck.process.ProcessRules;
 import dev.baton.tck.queue.ExpiryRules;
+import dev.baton.tck.queue.HandlerFailureRules;
 import dev.baton.tck.queue.MessageRules;
+import dev.baton.tck.queue.PaceRules;
 import dev.baton.tck.queue.QueueRules;
 import dev.baton.tck.queue.WorkerRules;
 import dev.baton.tck.script.ScriptRules;
@@ -87,6 +89,8 @@ final class RuleClasses {
             MessageRules.class,
             ExpiryRules.class,
             WorkerRules.class,
+            HandlerFailureRules.class,
+            PaceRules.class,
             HolderStopRules.class,
             HandlerStopRules.class,
             ScriptRules.class,

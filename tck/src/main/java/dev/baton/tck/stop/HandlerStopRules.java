@@ -141,6 +141,7 @@ public final class HandlerStopRules {
 
     @Rule(
             id = "STOP-9",
+            scenario = "J14",
             text =
                     "A handler whose message went to another consumer during an outage is interrupted once the server answers, and its worker goes on.")
     public void lostDelivery(Stage stage) {
@@ -187,6 +188,7 @@ public final class HandlerStopRules {
 
     @Rule(
             id = "STOP-11",
+            scenario = "J1",
             text =
                     "A handler whose exception cannot be printed has failed like any other. Its worker goes on, and can be closed.")
     public void unprintableFailure(Stage stage) {

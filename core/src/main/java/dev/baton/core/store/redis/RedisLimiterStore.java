@@ -1,5 +1,6 @@
 package dev.baton.core.store.redis;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.common.collect.Iterators;
@@ -13,6 +14,7 @@ import dev.baton.core.call.Route;
 import dev.baton.core.store.LimitSet;
 import dev.baton.core.store.LimiterStore;
 import dev.baton.core.store.UsagePlace;
+import dev.baton.limit.Decision;
 import dev.baton.limit.Limit;
 import dev.baton.lua.Script;
 import java.util.ArrayList;
@@ -78,6 +80,15 @@ final class RedisLimiterStore implements LimiterStore {
                 .unreplicatedIf(outcome -> outcome != LimiterReplies.CHARGED)
                 .weighing(1 + searches, 0)
                 .endingBy(deadline));
+    }
+
+    @Override
+    public CompletableFuture<Decision> acquireWhenFull(String subject, long permits) {
+        Route route = route(Script.LIMIT_ACQUIRE_WHEN_FULL, Route.Effect.WITH_RECEIPT, keys(subject));
+        return path.submitAlone(call(
+                route,
+                request -> request.arg(permits),
+                reply -> requireNonNull(replies.read(reply, permits).decision())));
     }
 
     @Override

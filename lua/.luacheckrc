@@ -35,7 +35,7 @@ for path in io.popen("find " .. ROOT .. " -name '*.lua'"):lines() do
     visible[#visible + 1], visible[#visible + 2] = "KEYS", "ARGV"
   end
   if name:find("^user/%a+%.lua") then
-    visible[#visible + 1] = "user_script"
+    visible[#visible + 1], visible[#visible + 2] = "user_script", "absent_key"
   end
   if name:find("include/") then
     for _, defined in ipairs(names_defined_in(path)) do

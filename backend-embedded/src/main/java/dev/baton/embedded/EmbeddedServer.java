@@ -3,7 +3,6 @@ package dev.baton.embedded;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
-import static java.util.stream.Collectors.joining;
 
 import dev.baton.Baton;
 import dev.baton.core.Batons;
@@ -15,7 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.regex.Pattern;
+import java.util.function.Predicate;
 
 /**
  * A server inside this process, which runs the same scripts as Redis on a clock that a test can move. Its data is lost
@@ -117,24 +116,18 @@ public final class EmbeddedServer {
                         "0".getBytes(UTF_8),
                         keysMatching(args.contains("MATCH") ? args.get(args.indexOf("MATCH") + 1) : "*"));
             case "SCRIPT KILL" -> throw Commands.error("NOTBUSY No scripts in execution right now.");
-            default -> throw Commands.error("ERR The embedded backend lacks the command " + command);
+            default -> throw Commands.lacks(command);
         };
     }
 
-    /** The only wildcard is {@code *}, and a backslash escapes. */
     private List<byte[]> keysMatching(String glob) {
-        String regex = Pattern.compile("(?s)\\\\?(.)")
-                .matcher(glob)
-                .results()
-                .map(next -> next.group().equals("*") ? ".*" : Pattern.quote(next.group(1)))
-                .collect(joining());
-        Pattern pattern = Pattern.compile(regex, Pattern.DOTALL);
+        Predicate<String> matches = Glob.matcher(new String(glob.getBytes(UTF_8), ISO_8859_1));
         running.lock();
         try {
             store.setTime(micros());
             return store.keys().stream()
+                    .filter(matches)
                     .map(key -> key.getBytes(ISO_8859_1))
-                    .filter(key -> pattern.matcher(new String(key, UTF_8)).matches())
                     .toList();
         } finally {
             running.unlock();

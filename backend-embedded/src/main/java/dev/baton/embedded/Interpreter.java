@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
+import com.google.common.hash.Hashing;
 import com.google.common.io.Resources;
 import dev.baton.ConfigurationException;
 import dev.baton.spi.ServerErrorException;
@@ -39,7 +40,11 @@ final class Interpreter {
         List.of("string", "table", "math").forEach(lua::openLibrary);
         lua.push((JFunction) this::command);
         lua.setGlobal("command");
-        execute(lua, Resources.toString(requireNonNull(Interpreter.class.getResource("host.lua")), ISO_8859_1));
+        lua.push((JFunction) Interpreter::sha1);
+        lua.setGlobal("sha1hex");
+        for (String file : List.of("cjson.lua", "cmsgpack.lua", "host.lua")) {
+            execute(lua, Resources.toString(requireNonNull(Interpreter.class.getResource(file)), ISO_8859_1));
+        }
         lua.setTop(0);
     }
 
@@ -83,19 +88,26 @@ final class Interpreter {
         lua.close();
     }
 
-    /** Answers {@code redis.call}, whose arguments are strings by now. */
+    /** Answers {@code redis.call}. It gets the version of the protocol, and then the words, which are strings by now. */
     private int command(Lua state) {
+        Protocol protocol = state.toNumber(1) == 3 ? Protocol.RESP3 : Protocol.RESP2;
         List<String> words = new ArrayList<>();
-        for (int i = 1, count = state.getTop(); i <= count; i++) {
+        for (int i = 2, count = state.getTop(); i <= count; i++) {
             words.add(new String(bytes(state, i), ISO_8859_1));
         }
         Object reply;
         try {
-            reply = requireNonNull(commands).run(words);
+            reply = protocol.toLua(requireNonNull(commands).run(words));
         } catch (ServerErrorException e) {
-            reply = Map.entry("err", String.valueOf(e.getMessage()));
+            reply = Map.of("err", String.valueOf(e.getMessage()));
         }
         push(state, reply);
+        return 1;
+    }
+
+    @SuppressWarnings("deprecation") // Guava warns against SHA-1, which is what the script asks for.
+    private static int sha1(Lua state) {
+        state.push(Hashing.sha1().hashBytes(bytes(state, 1)).toString());
         return 1;
     }
 
@@ -105,8 +117,8 @@ final class Interpreter {
             state.push((Number) number.doubleValue());
         } else if (value instanceof String text && PLAIN.matchesAllOf(text)) {
             state.push(text);
-        } else if (value == null) {
-            state.push(false);
+        } else if (value instanceof Boolean flag) {
+            state.push(flag.booleanValue());
         } else {
             execute(state, literal(value, new StringBuilder("return ")));
         }
@@ -138,13 +150,17 @@ final class Interpreter {
             out.append('{');
             items.forEach(item -> literal(item, out).append(','));
             return out.append('}');
-        } else if (value instanceof Map.Entry<?, ?> field) {
-            return literal(
-                            field.getValue(),
-                            out.append('{').append(field.getKey()).append('='))
-                    .append('}');
+        } else if (value instanceof Map<?, ?> fields) {
+            out.append('{');
+            fields.forEach((name, field) -> {
+                literal(name, out.append('[')).append("]=");
+                literal(field, out).append(',');
+            });
+            return out.append('}');
+        } else if (value instanceof Double number && number.isInfinite()) {
+            return out.append(number > 0 ? "math.huge" : "-math.huge");
         }
-        return out.append(value == null ? "false" : value);
+        return out.append(value == null ? "nil" : value);
     }
 
     private static List<String> texts(List<byte[]> values) {

@@ -1,5 +1,7 @@
 package dev.baton.embedded;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
@@ -37,6 +39,10 @@ final class Store {
         return values.keySet();
     }
 
+    boolean has(String key) {
+        return values.containsKey(key);
+    }
+
     <T> @Nullable T get(String key, Class<T> type) {
         Object value = values.get(key);
         if (value != null && !type.isInstance(value)) {
@@ -48,6 +54,23 @@ final class Store {
     /** Stores a value and leaves the key's expiry as it is. */
     void put(String key, Object value) {
         values.put(key, value);
+    }
+
+    /** Stores a value that does not expire. */
+    void replace(String key, Object value) {
+        persist(key);
+        put(key, value);
+    }
+
+    /** Moves a value that exists, with its expiry. */
+    void rename(String from, String to) {
+        Object value = requireNonNull(values.get(from));
+        Expiry expiry = expiries.get(from);
+        remove(from);
+        replace(to, value);
+        if (expiry != null) {
+            scheduleExpiry(to, expiry.millis);
+        }
     }
 
     boolean remove(String key) {
@@ -65,9 +88,14 @@ final class Store {
             return remove(key);
         }
         persist(key);
+        scheduleExpiry(key, millis);
+        return true;
+    }
+
+    private void scheduleExpiry(String key, long millis) {
         Expiry expiry = new Expiry(millis, key);
         expiries.put(key, expiry);
-        return schedule.add(expiry);
+        schedule.add(expiry);
     }
 
     /** Returns the milliseconds that a key has left: -1 if it does not expire, and -2 if it does not exist. */

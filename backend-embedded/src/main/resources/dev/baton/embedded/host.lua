@@ -1,5 +1,5 @@
 -- The globals that Redis gives a script, and the way in for Java. `command` is Java's, and runs one Redis command.
--- luacheck: globals command run string.format
+-- luacheck: globals run string.format, read globals cjson cmsgpack command sha1hex
 
 -- C's long has 32 bits on Windows, where %d would cut a time short.
 local format = string.format
@@ -12,7 +12,10 @@ if format('%d', 2 ^ 53) == '9007199254740992' then
   string.format = format
 end
 
-local redis = {}
+local redis = {LOG_DEBUG = 0, LOG_VERBOSE = 1, LOG_NOTICE = 2, LOG_WARNING = 3}
+
+-- Of the running script: the version of RESP in which it sees replies, and the last error of a command.
+local protocol, command_error
 
 function redis.pcall(...)
   local words = {...}
@@ -23,13 +26,14 @@ function redis.pcall(...)
       return {err = 'ERR Lua redis lib command arguments must be strings or integers'}
     end
   end
-  return command(unpack(words))
+  return command(protocol, unpack(words))
 end
 
 function redis.call(...)
   local reply = redis.pcall(...)
   if type(reply) == 'table' and reply.err then
-    error(reply)
+    command_error = reply.err
+    error(reply.err, 0)
   end
   return reply
 end
@@ -42,28 +46,35 @@ function redis.status_reply(text)
   return {ok = text}
 end
 
--- Receipts never leave this server, so any encoding will do that gives a flat array back.
-local cmsgpack = {}
-
-function cmsgpack.pack(values)
-  local parts = {}
-  for i, value in ipairs(values) do
-    parts[i] = format(type(value) == 'number' and '%.17g' or '%q', value)
+function redis.setresp(version)
+  if tonumber(version) ~= 2 and tonumber(version) ~= 3 then
+    error('RESP version must be 2 or 3.', 2)
   end
-  return table.concat(parts, ',')
+  protocol = tonumber(version)
 end
 
-function cmsgpack.unpack(text)
-  return setfenv(assert(loadstring('return {' .. text .. '}')), {})()
+function redis.sha1hex(text)
+  return sha1hex(tostring(text))
 end
 
-local globals = {redis = redis, cmsgpack = cmsgpack}
-for name in string.gmatch([[assert error ipairs math next pairs pcall rawequal rawget select string table tonumber
-    setmetatable tostring type unpack xpcall]], '%a+') do
+-- This server keeps no log.
+function redis.log()
+end
+
+-- Redis has these, so the error for one says whose fault it is.
+local LACKING = {bit = true, coroutine = true, loadstring = true, struct = true}
+
+local globals = {redis = redis, cjson = cjson, cmsgpack = cmsgpack}
+globals._G = globals
+for name in string.gmatch([[assert error getmetatable ipairs math next pairs pcall rawequal rawget rawset select
+    setmetatable string table tonumber tostring type unpack xpcall]], '%a+') do
   globals[name] = _G[name]
 end
 setmetatable(globals, {
   __index = function(_, name)
+    if LACKING[name] then
+      error("The embedded backend lacks Lua's '" .. name .. "'", 2)
+    end
     error("Script attempted to access nonexistent global variable '" .. name .. "'", 2)
   end,
   __newindex = function(_, name)
@@ -83,11 +94,12 @@ function run(call)
   end
   rawset(globals, 'KEYS', call[3])
   rawset(globals, 'ARGV', call[4])
+  protocol, command_error = 2, nil
   local ok, reply = pcall(scripts[digest])
   if type(reply) == 'table' and reply.err then
     return tostring(reply.err)
   elseif not ok then
-    return 'ERR ' .. tostring(reply)
+    return reply == command_error and command_error or 'ERR ' .. tostring(reply)
   end
   local flat = type(reply) == 'table'
   for i = 1, flat and #reply or 0 do

@@ -76,8 +76,8 @@ class EmbeddedServerTest {
             value = {
                 "redis.call('XADD', 'k', '*', 'a', 'b') | lacks the command XADD",
                 "redis.call('HRANDFIELD', 'k')      | lacks the command HRANDFIELD",
-                "redis.call('SET', 'k', 'v', 'GET') | lacks the command SET with GET",
-                "redis.call('ZRANGE', 'k', 0, 1, 'REV') | lacks the command ZRANGE with REV",
+                "redis.call('LPOS', 'k', 'v', 'RANK', 2) | lacks the command LPOS with RANK",
+                "return bit.band(1, 2) | lacks Lua's 'bit'",
                 "os.exit() | nonexistent global variable 'os'",
                 "java.import('java.lang.System') | nonexistent global variable 'java'",
                 "return { | near '<eof>'"

@@ -18,7 +18,8 @@ public interface Program {
     static Program ofUser(String name, String source, boolean atMostOnce) {
         record User(String operation, String source, String digest, boolean takesAbsentKey) implements Program {}
         String envelope = atMostOnce ? "user/once" : "user/plain";
-        String whole = "local function user_script(KEYS, ARGV) " + source + "\nend\n" + Sources.assemble(envelope);
+        String whole = "local function user_script(KEYS, ARGV) " + source + "\nend\nlocal absent_key = KEYS[#KEYS]\n"
+                + Sources.assemble(envelope);
         return new User(name, whole, Script.digestOf(whole), Sources.takesAbsentKey(envelope));
     }
 }

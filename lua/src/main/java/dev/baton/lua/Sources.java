@@ -22,10 +22,16 @@ final class Sources {
     private static final String DROP_ABSENT_KEY = "KEYS[#KEYS] = nil\n";
     private static final Map<String, LuaFile> FILES = new ConcurrentHashMap<>();
 
+    /** Each of an application's scripts asks for the same envelope. */
+    private static final Map<String, String> ASSEMBLED = new ConcurrentHashMap<>();
+
     private Sources() {}
 
     static String assemble(String operation) {
-        return (takesAbsentKey(operation) ? DROP_ABSENT_KEY : "") + Assembler.assemble(file(operation), Sources::file);
+        return ASSEMBLED.computeIfAbsent(
+                operation,
+                absent -> (takesAbsentKey(operation) ? DROP_ABSENT_KEY : "")
+                        + Assembler.assemble(file(operation), Sources::file));
     }
 
     static boolean takesAbsentKey(String operation) {

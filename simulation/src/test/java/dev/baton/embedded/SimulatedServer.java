@@ -1,7 +1,7 @@
 package dev.baton.embedded;
 
-import com.google.common.collect.Lists;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,18 +55,21 @@ public final class SimulatedServer {
 
     /** Takes the snapshot that a restart will load. */
     public void save() {
-        Commands commands = commands();
+        store.setTime(micros.getAsLong());
         saved = new ArrayList<>();
         for (String key : store.keys()) {
             Object value = store.get(key, Object.class);
             if (value instanceof String text) {
                 saved.add(List.of("SET", key, text));
-            } else if (value instanceof Hash) {
-                pairs(commands.run(List.of("HGETALL", key)))
-                        .forEach(pair -> saved.add(List.of("HSET", key, pair.get(0), pair.get(1))));
+            } else if (value instanceof Map<?, ?> hash) {
+                hash.forEach((field, text) -> saved.add(List.of("HSET", key, (String) field, (String) text)));
+            } else if (value instanceof Collection<?> items) {
+                items.forEach(item -> saved.add(List.of(value instanceof List ? "RPUSH" : "SADD", key, (String) item)));
             } else {
-                pairs(commands.run(List.of("ZRANGE", key, "0", "-1", "WITHSCORES")))
-                        .forEach(pair -> saved.add(List.of("ZADD", key, pair.get(1), pair.get(0))));
+                ((SortedSet) value)
+                        .members()
+                        .forEach(member ->
+                                saved.add(List.of("ZADD", key, Numbers.formatScore(member.score()), member.name())));
             }
             if (store.timeToLive(key) >= 0) {
                 saved.add(List.of("PEXPIREAT", key, Long.toString(store.millis() + store.timeToLive(key))));
@@ -104,9 +107,5 @@ public final class SimulatedServer {
             publish.accept(channel, message);
             return 1L;
         });
-    }
-
-    private static List<List<String>> pairs(Object reply) {
-        return Lists.partition(Lists.transform((List<?>) reply, String.class::cast), 2);
     }
 }

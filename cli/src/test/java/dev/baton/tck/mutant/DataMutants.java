@@ -187,6 +187,7 @@ final class DataMutants {
                     "SCRIPT-1",
                     "else\n    reply[size + 1] = 0",
                     "else\n    reply[size + 1], reply[size + 2] = 1, 0"),
+            script("a map reads as an array", "SCRIPT-6", "if not keyed then", "if true then"),
             script(
                     "an error loses its line",
                     "SCRIPT-2",

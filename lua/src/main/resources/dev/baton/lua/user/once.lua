@@ -1,4 +1,5 @@
--- Runs an application's script at most once. `Program.ofUser` puts that above this, as the function `user_script`.
+-- Runs an application's script at most once. `Program.ofUser` puts that above this, as the function `user_script`, and
+-- gives the name `absent_key` to the key that never exists.
 --
 -- KEYS   its keys; the receipt
 -- ARGV   its arguments
@@ -17,6 +18,6 @@ if early then
   return early
 end
 
-local reply = run_script(user_script, {unpack(KEYS, 1, #KEYS - 1)}, ARGV, now)
+local reply = run_script(user_script, KEYS, #KEYS - 1, ARGV, absent_key, now)
 save_receipt(reply)
 return reply

@@ -1,10 +1,12 @@
--- Runs an application's script. `Program.ofUser` puts that above this, as the function `user_script`.
+-- Runs an application's script. `Program.ofUser` puts that above this, as the function `user_script`, and
+-- gives the name `absent_key` to the key that never exists.
 --
 -- KEYS   its keys
 -- ARGV   its arguments
 -- Reply  its result
 -- @include include/envelope
 -- @include include/replica
+-- @include user/include/result
 -- @include user/include/run
 if is_replica() then
   return redis.error_reply(ON_A_REPLICA)
@@ -15,7 +17,7 @@ local status = check_call(now)
 if status ~= OK then
   return {status, now}
 end
-local reply = run_script(user_script, {unpack(KEYS)}, ARGV, now)
+local reply = run_script(user_script, KEYS, #KEYS, ARGV, absent_key, now)
 
 -- A server that takes no writes for now has failed the call, and not the application's script. That is also how a
 -- replica shows itself where scripts may not read INFO. The script may have made the error up after it wrote, so the

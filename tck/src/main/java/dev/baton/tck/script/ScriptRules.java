@@ -24,6 +24,7 @@ import dev.baton.tck.server.Server;
 import dev.baton.tck.stage.Rule;
 import dev.baton.tck.stage.Stage;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The rules for applications' scripts, and for managing scripts. */
 public final class ScriptRules {
@@ -152,5 +153,37 @@ public final class ScriptRules {
                 .isEqualTo(2);
         assertThat(client.counter("hits").add(1)).isEqualTo(3);
         assertThat(server.text("FUNCTION", "LIST")).contains("baton_");
+    }
+
+    @Rule(
+            id = "SCRIPT-6",
+            text =
+                    "A script's reply in one of RESP3's types has its value, also when it is given again from a receipt.")
+    public void typesOfResp3(Stage stage) {
+        LuaScript script = LuaScript.of("resp3", """
+                redis.call('HSET', KEYS[1], 'size', 'L')
+                redis.call('ZADD', KEYS[2], '0.1', 'ann')
+                redis.call('SADD', KEYS[3], 'red')
+                redis.setresp(3)
+                return {redis.call('HGETALL', KEYS[1]), redis.call('ZSCORE', KEYS[2], 'ann'),
+                  redis.call('SMEMBERS', KEYS[3]), {double = -1 / 0}, {big_number = '18446744073709551616'},
+                  {verbatim_string = {format = 'txt', string = 'as it is'}}, false}""");
+        List<String> keys = Stream.of("hash", "scores", "set")
+                .map(name -> stage.prefix() + ":{mine}:" + name)
+                .toList();
+        Link link = stage.link();
+        Scripts scripts = link.client().scripts();
+        ScriptReply direct = scripts.run(script, keys);
+        link.dropReply(Aim.key(keys.get(0)));
+        assertThat(List.of(direct, scripts.run(script.atMostOnce(), keys)))
+                .allSatisfy(reply -> assertThat(reply.asList())
+                        .satisfiesExactly(
+                                map -> assertThat(map.asMap().get("size")).hasToString("\"L\""),
+                                score -> assertThat(score.asDouble()).isEqualTo(0.1),
+                                set -> assertThat(set.asList().get(0).asText()).isEqualTo("red"),
+                                infinite -> assertThat(infinite.asDouble()).isEqualTo(Double.NEGATIVE_INFINITY),
+                                big -> assertThat(big.asText()).isEqualTo("18446744073709551616"),
+                                verbatim -> assertThat(verbatim.asText()).isEqualTo("as it is"),
+                                no -> assertThat(no.asLong()).isZero()));
     }
 }

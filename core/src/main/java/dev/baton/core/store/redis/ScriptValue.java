@@ -4,10 +4,14 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Longs;
 import dev.baton.script.LuaScript;
 import dev.baton.script.ScriptReply;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +26,14 @@ record ScriptValue(LuaScript script, @Nullable Object value) implements ScriptRe
     public long asLong() {
         Long parsed = value instanceof byte[] ? Longs.tryParse(asText()) : null;
         return parsed != null ? parsed : as(Long.class, "an integer");
+    }
+
+    @Override
+    public double asDouble() {
+        Double parsed = value instanceof byte[]
+                ? Doubles.tryParse(asText().replace("inf", "Infinity").replace("nan", "NaN"))
+                : null;
+        return parsed != null ? parsed : as(Long.class, "a number").doubleValue();
     }
 
     @Override
@@ -43,6 +55,17 @@ record ScriptValue(LuaScript script, @Nullable Object value) implements ScriptRe
     public List<ScriptReply> asList() {
         return ((List<?>) as(List.class, "an array"))
                 .stream().map(ScriptReply.class::cast).toList();
+    }
+
+    @Override
+    public Map<String, ScriptReply> asMap() {
+        List<ScriptReply> items = asList();
+        Map<String, ScriptReply> map = new LinkedHashMap<>();
+        for (int i = 0; i + 1 < items.size(); i += 2) {
+            map.put(items.get(i).asText(), items.get(i + 1));
+        }
+        checkState(2 * map.size() == items.size(), "The %s returned %s, which is not a map", script, this);
+        return Collections.unmodifiableMap(map);
     }
 
     @Override

@@ -1,35 +1,6 @@
--- Runs an application's script, and flattens its result, since a backend carries only flat arrays:
---
---   NIL    INTEGER, value    STRING, value    ARRAY, length, items    ERROR, message
+-- Runs an application's script inside the envelope.
 -- @include include/envelope
-local NIL = 0
-local INTEGER = 1
-local STRING = 2
-local ARRAY = 3
-local ERROR = 4
-
-local DEEPEST = 100
-
-local function flatten(reply, value, depth)
-  local kind, size = type(value), #reply
-  if depth > DEEPEST then
-    error('its reply is nested more than ' .. DEEPEST .. ' deep', 0)
-  elseif kind == 'table' and type(value.err) == 'string' then
-    error(value.err, 0)
-  elseif kind == 'number' or value == true then
-    reply[size + 1], reply[size + 2] = INTEGER, tonumber(value) or 1
-  elseif kind == 'string' or kind == 'table' and type(value.ok) == 'string' then
-    reply[size + 1], reply[size + 2] = STRING, kind == 'string' and value or value.ok
-  elseif kind == 'table' then
-    reply[size + 1], reply[size + 2] = ARRAY, 0
-    for length, item in ipairs(value) do
-      reply[size + 2] = length
-      flatten(reply, item, depth + 1)
-    end
-  else
-    reply[size + 1] = NIL
-  end
-end
+-- @include user/include/result
 
 -- Returns an error's text with its line number. A command's error has none, but error() puts in front of a message
 -- that of the function at a given level of the stack. The application's script is at one of the levels tried here.
@@ -43,17 +14,39 @@ local function with_line_number(failure)
   return text
 end
 
--- Calls `script` with `keys` and with the arguments after the envelope's. Returns the whole reply.
-local function run_script(script, keys, arguments, now)
-  local own_arguments, reply = {}, {OK, now}
-  for i = FIRST_ARGUMENT, #arguments do
-    own_arguments[i - FIRST_ARGUMENT + 1] = arguments[i]
+-- Leaves in `list` only the values from `first` to `last`. Returns all that it had.
+local function narrow(list, first, last)
+  local whole = {}
+  for i = 1, #list do
+    whole[i] = list[i]
   end
+  for i = 1, #whole do
+    list[i] = first + i - 1 <= last and whole[first + i - 1] or nil
+  end
+  return whole
+end
+
+local function restore(list, whole)
+  for key in next, list do
+    list[key] = nil
+  end
+  for i = 1, #whole do
+    list[i] = whole[i]
+  end
+end
+
+-- Calls `script`, and returns the whole reply. `keys` and `arguments` are the globals, which the script may reach
+-- through _G and may change. So while it runs they hold only its first `key_count` keys and its own arguments.
+local function run_script(script, keys, key_count, arguments, absent_key, now)
+  local all_keys, all_arguments = narrow(keys, 1, key_count), narrow(arguments, FIRST_ARGUMENT, #arguments)
+  local reply = {OK, now}
   local ok, result = xpcall(function()
-    return (script(keys, own_arguments))
+    return (script(keys, arguments))
   end, with_line_number)
   if ok then
-    ok, result = pcall(flatten, reply, result, 0)
+    ok, result = pcall(flatten, reply, result, absent_key, 0)
   end
+  restore(keys, all_keys)
+  restore(arguments, all_arguments)
   return ok and reply or {OK, now, ERROR, tostring(result)}
 end

@@ -274,6 +274,13 @@ public interface Baton extends AutoCloseable {
         Builder functions(boolean use);
 
         /**
+         * Sets whether a busy client may combine calls on different locks, or on a limiter's subjects, into one script call.
+         * It does so only while it has proved that one server has every key, so never on a Cluster or behind a proxy with
+         * several shards. Default: true.
+         */
+        Builder combineAcrossObjects(boolean combine);
+
+        /**
          * Sets how many calls to one primary may be unanswered before another is refused. A call counts once more for each 4 KiB that
          * it carries, and their payloads may fill a sixteenth of the heap. Renewals, releases and acknowledgements do not count. Default: 65,536.
          */

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** Observes a {@link Baton}. Its methods run on the executor, in no fixed order, and what they throw is logged. */
 public interface BatonListener {
     /**
-     * A call to the server has ended. Calls that were combined count as one.
+     * A call to the server has ended. Calls on one object that were combined count as one.
      *
      * @param operation the script's name, such as {@code lock/acquire}
      * @param failure why it failed, or null if it succeeded

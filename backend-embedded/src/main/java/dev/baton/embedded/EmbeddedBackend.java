@@ -7,6 +7,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import dev.baton.lua.Script;
 import dev.baton.spi.Administrator;
 import dev.baton.spi.Backend;
+import dev.baton.spi.MultiSlotCaller;
 import dev.baton.spi.NotSentException;
 import dev.baton.spi.ReplicaWaiter;
 import dev.baton.spi.ServerErrorException;
@@ -16,6 +17,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -27,7 +29,8 @@ import org.jspecify.annotations.Nullable;
  * One client of an {@link EmbeddedServer}. A script runs on the calling thread, and its reply and messages have been
  * delivered when the call returns. So all that a timer does is done before the clock moves on.
  */
-final class EmbeddedBackend implements Backend, Subscriber, Administrator, ReplicaWaiter, SimulatedTime {
+final class EmbeddedBackend
+        implements Backend, Subscriber, Administrator, ReplicaWaiter, MultiSlotCaller, SimulatedTime {
     private static final String PROCESS = "run_id:embedded\r\n";
 
     private final EmbeddedServer server;
@@ -93,6 +96,11 @@ final class EmbeddedBackend implements Backend, Subscriber, Administrator, Repli
         } catch (ServerErrorException e) {
             return failedFuture(e);
         }
+    }
+
+    @Override
+    public OptionalLong connectionNumber() {
+        return closed ? OptionalLong.empty() : OptionalLong.of(1);
     }
 
     @Override

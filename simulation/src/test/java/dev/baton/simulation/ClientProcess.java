@@ -7,6 +7,7 @@ import dev.baton.Baton;
 import dev.baton.core.async.Environment;
 import dev.baton.core.async.Timers;
 import dev.baton.core.client.Client;
+import dev.baton.core.common.Combining;
 import dev.baton.core.common.Settings;
 import dev.baton.spi.Backend;
 import java.lang.ref.WeakReference;
@@ -35,6 +36,7 @@ final class ClientProcess implements Environment {
 
     private long pausedUntil;
     private boolean dead;
+    private long connectionNumber;
 
     ClientProcess(Simulation run, String name, long wallClockError) {
         this.name = name;
@@ -42,8 +44,19 @@ final class ClientProcess implements Environment {
         chance = run.chance;
         callTimeout = chance.oneOf(List.of(SECOND, 2 * SECOND, 5 * SECOND));
         this.wallClockError = wallClockError;
+        // Its calls are few and far between, so it combines them much more readily than a real client does.
+        Combining combining = new Combining(chance.percent(80), 1, MILLISECOND, Bounds.LATENCY / 2);
         Settings settings = new Settings(
-                "the server", "baton", Duration.ofNanos(callTimeout), 65_536, 1 << 20, false, Set.of(), null, null);
+                "the server",
+                "baton",
+                Duration.ofNanos(callTimeout),
+                65_536,
+                1 << 20,
+                false,
+                combining,
+                Set.of(),
+                null,
+                null);
         Backend backend = new SimulatedBackend(run.network, this, chance.percent(50));
         run.trace.add(() ->
                 name + " has a call timeout of " + Trace.seconds(callTimeout) + ", mayResend " + backend.mayResend());
@@ -68,6 +81,14 @@ final class ClientProcess implements Environment {
 
     long pausedUntil() {
         return pausedUntil;
+    }
+
+    long connectionNumber() {
+        return connectionNumber;
+    }
+
+    void loseConnection() {
+        connectionNumber++;
     }
 
     void kill() {

@@ -4,7 +4,8 @@ import java.util.function.Function;
 
 /** The kinds of workload. */
 enum Family {
-    LOCK(run -> new LockWorkload(run, LockKind.mutex())),
+    LOCK(run -> new LockWorkload(run, LockKind.mutex("mutex"))),
+    SEVERAL_LOCKS(SeveralLocksWorkload::new),
     MULTI_LOCK(run -> new LockWorkload(run, LockKind.multiLock())),
     READ_WRITE_LOCK(run -> new LockWorkload(run, LockKind.readWriteLock())),
     SEMAPHORE(run -> new LockWorkload(run, LockKind.semaphore())),

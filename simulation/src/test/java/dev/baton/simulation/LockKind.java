@@ -28,8 +28,8 @@ record LockKind(int capacity, List<Share> shares) {
             WRITER,
             (baton, options) -> baton.readWriteLock(READ_WRITE_NAME, options).writeLock());
 
-    static LockKind mutex() {
-        return new LockKind(1, List.of(lock("mutex")));
+    static LockKind mutex(String name) {
+        return new LockKind(1, List.of(lock(name)));
     }
 
     static LockKind multiLock() {

@@ -88,7 +88,7 @@ final class LockWorkload implements Workload {
         return run.orphansLast(term, programs) * kind.whole().names().size();
     }
 
-    private void watchProgress() {
+    void watchProgress() {
         checks.requireProgress(Bounds.WAKE_UP * kind.whole().names().size() + orphansLast());
         run.scheduler.after(SECOND / 4, this::watchProgress);
     }
@@ -115,7 +115,11 @@ final class LockWorkload implements Workload {
         rival.after(Bounds.LATENCY, () -> acquire(rival, 1 + chance.upTo(SECOND / 2), done));
     }
 
-    private void acquire(ClientProcess client, Runnable next) {
+    void releaseLeasesOf(ClientProcess client) {
+        holders.stream().filter(holder -> holder.client.equals(client)).toList().forEach(Holder::release);
+    }
+
+    void acquire(ClientProcess client, Runnable next) {
         long wait = chance.oneOf(
                 List.of(0L, chance.upTo(SECOND / 2), chance.upTo(3 * SECOND), chance.percent(50) ? Calls.ENDLESS : 0));
         acquire(client, wait, next);

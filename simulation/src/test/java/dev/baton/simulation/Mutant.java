@@ -26,6 +26,14 @@ enum Mutant {
             Family.LOCK,
             "A lease was lost"),
 
+    /** A combined acquire grants a lock that others are waiting for, or that is held. */
+    COMBINED_ACQUIRE_NOT_CHECKED(
+            "lua/src/main/resources/dev/baton/lua/lock/acquire_many.lua",
+            "is_unused(summary, now) and not (may_have_line and line_exists(line_key))",
+            "true",
+            Family.SEVERAL_LOCKS,
+            ""),
+
     /** A write that is sent again runs again. */
     RECEIPT_NOT_CHECKED(
             "lua/src/main/resources/dev/baton/lua/counter/write.lua",

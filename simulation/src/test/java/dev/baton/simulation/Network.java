@@ -195,6 +195,11 @@ final class Network {
         private void failNow(RuntimeException failure) {
             if (!reply.isDone()) {
                 run.trace.add(() -> client + " " + request.operation() + " fails: " + failure.getMessage());
+                // A driver that sends calls again by itself may reconnect without a word, as may a proxy.
+                if (!(failure instanceof ServerErrorException)
+                        && !request.from().mayResend()) {
+                    client.loseConnection();
+                }
                 reply.completeExceptionally(failure);
             }
         }

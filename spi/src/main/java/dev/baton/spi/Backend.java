@@ -4,17 +4,17 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Runs scripts on a server. It may also be a {@link Subscriber}, a {@link ReplicaWaiter}, an {@link Administrator}
- * and a {@link FunctionCaller}.
+ * Runs scripts on a server. It may also be a {@link Subscriber}, a {@link ReplicaWaiter}, an {@link Administrator},
+ * a {@link FunctionCaller} and a {@link MultiSlotCaller}.
  *
  * <p><b>Threads.</b> Any number of threads call a backend at once, the threads that complete its futures included. So
  * no method waits for the network, be it to connect or to write. A future may complete on any thread, and core does
  * only brief work there. An interrupt flag has no effect on a call, and is kept. Core never cancels a future, and
  * neither side changes an array that it has handed over.
  *
- * <p><b>Routing.</b> A call has at least one key, and all its keys are in one slot. It goes to the primary that owns
- * the first. The backend follows {@code MOVED} and {@code ASK}, finds the new primary after a failover, and reconnects
- * by itself, within about a second of the server's return.
+ * <p><b>Routing.</b> A call has at least one key, and all its keys are in one slot, unless the backend is a
+ * {@link MultiSlotCaller}. It goes to the primary that owns the first. The backend follows {@code MOVED} and {@code ASK},
+ * finds the new primary after a failover, and reconnects by itself, within about a second of the server's return.
  *
  * <p><b>Replies.</b> Every script returns a flat array of integers and strings, which RESP2 and RESP3 encode alike. The
  * reply is a list with a {@link Long} for each integer and a {@code byte[]} for each string.

@@ -12,17 +12,17 @@ final class LockMutants {
                     "LOCK-1 LOCK-2 LOCK-3 LOCK-7 LOCK-8 LOCK-12 LOCK-16 SHARE-1 SHARE-4 SHARE-5 SHARE-6 SHARE-7 SHARE-8 SHARE-9 LEASE-1 LEASE-7 LEASE-8 LEASE-12 LEASE-13 ELECTION-1 ELECTION-2 ELECTION-3",
                     "return lock.used + weight <= capacity",
                     "return true",
-                    "local is_full = lock.used >= capacity",
-                    "local is_full = false"),
+                    "lock.used >= capacity + 0",
+                    "false"),
             script(
                     "a release does not check its owner",
                     "LOCK-4 LOCK-18 PROCESS-3",
-                    "if not holder then\n  leave_line(line, ticket)",
-                    "if not holder then\n  redis.call('DEL', lock_key)\n  lock.stored_summary = false\n  free_weight(lock, lock.used)"),
+                    "if not holder then\n    leave_line(line, ticket)",
+                    "if not holder then\n  redis.call('DEL', lock.key)\n  lock.stored_summary = false\n  free_weight(lock, lock.used)"),
             script(
                     "a release frees nothing",
                     "LOCK-5 CALL-3 LEASE-11",
-                    "else\n  free_weight(lock, holder.weight)",
+                    "else\n    free_weight(lock, holder.weight)",
                     "else\n  write_holder(lock, id, holder)",
                     "if minimum_hold == '0' and",
                     "if false and"),
@@ -42,7 +42,7 @@ final class LockMutants {
             script(
                     "a renewal does nothing",
                     "CALL-7 LEASE-5 LEASE-9",
-                    "if holder and holder.expiry > now then\n  holder.expiry = math.max",
+                    "if holder and holder.expiry > now then\n    holder.expiry = math.max",
                     "if false then\n  holder.expiry = math.max"),
             script(
                     "the last in line is served first",
@@ -89,13 +89,13 @@ final class LockMutants {
             script(
                     "a withdrawal leaves its waiter in line",
                     "WAIT-1 WAIT-3",
-                    "if not holder then\n  leave_line(line, ticket)",
+                    "if not holder then\n    leave_line(line, ticket)",
                     "if not holder then"),
             script(
                     "an acquire queues behind what its client gave up",
                     "WAIT-2",
-                    "for i = 7, #ARGV do\n  local given_up",
-                    "for i = 7, 0 do\n  local given_up"),
+                    "for i = 1, #given_up do",
+                    "for i = 1, 0 do"),
             script(
                     "a renewal leaves a handed grant short",
                     "WAIT-5",

@@ -51,6 +51,7 @@ class MutantTest {
                         ForgetMutants.ALL,
                         MigrationMutants.ALL,
                         LockMutants.ALL,
+                        CombiningMutants.ALL,
                         DataMutants.ALL,
                         WorkerMutants.ALL,
                         EndingMutants.ALL)

@@ -5,6 +5,7 @@ import dev.baton.core.async.Callbacks;
 import dev.baton.core.async.Deadline;
 import dev.baton.core.common.Slots;
 import dev.baton.lock.ReplicationException;
+import dev.baton.lua.Program;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
@@ -28,6 +29,10 @@ public final class Call<R> extends CompletableFuture<R> {
     final AtomicReference<@Nullable Runnable> onEnd = new AtomicReference<>();
     Consumer<Request> header = request -> {};
     String receiptOwner;
+
+    @Nullable
+    Program combinedScript;
+
     Deadline operationDeadline = Deadline.NONE;
     long deadline;
     int entries = 1;
@@ -59,6 +64,16 @@ public final class Call<R> extends CompletableFuture<R> {
     public Call<R> weighing(int work, int size) {
         entries = work;
         bytes = size;
+        return this;
+    }
+
+    /**
+     * Lets this call share a run of another script with calls on other objects. {@code include/parts.lua} has that script's
+     * format. Those calls have the same leading arguments and as many keys, and the first one's header stands for all. The
+     * call's entry must add no key.
+     */
+    public Call<R> acrossObjects(Program script) {
+        combinedScript = script;
         return this;
     }
 
@@ -145,6 +160,10 @@ public final class Call<R> extends CompletableFuture<R> {
 
     boolean givesBack() {
         return abandoned != null;
+    }
+
+    void fail(CallFailure failure) {
+        fail(() -> failure.on(route));
     }
 
     void fail(Supplier<BatonException> failure) {

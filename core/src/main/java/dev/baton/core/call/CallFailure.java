@@ -8,17 +8,14 @@ import dev.baton.UnavailableException;
 import dev.baton.core.common.AttemptFailure;
 import dev.baton.lock.ReplicationException;
 import java.time.Duration;
-import java.util.function.Supplier;
 
 /**
  * Why a call has no answer. It makes a new exception for each caller, since each fills in its own stack.
  *
- * @param call describes the call and its server, which is worth doing only if it does fail
+ * @param server how messages name the server
  * @param latest what went wrong last
  */
-record CallFailure(
-        Supplier<String> call, Reason reason, boolean mayHaveHappened, AttemptFailure latest, Duration timeout)
-        implements Supplier<BatonException> {
+record CallFailure(String server, Reason reason, boolean mayHaveHappened, AttemptFailure latest, Duration timeout) {
 
     /** What made Baton give up. */
     enum Reason {
@@ -28,8 +25,12 @@ record CallFailure(
         HOPELESS
     }
 
-    @Override
-    public BatonException get() {
+    static String describe(Route route, String server) {
+        return route.script().operation() + " on " + route + " at " + server;
+    }
+
+    /** Returns the exception for a call on this route. */
+    BatonException on(Route route) {
         if (latest.cause() instanceof ReplicationException unconfirmed) {
             return unconfirmed;
         }
@@ -39,9 +40,9 @@ record CallFailure(
             case HOPELESS -> latest.toString();
         };
         if (mayHaveHappened) {
-            return new OutcomeUnknownException(call.get() + " may have happened: " + why, latest.cause());
+            return new OutcomeUnknownException(describe(route, server) + " may have happened: " + why, latest.cause());
         }
-        String message = call.get() + " did not happen: " + why;
+        String message = describe(route, server) + " did not happen: " + why;
         if (latest.cause() instanceof ConfigurationException) {
             return new ConfigurationException(message);
         }

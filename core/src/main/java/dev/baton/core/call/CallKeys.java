@@ -10,4 +10,7 @@ public interface CallKeys {
 
     /** Returns a key that is never written, with this hash tag, by which a reading of the clock is routed. */
     String clockKey(String tag);
+
+    /** Returns a key of a {@link KeyspaceProof}, with this hash tag. */
+    String proofKey(String tag);
 }

@@ -12,6 +12,7 @@ import dev.baton.core.common.Admissions;
 import dev.baton.core.common.AttemptFailure;
 import dev.baton.core.common.Events;
 import dev.baton.core.common.Ids;
+import dev.baton.core.common.Settings;
 import dev.baton.core.common.Slots;
 import dev.baton.core.watch.PrimaryWatches;
 import java.util.List;
@@ -22,8 +23,8 @@ import java.util.function.BooleanSupplier;
  * One client's way to the server, shared by all families.
  *
  * <p>An application's {@link Call} is admitted here, or refused at once. The {@link Combiner} gathers it with others on
- * its route, and an {@link Exchange} carries that batch to the backend. Nothing on the way blocks, and no monitor is held
- * while calling out.
+ * its route, the {@link ObjectCombiner} may join those with calls on other objects, and an {@link Exchange} carries that
+ * batch to the backend. Nothing on the way blocks, and no monitor is held while calling out.
  *
  * <p>Baton's own calls, such as a renewal or a waiter's poll, serve something that has been admitted already. They are
  * <em>sent</em>, where an application's are <em>submitted</em>.
@@ -38,6 +39,7 @@ public final class CallPath {
     private final ClockProbe probe;
     private final TrafficByPrimary traffic;
     private final Exchanges exchanges;
+    private final ObjectCombiner objects;
     private final Combiner combiner;
 
     public CallPath(
@@ -48,7 +50,7 @@ public final class CallPath {
             Timing timing,
             Admissions admissions,
             Events events,
-            String server) {
+            Settings settings) {
         this.timing = timing;
         this.admissions = admissions;
         this.watches = watches;
@@ -59,8 +61,11 @@ public final class CallPath {
         probe = new ClockProbe(sender, serverClock, keys, timing);
         traffic = new TrafficByPrimary(admissions, timing.realTime(), watches::clusterMarkerOf, probe);
         CopyBuilder copies = new CopyBuilder(timing, serverClock, keys, ids);
-        exchanges = new Exchanges(timing, sender, serverClock, copies, traffic, watches, events, server);
-        combiner = new Combiner(exchanges::start);
+        KeyspaceProof proof = new KeyspaceProof(sender, watches, keys, ids, timing, settings.combining());
+        exchanges =
+                new Exchanges(timing, sender, serverClock, copies, proof, traffic, watches, events, settings.server());
+        objects = new ObjectCombiner(exchanges::start, proof, settings.combining(), timing);
+        combiner = new Combiner((calls, onEnd) -> objects.submit(new Part(calls, onEnd)));
     }
 
     /** Makes an application's call, together with others on its route. It counts as pending until it ends. */
@@ -84,10 +89,10 @@ public final class CallPath {
         return call;
     }
 
-    /** As {@link #send}, for a script that takes one entry. */
+    /** As {@link #send}, for a script that takes one entry. It may still be combined across objects. */
     public <R> Call<R> sendAlone(Call<R> call) {
         if (begin(call)) {
-            exchanges.start(List.of(call), followUps -> {});
+            objects.submit(new Part(List.of(call), followUps -> {}));
         }
         return call;
     }
@@ -118,7 +123,7 @@ public final class CallPath {
 
     private boolean hasCallsThatMayFinish(BooleanSupplier moreMayCome) {
         return exchanges.count() == 0
-                ? moreMayCome.getAsBoolean() || !combiner.isIdle()
+                ? moreMayCome.getAsBoolean() || !combiner.isIdle() || !objects.isIdle()
                 : !exchanges.areAllOnPrimariesThatAreDown();
     }
 
@@ -153,7 +158,7 @@ public final class CallPath {
     private void limitTimeInLane(Call<?> call) {
         Timers.Timer timer = timing.realTime().at(call.deadline, () -> {
             if (combiner.remove(call)) {
-                call.fail(exchanges.timedOutUnsent(call.route));
+                call.fail(exchanges.timedOutUnsent());
             }
         });
         Futures.when(call, timer::cancel);

@@ -27,7 +27,7 @@ final class Combiner {
     /** A route has a lane while it has an exchange. A lane is touched only under the map's lock for its route. */
     private final ConcurrentMap<Route, Deque<Call<?>>> lanes = new ConcurrentHashMap<>();
 
-    /** Starts an exchange, as {@link Exchanges#start} does. */
+    /** Sends calls on. When they have ended, {@code onEnd} is given the executor on which to start other callers' work. */
     interface Starter {
         void start(List<Call<?>> batch, Consumer<Executor> onEnd);
     }

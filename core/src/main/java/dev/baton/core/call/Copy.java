@@ -11,8 +11,15 @@ import java.util.List;
  * @param stamp what the client takes the server's clock to have shown then
  * @param lastDeadline the latest deadline of any copy with this receipt
  */
-record Copy(List<Call<?>> calls, Request request, long built, long stamp, long deadline, long lastDeadline) {
+record Copy(List<Section> sections, Request request, long built, long stamp, long deadline, long lastDeadline) {
     private static final long RECEIPT_GRACE = SECONDS.toMicros(10);
+
+    /**
+     * The calls of one part that the copy has.
+     *
+     * @param deadline the first of their deadlines, in the client's nanoseconds
+     */
+    record Section(Part part, List<Call<?>> calls, long deadline) {}
 
     /** Returns until when the server keeps the receipt. */
     long keepUntil() {
@@ -24,9 +31,17 @@ record Copy(List<Call<?>> calls, Request request, long built, long stamp, long d
         return serverMicros - (now - built) / 1000;
     }
 
+    /** Returns the request of {@code keyspace/seal} for this copy of a combined batch: its proof and its receipt. */
+    Request toSeal(Batch batch) {
+        int end = request.keys().size() - (batch.script.takesAbsentKey() ? 1 : 0);
+        Request seal = new Request(stamp);
+        seal.keys().addAll(request.keys().subList(end - 2, end));
+        return seal;
+    }
+
     /** Returns the same request, with its times moved to a corrected stamp. */
     Copy restamped(long trueStamp) {
         long moved = deadline + trueStamp - stamp;
-        return new Copy(calls, request, built, trueStamp, moved, Math.max(lastDeadline, moved));
+        return new Copy(sections, request, built, trueStamp, moved, Math.max(lastDeadline, moved));
     }
 }

@@ -13,31 +13,71 @@ record CopyBuilder(Timing timing, ServerClock serverClock, CallKeys keys, Ids id
     /** Leaves out the calls that have timed out or been withdrawn, and returns null if none is left. */
     @Nullable
     Copy build(Batch batch) {
-        Route route = batch.route;
         long built = timing.now();
         long stamp = serverClock.estimate(batch.first.slot, built);
-        Request request = new Request(stamp);
-        route.keys().forEach(request::key);
-        route.args().forEach(request::arg);
-        batch.first.header.accept(request);
-
-        List<Call<?>> included = new ArrayList<>(batch.calls.size());
         long now = timing.realTime().now();
-        long deadline = batch.lastDeadline;
-        for (Call<?> call : batch.calls) {
+        List<Copy.Section> sections = new ArrayList<>(batch.parts().size());
+        long deadline = now;
+        for (Part part : batch.parts()) {
+            Copy.Section section = stillWanted(part, now);
+            if (!section.calls().isEmpty()) {
+                sections.add(section);
+                deadline = Math.max(deadline, section.deadline());
+            }
+        }
+        if (sections.isEmpty()) {
+            return null;
+        }
+
+        Request request = new Request(stamp);
+        for (String arg : batch.first.route.args()) {
+            request.arg(arg);
+        }
+        batch.first.header.accept(request);
+        String receiptOwner = batch.first.receiptOwner;
+        if (batch.isCombined) {
+            addParts(request, sections, deadline);
+            receiptOwner = keys.proofKey(ids.client());
+            request.key(receiptOwner);
+        } else {
+            addKeysAndEntries(request, sections.get(0));
+        }
+        if (batch.effect == Route.Effect.WITH_RECEIPT) {
+            request.key(keys.receipt(receiptOwner, ids.next()));
+        }
+        if (batch.script.takesAbsentKey()) {
+            request.key(keys.absentKeyBeside(batch.first.route.keys().get(0)));
+        }
+        long serverDeadline = stamp + NANOSECONDS.toMicros(deadline - now);
+        return new Copy(sections, request, built, stamp, serverDeadline, serverDeadline);
+    }
+
+    private static Copy.Section stillWanted(Part part, long now) {
+        List<Call<?>> included = new ArrayList<>(part.calls.size());
+        long deadline = Long.MAX_VALUE;
+        for (Call<?> call : part.calls) {
             if (call.deadline > now && call.markSent()) {
-                call.encode.accept(request);
                 included.add(call);
                 deadline = Math.min(deadline, call.deadline);
             }
         }
-        if (route.effect() == Route.Effect.WITH_RECEIPT) {
-            request.key(keys.receipt(batch.first.receiptOwner, ids.next()));
+        return new Copy.Section(part, included, deadline);
+    }
+
+    /** See {@code include/parts.lua}. A part's deadline is relative, so that a copy can move them all at once. */
+    private static void addParts(Request request, List<Copy.Section> sections, long lastDeadline) {
+        for (Copy.Section section : sections) {
+            long soonerMicros = NANOSECONDS.toMicros(lastDeadline - section.deadline() + 999);
+            request.arg(soonerMicros).counted(() -> addKeysAndEntries(request, section));
         }
-        if (route.script().takesAbsentKey()) {
-            request.key(keys.absentKeyBeside(route.keys().get(0)));
+    }
+
+    private static void addKeysAndEntries(Request request, Copy.Section section) {
+        for (String key : section.part().first.route.keys()) {
+            request.key(key);
         }
-        long serverDeadline = stamp + NANOSECONDS.toMicros(deadline - now);
-        return included.isEmpty() ? null : new Copy(included, request, built, stamp, serverDeadline, serverDeadline);
+        for (Call<?> call : section.calls()) {
+            call.encode.accept(request);
+        }
     }
 }

@@ -1,14 +1,20 @@
 package dev.baton.core.call;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.stream.Collectors.partitioningBy;
 
 import dev.baton.core.async.Futures;
 import dev.baton.core.async.Timers;
 import dev.baton.core.async.Timing;
 import dev.baton.core.common.AttemptFailure;
+import dev.baton.lua.Program;
+import dev.baton.lua.Script;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +29,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Each attempt needs {@link Clearance}, which may hold it back. Where the primary has replicas, a reply counts only
  * once they have its writes. If another process takes over first, the batch is sent to that one, as after a lost reply.
+ *
+ * <p>A part leaves a combined batch, and goes alone, if the script has left it out or the {@link KeyspaceProof} is gone.
+ * A batch with a receipt that may have run stays whole. It waits for a new proof, and if there is none it is
+ * <em>sealed</em>: a small script repeats its reply, or makes sure that no copy will run.
  *
  * <p>The monitor guards the state, and is never held while a backend or a call's future is used.
  */
@@ -41,8 +51,7 @@ final class Exchange implements SendWindow.Occupant {
     private final Timing timing;
     private final Timers realTime;
     private final Batch batch;
-    private final Route route;
-    private final Consumer<Executor> onEnd;
+    private final AtomicReference<@Nullable Consumer<Executor>> onFirstOutcome;
     private final Traffic traffic;
     private final Clearance clearance;
     private final Runnable nextAttempt = this::attempt;
@@ -50,25 +59,37 @@ final class Exchange implements SendWindow.Occupant {
     private final long arrival;
     private final long began;
 
-    private CallState state = CallState.NOT_RUN;
+    private CallState state;
     private @Nullable Copy copy;
     private Timers.@Nullable Timer timeout;
     private AttemptFailure latestFailure = SILENCE;
     private @Nullable CompletableFuture<Boolean> confirmation;
     private @Nullable CallFailure finalFailure;
+    private KeyspaceProof.@Nullable Proof lastProof;
+
+    /** It is set if the next attempt is to seal the batch, on the server that had this proof. */
+    private KeyspaceProof.@Nullable Proof sealsUnder;
+
     private boolean sendsSource;
     private int retries;
 
-    Exchange(Exchanges all, Batch batch, Traffic traffic, Clearance clearance, long arrival, Consumer<Executor> onEnd) {
+    Exchange(
+            Exchanges all,
+            Batch batch,
+            CallState state,
+            Traffic traffic,
+            Clearance clearance,
+            long arrival,
+            Consumer<Executor> onFirstOutcome) {
         this.all = all;
         this.batch = batch;
         this.traffic = traffic;
         this.clearance = clearance;
         this.arrival = arrival;
-        this.onEnd = onEnd;
+        this.state = state;
+        this.onFirstOutcome = new AtomicReference<>(onFirstOutcome);
         timing = all.timing;
         realTime = timing.realTime();
-        route = batch.route;
         began = realTime.now();
     }
 
@@ -111,11 +132,13 @@ final class Exchange implements SendWindow.Occupant {
     @Override
     public void send() {
         Clearance.Verdict verdict = clearance.ask();
-        if (verdict instanceof Clearance.Go go) {
-            send(go);
-        } else {
+        if (!(verdict instanceof Clearance.Go go)) {
             traffic.window().leave(this, realTime);
             hold((Clearance.Hold) verdict);
+        } else if (batch.isCombined) {
+            sendCombined(go);
+        } else {
+            send(go, null, false);
         }
     }
 
@@ -145,7 +168,40 @@ final class Exchange implements SendWindow.Occupant {
         });
     }
 
-    private void send(Clearance.Go go) {
+    /** A combined batch needs a proof. Without one its parts go alone, unless a part could then run twice. */
+    private void sendCombined(Clearance.Go go) {
+        KeyspaceProof.Proof proof = all.proof.current();
+        if (proof != null) {
+            send(go, proof, false);
+            return;
+        }
+        boolean mustStayWhole;
+        KeyspaceProof.Proof earlier;
+        synchronized (this) {
+            mustStayWhole = mustRepeatItsCopy();
+            earlier = sealsUnder;
+            sealsUnder = null;
+        }
+        if (mustStayWhole && earlier != null) {
+            send(go, earlier, true);
+            return;
+        }
+        traffic.window().leave(this, realTime);
+        if (mustStayWhole) {
+            afterCheck(all.proof.renew().thenAccept(this::sealUnless), nextAttempt);
+        } else {
+            boolean mayHaveRun = mayHaveRun();
+            batch.parts().forEach(part -> sendAlone(part, mayHaveRun));
+            giveUp(null, realTime);
+        }
+    }
+
+    private synchronized void sealUnless(boolean proven) {
+        sealsUnder = proven ? null : lastProof;
+    }
+
+    /** @param seals whether to send {@code keyspace/seal} in place of the combined batch */
+    private void send(Clearance.Go go, KeyspaceProof.@Nullable Proof proof, boolean seals) {
         if (batch.bytes >= LinkSpeed.LARGE) {
             refuseWhatWouldArriveLate();
         }
@@ -154,6 +210,7 @@ final class Exchange implements SendWindow.Occupant {
         synchronized (this) {
             next = state == CallState.ENDED ? null : mustRepeatItsCopy() ? copy : all.copies.build(batch);
             copy = next;
+            lastProof = proof;
             state = next == null ? state : state.afterSending();
             withSource = sendsSource;
         }
@@ -162,12 +219,21 @@ final class Exchange implements SendWindow.Occupant {
             giveUp(null, realTime);
             return;
         }
+        Program script = seals ? Script.KEYSPACE_SEAL : batch.script;
+        // While a batch of releases found its script missing, the acquires behind it would overtake it.
+        withSource |= proof != null && proof.sentScripts().add(script) && !all.sender.usesFunctions();
+        Request request = seals ? next.toSeal(batch) : next.request();
         long sent = timing.now();
         CompletableFuture<List<Object>> reply = all.sender.run(
-                route.script(),
+                script,
                 withSource,
-                next.request().keys(),
-                next.request().args(next.stamp(), go.expectations(), next.deadline(), next.keepUntil()));
+                request.keys(),
+                request.args(
+                        next.stamp(),
+                        go.expectations(),
+                        next.deadline(),
+                        next.keepUntil(),
+                        proof == null ? null : proof.text()));
         Executor followUps = executorAfter(reply);
         Futures.when(
                 reply,
@@ -179,7 +245,7 @@ final class Exchange implements SendWindow.Occupant {
                 },
                 failure -> {
                     traffic.window().leave(this, followUps);
-                    failed(AttemptFailure.of(failure), followUps);
+                    failed(AttemptFailure.of(failure), script, followUps);
                 });
     }
 
@@ -206,7 +272,7 @@ final class Exchange implements SendWindow.Occupant {
     }
 
     private boolean mustRepeatItsCopy() {
-        return state == CallState.IN_DOUBT && route.effect() == Route.Effect.WITH_RECEIPT;
+        return state == CallState.IN_DOUBT && batch.effect == Route.Effect.WITH_RECEIPT;
     }
 
     private void replied(Copy sent, Clearance.Go go, List<Object> values, long sentAt, long now, Executor followUps) {
@@ -220,23 +286,37 @@ final class Exchange implements SendWindow.Occupant {
                 return;
             }
             clearance.observeClock(go, reply, sentAt, now);
-            if (reply.status != Reply.DONE) {
-                refused(sent, reply.micros(), now, followUps);
-            } else if (go.awaitsReplicas() && !needsNoReplicas(values)) {
-                awaitReplicas(sent, go, reply);
+            if (reply.status == Reply.DONE) {
+                ran(PartReply.read(batch, sent, reply), go, followUps);
+            } else if (reply.status == Reply.NOT_PROVEN || reply.status == Reply.SEALED) {
+                notCombined(reply.status == Reply.SEALED);
             } else {
-                answer(sent, reply, followUps);
+                refused(sent, reply.micros(), now, followUps);
             }
         } catch (RuntimeException e) {
             malformed(e, followUps);
         }
     }
 
-    private boolean needsNoReplicas(List<Object> values) {
-        return values.size() > 2 && values.get(2) instanceof Long value && batch.first.needsNoReplicas.test(value);
+    private void ran(List<PartReply> replies, Clearance.Go go, Executor followUps) {
+        // The server gets the next batch before this one's callers are woken.
+        reportFirstOutcome(followUps);
+        if (!go.awaitsReplicas() || replies.stream().noneMatch(PartReply::needsReplicas)) {
+            answer(replies, followUps);
+        } else if (batch.effect == Route.Effect.WITH_RECEIPT) {
+            // After a failover the whole copy is sent again, so no part of it is settled before.
+            awaitReplicas(replies, go);
+        } else {
+            Map<Boolean, List<PartReply>> waits = replies.stream().collect(partitioningBy(PartReply::needsReplicas));
+            requireNonNull(waits.get(false)).forEach(reply -> {
+                settle(reply, followUps);
+                endPart(reply.section().part(), null, followUps);
+            });
+            awaitReplicas(requireNonNull(waits.get(true)), go);
+        }
     }
 
-    private void awaitReplicas(Copy sent, Clearance.Go go, Reply reply) {
+    private void awaitReplicas(List<PartReply> replies, Clearance.Go go) {
         CompletableFuture<Boolean> confirmed = clearance.awaitReplicas(go);
         boolean tooLate;
         synchronized (this) {
@@ -253,8 +333,8 @@ final class Exchange implements SendWindow.Occupant {
                 confirmed,
                 sameProcess -> {
                     if (sameProcess) {
-                        answer(sent, reply, followUps);
-                    } else if (route.effect() == Route.Effect.NEVER_RESENT) {
+                        answer(replies, followUps);
+                    } else if (batch.effect == Route.Effect.NEVER_RESENT) {
                         giveUp(UNCONFIRMED, followUps);
                     } else {
                         retry();
@@ -263,15 +343,20 @@ final class Exchange implements SendWindow.Occupant {
                 failure -> {
                     giveUp(AttemptFailure.of(failure), followUps);
                     // Its callers have failed, so whatever the reply has taken for them is given back.
-                    if (batch.first.givesBack()) {
-                        sent.calls().forEach(call -> call.answer(reply));
+                    for (PartReply reply : replies) {
+                        if (reply instanceof PartReply.Answered answered
+                                && reply.section().part().first.givesBack()) {
+                            answered.deliver();
+                        }
                     }
                 });
     }
 
-    private void answer(Copy sent, Reply reply, Executor followUps) {
+    private void answer(List<PartReply> replies, Executor followUps) {
         try {
-            sent.calls().forEach(call -> call.answer(reply));
+            for (PartReply reply : replies) {
+                settle(reply, followUps);
+            }
         } catch (RuntimeException e) {
             malformed(e, followUps);
             return;
@@ -279,6 +364,66 @@ final class Exchange implements SendWindow.Occupant {
         // The calls that are left were not in this copy.
         attemptEnded(false);
         end(null, true, followUps);
+    }
+
+    private void settle(PartReply reply, Executor followUps) {
+        if (reply instanceof PartReply.Answered answered) {
+            answered.deliver();
+            return;
+        }
+        // A reply that has a receipt is the word on every copy. Any other is that on this copy only.
+        boolean isLastWord = batch.effect == Route.Effect.WITH_RECEIPT;
+        Part part = reply.section().part();
+        if (reply instanceof PartReply.Failed failed && !failed.cause().isTransient()) {
+            boolean mayHaveHappened =
+                    !isLastWord && (wasInDoubt() || failed.cause().mayHaveRun(all.sender.mayResend(), false));
+            endPart(part, all.hopeless(mayHaveHappened, failed.cause()), followUps);
+        } else {
+            sendAlone(part, !isLastWord && (wasInDoubt() || all.sender.mayResend()));
+        }
+    }
+
+    private void sendAlone(Part part, boolean mayHaveRun) {
+        if (remove(part)) {
+            all.startAlone(part, mayHaveRun);
+        }
+    }
+
+    /** Ends one part ahead of the others. Its calls have their answers, unless there is a failure. */
+    private void endPart(Part part, @Nullable CallFailure failure, Executor followUps) {
+        if (remove(part)) {
+            CallFailure forTheRest = failure == null ? all.unanswered(wasInDoubt(), SILENCE) : failure;
+            part.calls.forEach(call -> call.fail(forTheRest));
+            all.ended(part, realTime.now() - began, failure, followUps);
+        }
+    }
+
+    /** Returns whether the part was still this exchange's to end. */
+    private synchronized boolean remove(Part part) {
+        return state != CallState.ENDED && batch.remove(part);
+    }
+
+    private synchronized boolean mayHaveRun() {
+        return state.mayHaveRun();
+    }
+
+    /** Returns whether a copy before the latest may have run. */
+    private synchronized boolean wasInDoubt() {
+        return state != CallState.SENT;
+    }
+
+    /** A combined batch did nothing, because its server lacks the proof or because it is sealed. */
+    private void notCombined(boolean isSealed) {
+        KeyspaceProof.Proof proof;
+        synchronized (this) {
+            attemptEnded(all.sender.mayResend());
+            state = isSealed ? state.afterProofThatNoneRan() : state;
+            proof = isSealed ? null : lastProof;
+        }
+        if (proof != null) {
+            all.proof.doubt(proof);
+        }
+        retry();
     }
 
     private void malformed(RuntimeException cause, Executor followUps) {
@@ -307,19 +452,23 @@ final class Exchange implements SendWindow.Occupant {
         }
     }
 
-    private void failed(AttemptFailure cause, Executor followUps) {
+    private void failed(AttemptFailure cause, Program script, Executor followUps) {
         boolean reload;
         synchronized (this) {
-            attemptEnded(cause.mayHaveRun(all.sender.mayResend(), route.effect() == Route.Effect.WITH_RECEIPT));
+            attemptEnded(cause.mayHaveRun(all.sender.mayResend(), batch.effect == Route.Effect.WITH_RECEIPT));
             reload = !sendsSource && cause.code().equals("NOSCRIPT");
             sendsSource |= reload;
         }
         note(cause);
         if (reload) {
-            all.reportScriptReloaded(route);
+            all.reportScriptReloaded(script);
             attempt();
         } else if (cause.isTransient()
-                && !(route.effect() == Route.Effect.NEVER_RESENT && cause.mayHaveRun(false, false))) {
+                && !(batch.effect == Route.Effect.NEVER_RESENT && cause.mayHaveRun(false, false))) {
+            retry();
+        } else if (batch.isCombined && script.equals(batch.script)) {
+            // An ACL that denies one key refuses the whole script. Alone, only that part will fail.
+            all.proof.refuse(cause);
             retry();
         } else {
             giveUp(cause, followUps);
@@ -378,10 +527,8 @@ final class Exchange implements SendWindow.Occupant {
 
     /** With no cause, the calls timed out, were withdrawn, or the client closed. */
     private CallFailure failure(@Nullable AttemptFailure cause) {
-        boolean mayHaveHappened = route.effect() != Route.Effect.READ && state.mayHaveRun();
-        return cause == null
-                ? all.unanswered(route, mayHaveHappened, latestFailure)
-                : all.hopeless(route, mayHaveHappened, cause);
+        boolean mayHaveHappened = batch.effect != Route.Effect.READ && state.mayHaveRun();
+        return cause == null ? all.unanswered(mayHaveHappened, latestFailure) : all.hopeless(mayHaveHappened, cause);
     }
 
     private void giveUp(@Nullable AttemptFailure cause, Executor followUps) {
@@ -406,7 +553,7 @@ final class Exchange implements SendWindow.Occupant {
         if (before.awaitsBackend()) {
             traffic.outage().suspect(SILENCE);
         }
-        batch.calls.forEach(call -> call.fail(failure));
+        batch.failThoseDueBy(Long.MAX_VALUE, failure);
         if (before == CallState.ENDED) {
             return;
         }
@@ -417,8 +564,18 @@ final class Exchange implements SendWindow.Occupant {
         if (unneeded != null && !unneeded.isDone()) {
             unneeded.cancel(false);
         }
-        all.reportEnd(route, realTime.now() - began, succeeded ? null : failure);
-        onEnd.accept(followUps);
+        reportFirstOutcome(followUps);
+        long nanos = realTime.now() - began;
+        for (Part part : batch.parts()) {
+            all.ended(part, nanos, succeeded ? null : failure, followUps);
+        }
         all.remove(this);
+    }
+
+    private void reportFirstOutcome(Executor followUps) {
+        Consumer<Executor> action = onFirstOutcome.getAndSet(null);
+        if (action != null) {
+            action.accept(followUps);
+        }
     }
 }

@@ -4,6 +4,7 @@ import dev.baton.core.async.Timing;
 import dev.baton.core.common.AttemptFailure;
 import dev.baton.core.common.Events;
 import dev.baton.core.watch.PrimaryWatches;
+import dev.baton.lua.Program;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -19,6 +20,7 @@ final class Exchanges {
     final Sender sender;
     final ServerClock serverClock;
     final CopyBuilder copies;
+    final KeyspaceProof proof;
 
     private final TrafficByPrimary traffic;
     private final PrimaryWatches watches;
@@ -33,6 +35,7 @@ final class Exchanges {
             Sender sender,
             ServerClock serverClock,
             CopyBuilder copies,
+            KeyspaceProof proof,
             TrafficByPrimary traffic,
             PrimaryWatches watches,
             Events events,
@@ -41,18 +44,36 @@ final class Exchanges {
         this.sender = sender;
         this.serverClock = serverClock;
         this.copies = copies;
+        this.proof = proof;
         this.traffic = traffic;
         this.watches = watches;
         this.events = events;
         this.server = server;
     }
 
-    /** Starts an exchange. When it has ended, {@code onEnd} is given the executor on which to start other callers' work. */
-    void start(List<Call<?>> calls, Consumer<Executor> onEnd) {
-        Batch batch = new Batch(calls);
+    /**
+     * Starts an exchange. When its script has first answered, or else when it ends, {@code onFirstOutcome} is given the
+     * executor on which to start other callers' work.
+     */
+    void start(List<Part> parts, Consumer<Executor> onFirstOutcome) {
+        start(new Batch(parts), CallState.NOT_RUN, onFirstOutcome);
+    }
+
+    /** Starts an exchange for a part that has left a combined batch. If it {@code mayHaveRun} there, it is repeatable. */
+    void startAlone(Part part, boolean mayHaveRun) {
+        start(new Batch(List.of(part)), mayHaveRun ? CallState.IN_DOUBT : CallState.NOT_RUN, followUps -> {});
+    }
+
+    private void start(Batch batch, CallState state, Consumer<Executor> onFirstOutcome) {
         Clearance clearance = new Clearance(watches, timing, batch.first);
-        Exchange exchange =
-                new Exchange(this, batch, traffic.of(batch.first.slot), clearance, arrivals.incrementAndGet(), onEnd);
+        Exchange exchange = new Exchange(
+                this,
+                batch,
+                state,
+                traffic.of(batch.first.slot),
+                clearance,
+                arrivals.incrementAndGet(),
+                onFirstOutcome);
         open.add(exchange);
         if (stopped) {
             exchange.abort();
@@ -79,38 +100,36 @@ final class Exchanges {
         open.remove(exchange);
     }
 
-    void reportScriptReloaded(Route route) {
-        events.tell(listener -> listener.onScriptReloaded(route.script().operation()));
+    void reportScriptReloaded(Program script) {
+        events.tell(listener -> listener.onScriptReloaded(script.operation()));
     }
 
-    void reportEnd(Route route, long nanos, @Nullable CallFailure failure) {
-        events.tell(listener -> listener.onCall(
-                route.script().operation(), Duration.ofNanos(nanos), failure == null ? null : failure.get()));
+    /** Tells the listener and the part's lane that its calls have ended, after so many nanoseconds. */
+    void ended(Part part, long nanos, @Nullable CallFailure failure, Executor followUps) {
+        if (events.hasListener()) {
+            Route route = part.first.route;
+            events.tell(listener -> listener.onCall(
+                    route.script().operation(), Duration.ofNanos(nanos), failure == null ? null : failure.on(route)));
+        }
+        part.onEnd.accept(followUps);
     }
 
     /** Returns the failure of calls that got no answer in time, or before the client closed. */
-    CallFailure unanswered(Route route, boolean mayHaveHappened, AttemptFailure latest) {
-        return failure(
-                route,
-                stopped ? CallFailure.Reason.CLIENT_CLOSED : CallFailure.Reason.TIMED_OUT,
-                mayHaveHappened,
-                latest);
+    CallFailure unanswered(boolean mayHaveHappened, AttemptFailure latest) {
+        CallFailure.Reason reason = stopped ? CallFailure.Reason.CLIENT_CLOSED : CallFailure.Reason.TIMED_OUT;
+        return new CallFailure(server, reason, mayHaveHappened, latest, timing.callTimeout());
     }
 
     /** Returns the failure of calls that another attempt would not help. */
-    CallFailure hopeless(Route route, boolean mayHaveHappened, AttemptFailure cause) {
-        return failure(route, CallFailure.Reason.HOPELESS, mayHaveHappened, cause);
+    CallFailure hopeless(boolean mayHaveHappened, AttemptFailure cause) {
+        return new CallFailure(server, CallFailure.Reason.HOPELESS, mayHaveHappened, cause, timing.callTimeout());
     }
 
-    CallFailure timedOutUnsent(Route route) {
-        return unanswered(route, false, Exchange.SILENCE);
+    CallFailure timedOutUnsent() {
+        return unanswered(false, Exchange.SILENCE);
     }
 
     String describe(Route route) {
-        return route.script().operation() + " on " + route + " at " + server;
-    }
-
-    private CallFailure failure(Route route, CallFailure.Reason reason, boolean mayHaveHappened, AttemptFailure cause) {
-        return new CallFailure(() -> describe(route), reason, mayHaveHappened, cause, timing.callTimeout());
+        return CallFailure.describe(route, server);
     }
 }

@@ -6,9 +6,12 @@ import dev.baton.core.async.Timing;
 import dev.baton.core.common.ClockReading;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Iterator;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.RandomAccess;
 import java.util.function.Function;
+import java.util.function.LongPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +22,15 @@ public final class Reply {
     /** The script did nothing, because the server is not as the client expected. */
     static final long UNEXPECTED_SERVER = 3;
 
-    private final Iterator<Object> values;
+    /** A combined script did nothing, because its server does not have the {@link KeyspaceProof}. */
+    static final long NOT_PROVEN = 4;
+
+    /** No copy of a combined batch has run, and none will. */
+    static final long SEALED = 5;
+
+    private final List<Object> values;
+    private final int end;
+    private int position;
     private final long sent;
     final long status;
     private final long micros;
@@ -27,20 +38,47 @@ public final class Reply {
 
     /** {@code sent} is when the call was sent, on {@link Timing#timers}. */
     public Reply(List<Object> values, long sent) {
-        this.values = values.iterator();
+        this.values = values instanceof RandomAccess ? values : new ArrayList<>(values);
+        end = values.size();
         this.sent = sent;
         status = number();
         micros = number();
     }
 
+    private Reply(Reply whole, int count) {
+        values = whole.values;
+        position = whole.position;
+        end = position + count;
+        sent = whole.sent;
+        status = whole.status;
+        micros = whole.micros;
+    }
+
+    /** Reads so many values, as the reply to one part of a combined batch. */
+    Reply take(int count) {
+        Objects.checkFromIndexSize(position, count, end);
+        Reply part = new Reply(this, count);
+        position += count;
+        return part;
+    }
+
+    /** Returns whether the next value is a number that passes the test, and leaves it unread. */
+    boolean startsWith(LongPredicate test) {
+        return position < end && values.get(position) instanceof Long value && test.test(value);
+    }
+
+    private Object next() {
+        return values.get(Objects.checkIndex(position++, end));
+    }
+
     /** Reads the next value. */
     public long number() {
-        return (Long) values.next();
+        return (Long) next();
     }
 
     /** Reads the next value. */
     public byte[] bytes() {
-        return (byte[]) values.next();
+        return (byte[]) next();
     }
 
     /** Reads the next value. */
@@ -70,7 +108,7 @@ public final class Reply {
 
     /** Returns whether a value is left to read. */
     public boolean hasMore() {
-        return values.hasNext();
+        return position < end;
     }
 
     /** Reads so many items. */

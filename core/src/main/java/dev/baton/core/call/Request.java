@@ -8,9 +8,13 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The keys and arguments of one script call, which the calls in a batch add to in turn. */
 public final class Request {
+    private static final int LONGEST_ENVELOPE = 4;
+    private static final byte[] UNKNOWN_COUNT = {};
+
     private final List<byte[]> keys = new ArrayList<>();
     private final List<byte[]> args = new ArrayList<>();
 
@@ -49,12 +53,20 @@ public final class Request {
 
     /** Adds an argument. */
     public Request arg(long number) {
-        return arg(Long.toString(number));
+        return arg(bytesOf(number));
     }
 
     /** Adds a duration, in the microseconds that scripts count in. */
     public Request arg(Duration time) {
         return arg(MICROSECONDS.convert(time));
+    }
+
+    /** Adds the count of the arguments that {@code add} adds, and then those. */
+    void counted(Runnable add) {
+        int index = args.size();
+        args.add(UNKNOWN_COUNT);
+        add.run();
+        args.set(index, bytesOf(args.size() - index - 1));
     }
 
     public List<byte[]> keys() {
@@ -63,14 +75,23 @@ public final class Request {
 
     /** Returns the arguments behind an envelope that asks for nothing, for a script that has no deadline. */
     public List<byte[]> args() {
-        return args(0, "", 0, 0);
+        return args(0, "", 0, 0, null);
     }
 
-    /** Returns the arguments behind the envelope that every script takes first. */
-    List<byte[]> args(long sentAt, String expectations, long deadline, long keepUntil) {
-        Request whole =
-                new Request(sentAt).arg(sentAt + expectations).arg(deadline).arg(keepUntil / 1000);
-        whole.args.addAll(args);
-        return whole.args;
+    /** Returns the arguments behind the envelope that every script takes first, and the proof of a combined batch. */
+    List<byte[]> args(long sentAt, String expectations, long deadline, long keepUntil, @Nullable String proof) {
+        List<byte[]> whole = new ArrayList<>(LONGEST_ENVELOPE + args.size());
+        whole.add((sentAt + expectations).getBytes(UTF_8));
+        whole.add(bytesOf(deadline));
+        whole.add(bytesOf(keepUntil / 1000));
+        if (proof != null) {
+            whole.add(proof.getBytes(UTF_8));
+        }
+        whole.addAll(args);
+        return whole;
+    }
+
+    private static byte[] bytesOf(long number) {
+        return Long.toString(number).getBytes(UTF_8);
     }
 }

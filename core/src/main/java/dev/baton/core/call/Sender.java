@@ -10,9 +10,11 @@ import dev.baton.lua.Program;
 import dev.baton.lua.Script;
 import dev.baton.spi.Backend;
 import dev.baton.spi.FunctionCaller;
+import dev.baton.spi.MultiSlotCaller;
 import dev.baton.spi.NotSentException;
 import dev.baton.spi.ServerErrorException;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
@@ -31,6 +33,15 @@ public final class Sender {
     /** Returns whether the driver may send a call again by itself. */
     public boolean mayResend() {
         return backend.mayResend();
+    }
+
+    /** As {@link MultiSlotCaller#connectionNumber}. It is empty for a backend that keeps to one slot for each call. */
+    OptionalLong connectionNumber() {
+        return backend instanceof MultiSlotCaller caller ? caller.connectionNumber() : OptionalLong.empty();
+    }
+
+    boolean usesFunctions() {
+        return functions;
     }
 
     /** Sends a script. {@code missing} says that the server was found not to have it. */

@@ -7,6 +7,7 @@ import dev.baton.BatonListener;
 import dev.baton.ConfigurationException;
 import dev.baton.Credentials;
 import dev.baton.DataLoss;
+import dev.baton.core.common.Combining;
 import dev.baton.core.common.Settings;
 import dev.baton.internal.Checks;
 import dev.baton.spi.Backend;
@@ -44,6 +45,7 @@ public final class ClientBuilder implements Baton.Builder {
     private Set<DataLoss> acceptedLosses = Set.of();
     private boolean startWhileDown;
     private boolean functions;
+    private boolean combineAcrossObjects = true;
     private int maxPendingCalls = 65_536;
     private int maxPayloadBytes = 1 << 20;
 
@@ -128,6 +130,12 @@ public final class ClientBuilder implements Baton.Builder {
     }
 
     @Override
+    public Baton.Builder combineAcrossObjects(boolean combine) {
+        combineAcrossObjects = combine;
+        return this;
+    }
+
+    @Override
     public Baton.Builder maxPendingCalls(int calls) {
         maxPendingCalls = (int) Checks.count("maxPendingCalls", calls, Integer.MAX_VALUE);
         return this;
@@ -183,6 +191,7 @@ public final class ClientBuilder implements Baton.Builder {
                         maxPendingCalls,
                         maxPayloadBytes,
                         functions,
+                        Combining.usual(combineAcrossObjects),
                         acceptedLosses,
                         listener,
                         executor),

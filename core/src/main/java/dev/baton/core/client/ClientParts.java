@@ -67,7 +67,7 @@ final class ClientParts {
         Sender sender = new Sender(backend, admin, settings.functions());
         watches = new PrimaryWatches(
                 new RedisPrimaryReader(backend, sender, keys, timing), timing, settings, tracker, events::reportLoss);
-        path = new CallPath(sender, watches, keys, ids, timing, admissions, events, settings.server());
+        path = new CallPath(sender, watches, keys, ids, timing, admissions, events, settings);
         stores = new RedisStores(
                 path, keys, admin, backend, settings, ids.client(), hints, new RedisPrimaryStatus(watches, keys, path));
         String channel = keys.channel(ids.client());

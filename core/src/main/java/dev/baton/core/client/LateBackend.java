@@ -8,6 +8,7 @@ import dev.baton.spi.Administrator;
 import dev.baton.spi.Backend;
 import dev.baton.spi.FailureDetector;
 import dev.baton.spi.FunctionCaller;
+import dev.baton.spi.MultiSlotCaller;
 import dev.baton.spi.NotSentException;
 import dev.baton.spi.ReplicaWaiter;
 import dev.baton.spi.ServerErrorException;
@@ -15,6 +16,7 @@ import dev.baton.spi.Subscriber;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -23,7 +25,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Stands in for a backend that could not be opened at the start, and goes on trying to open it. */
-final class LateBackend implements Backend, Subscriber, ReplicaWaiter, FailureDetector, FunctionCaller, Administrator {
+final class LateBackend
+        implements Backend, Subscriber, ReplicaWaiter, FailureDetector, FunctionCaller, MultiSlotCaller, Administrator {
     private final Thread opener;
     private volatile @Nullable Backend opened;
     private volatile RuntimeException failure;
@@ -83,6 +86,11 @@ final class LateBackend implements Backend, Subscriber, ReplicaWaiter, FailureDe
             return subscriber.subscribe(channel, listener);
         }
         return backend == null ? notYet() : CompletableFuture.completedFuture(null);
+    }
+
+    @Override
+    public OptionalLong connectionNumber() {
+        return opened instanceof MultiSlotCaller caller ? caller.connectionNumber() : OptionalLong.empty();
     }
 
     @Override

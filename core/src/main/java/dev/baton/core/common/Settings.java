@@ -19,6 +19,7 @@ public record Settings(
         int maxPendingCalls,
         int maxPayloadBytes,
         boolean functions,
+        Combining combining,
         Set<DataLoss> acceptedLosses,
         @Nullable BatonListener listener,
         @Nullable Executor executor) {

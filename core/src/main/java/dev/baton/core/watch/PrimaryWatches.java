@@ -196,6 +196,11 @@ public final class PrimaryWatches {
         return false;
     }
 
+    /** Returns whether a primary has been found, and is no node of a Cluster. */
+    public boolean isOutsideCluster() {
+        return usual != null;
+    }
+
     /** Returns the key of the marker on a slot's primary, if this is a Cluster. */
     public @Nullable String clusterMarkerOf(int slot) {
         PrimaryWatch watch = usual == null ? bySlot.get(slot) : null;

@@ -3,10 +3,13 @@ package dev.baton.core.call;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.BatonClosedException;
+import dev.baton.BatonException;
 import dev.baton.OutcomeUnknownException;
 import dev.baton.UnavailableException;
 import dev.baton.core.common.AttemptFailure;
+import dev.baton.lua.Script;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,22 +35,22 @@ class CallStateTest {
 
     @Test
     void onlyACallThatCannotHaveRunDidNotHappen() {
-        assertThat(failure(CallFailure.Reason.TIMED_OUT, false).get())
+        assertThat(failure(CallFailure.Reason.TIMED_OUT, false))
                 .isInstanceOf(UnavailableException.class)
-                .hasMessage("add did not happen: it timed out after 5000 ms: silence");
-        assertThat(failure(CallFailure.Reason.CLIENT_CLOSED, false).get()).isInstanceOf(BatonClosedException.class);
+                .hasMessage("counter/write on hits at the server did not happen: it timed out after 5000 ms: silence");
+        assertThat(failure(CallFailure.Reason.CLIENT_CLOSED, false)).isInstanceOf(BatonClosedException.class);
         assertThat(CallFailure.Reason.values())
-                .allSatisfy(
-                        reason -> assertThat(failure(reason, true).get()).isInstanceOf(OutcomeUnknownException.class));
+                .allSatisfy(reason -> assertThat(failure(reason, true)).isInstanceOf(OutcomeUnknownException.class));
     }
 
-    private static CallFailure failure(CallFailure.Reason reason, boolean mayHaveHappened) {
+    private static BatonException failure(CallFailure.Reason reason, boolean mayHaveHappened) {
         return new CallFailure(
-                () -> "add",
-                reason,
-                mayHaveHappened,
-                AttemptFailure.of(new TimeoutException("silence")),
-                Duration.ofSeconds(5));
+                        "the server",
+                        reason,
+                        mayHaveHappened,
+                        AttemptFailure.of(new TimeoutException("silence")),
+                        Duration.ofSeconds(5))
+                .on(Route.of(Script.COUNTER_WRITE, Route.Effect.WITH_RECEIPT, "hits", List.of("key")));
     }
 
     private static CallState after(CallState start, String events) {

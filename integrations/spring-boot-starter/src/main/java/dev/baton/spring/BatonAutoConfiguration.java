@@ -67,6 +67,7 @@ public final class BatonAutoConfiguration {
                     .startWhileDown(settings.startWhileDown())
                     .acceptDataLoss(settings.acceptedLosses())
                     .functions(settings.functions())
+                    .combineAcrossObjects(settings.combineAcrossObjects())
                     .maxPendingCalls(settings.maxPendingCalls())
                     .maxPayloadBytes(
                             Ints.saturatedCast(settings.maxPayloadSize().toBytes()));

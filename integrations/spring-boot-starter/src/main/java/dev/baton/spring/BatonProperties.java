@@ -20,6 +20,7 @@ import org.springframework.util.unit.DataSize;
  * @param startWhileDown Whether the application starts while the server is down.
  * @param acceptDataLoss The guards against a server that forgets to give up: on-failover, on-restart or on-eviction.
  * @param functions Whether Baton's scripts run as Redis Functions.
+ * @param combineAcrossObjects Whether calls on different locks or subjects may share a script call, where that is safe.
  * @param maxPendingCalls How many calls may be unanswered before another is refused.
  * @param maxPayloadSize The size of the largest payload.
  * @param monitoredQueues The queues that get gauges, besides those of listeners.
@@ -36,6 +37,7 @@ public record BatonProperties(
         @DefaultValue("false") boolean startWhileDown,
         @DefaultValue List<String> acceptDataLoss,
         @DefaultValue("false") boolean functions,
+        @DefaultValue("true") boolean combineAcrossObjects,
         @DefaultValue("65536") int maxPendingCalls,
         @DefaultValue("1MB") DataSize maxPayloadSize,
         @DefaultValue List<String> monitoredQueues,

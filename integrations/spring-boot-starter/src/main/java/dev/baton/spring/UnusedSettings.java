@@ -35,6 +35,7 @@ final class UnusedSettings {
             "baton.start-while-down",
             "baton.accept-data-loss",
             "baton.functions",
+            "baton.combine-across-objects",
             "baton.max-pending-calls",
             "baton.max-payload-size");
 

@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.google.common.base.CaseFormat;
 import dev.baton.Baton;
+import dev.baton.lock.Lease;
 import dev.baton.lock.LeaseOptions;
 import dev.baton.micrometer.BatonMetrics;
 import dev.baton.queue.PayloadCodec;
@@ -18,9 +19,11 @@ import dev.baton.tck.server.Server;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.lang.reflect.RecordComponent;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.DynamicTest;
@@ -73,6 +76,7 @@ class PropertiesTest {
             Map.entry("startWhileDown", PropertiesTest::startsWhileDown),
             Map.entry("acceptDataLoss", PropertiesTest::usesAnEvictingServer),
             Map.entry("functions", PropertiesTest::loadsFunctions),
+            Map.entry("combineAcrossObjects", PropertiesTest::combinesUnlessTurnedOff),
             Map.entry("maxPendingCalls", () -> with("baton.max-pending-calls=1", PropertiesTest::refusesASecondCall)),
             Map.entry(
                     "maxPayloadSize",
@@ -242,6 +246,30 @@ class PropertiesTest {
             context.getBean(Baton.class).counter("functions").add(1);
             assertThat(SERVER.text("INFO", "commandstats")).contains("cmdstat_fcall");
         });
+    }
+
+    private static void combinesUnlessTurnedOff() {
+        with(
+                "baton.key-prefix=combining",
+                baton -> assertThat(triesForAProof(baton, "combining")).isTrue());
+        ON_REDIS.withPropertyValues("baton.key-prefix=single", "baton.combine-across-objects=false")
+                .run(context -> assertThat(triesForAProof(context.getBean(Baton.class), "single"))
+                        .isFalse());
+    }
+
+    private static boolean triesForAProof(Baton baton, String prefix) {
+        baton.lock("first").acquire().release();
+        List<CompletableFuture<Lease>> overlapping;
+        SERVER.pause();
+        try {
+            overlapping = IntStream.range(0, 100)
+                    .mapToObj(n -> baton.lock("l" + n).async().acquire())
+                    .toList();
+        } finally {
+            SERVER.resume();
+        }
+        overlapping.forEach(lease -> lease.join().release());
+        return !List.of().equals(SERVER.command("KEYS", prefix + ":v1:proof:*"));
     }
 
     private static void refusesASecondCall(Baton baton) {

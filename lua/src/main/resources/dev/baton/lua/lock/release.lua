@@ -7,6 +7,7 @@
 -- @include lock/include/grants
 -- @include lock/include/holders
 -- @include lock/include/line
+-- @include lock/include/releasing
 -- @include lock/include/ticket
 -- @include lock/include/ticket_receipt
 local now = server_time()
@@ -22,34 +23,10 @@ if minimum_hold == '0' and term_for_next == '0' and not line_exists(line_key)
   return {OK, now, 1}
 end
 
-local lock, holder = parse_lock(lock_key, summary, now), parse_holder(stored_holder)
-local line = read_line(line_key, client_of(id))
-local held = holder and holder.expiry > now or read_ticket_receipt(receipt_key) == RELEASED
-
--- Even with no holder: a script that starts with a removal may go on when memory is full.
-delete_holder(lock, id)
-if not holder then
-  leave_line(line, ticket)
-  local revoked = read_holder(lock, id .. REVOKED)
-  if revoked then
-    delete_holder(lock, id .. REVOKED)
-    free_weight(lock, revoked.weight)
-  end
-elseif held and minimum_hold ~= '0' and holder.since + minimum_hold > now then
-  -- It stays under another id, so that a late renewal cannot prolong it.
-  holder.expiry, holder.handed = holder.since + minimum_hold, false
-  write_holder(lock, id .. MINIMUM_HOLD, holder)
-else
-  free_weight(lock, holder.weight)
-end
-close_ticket_receipt(receipt_key, held and RELEASED or WITHDRAWN, ARGV[KEEP_UNTIL])
-
-if line.first then
-  -- A release always runs. But on a server that may have restarted, or whose clock may have stepped, it grants nothing.
-  local status = check_call(now)
-  if status ~= UNEXPECTED_SERVER and status ~= LATE then
-    serve_line(lock, line, term_for_next + 0)
-  end
+local lock, line = parse_lock(lock_key, summary, now), read_line(line_key, client_of(id))
+local held = end_ticket(lock, line, receipt_key, ARGV[KEEP_UNTIL], ticket, id, stored_holder, minimum_hold)
+if line.first and release_may_grant(check_call(now)) then
+  serve_line(lock, line, term_for_next + 0)
 end
 save_lock(lock)
 return {OK, now, held and 1 or 0}

@@ -6,6 +6,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The latest attempt to get a value. Callers share it, and the first to find it failed or unusable starts another. */
 final class CachedFuture<T> {
@@ -30,6 +31,15 @@ final class CachedFuture<T> {
         }
         start.accept(next);
         return next;
+    }
+
+    /** Returns the value if it is there and usable, and starts nothing. */
+    @Nullable
+    T peek() {
+        CompletableFuture<T> current = requireNonNull(latest.get());
+        return current.isDone() && !current.isCompletedExceptionally() && usable.test(current.join())
+                ? current.join()
+                : null;
     }
 
     void set(T value) {

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -65,6 +66,11 @@ final class ClusterRoutes implements Routes {
     private void dropUnusedConnections(SlotMap slots) {
         nodes.keepOnly(slots.primaries);
         seeds.forEach(Node::disconnectWhenIdle);
+    }
+
+    @Override
+    public OptionalLong connectionNumber() {
+        return OptionalLong.empty();
     }
 
     @Override

@@ -12,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,11 @@ import org.jspecify.annotations.Nullable;
 /** A connection and its unanswered calls, all of which fail when it is lost, closed, or silent for too long. */
 final class MonitoredConnection {
     private record Call(CompletableFuture<?> reply, long sentAt, Duration blocks) {}
+
+    private static final AtomicLong NUMBERS = new AtomicLong();
+
+    /** No other connection has the same. */
+    final long number = NUMBERS.incrementAndGet();
 
     private final String server;
     private final Connection connection;

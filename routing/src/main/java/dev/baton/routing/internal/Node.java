@@ -7,6 +7,7 @@ import dev.baton.spi.MaybeSentException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -44,6 +45,12 @@ final class Node {
     /** Opens the shared connection, unless it is open. */
     CompletableFuture<?> connect() {
         return shared.get().copy();
+    }
+
+    /** Returns the number of the shared connection, if that is open. */
+    OptionalLong connectionNumber() {
+        MonitoredConnection open = shared.peek();
+        return open == null ? OptionalLong.empty() : OptionalLong.of(open.number);
     }
 
     CompletableFuture<List<Object>> send(Command command) {

@@ -13,6 +13,7 @@ import dev.baton.spi.Backend;
 import dev.baton.spi.Endpoint;
 import dev.baton.spi.FailureDetector;
 import dev.baton.spi.FunctionCaller;
+import dev.baton.spi.MultiSlotCaller;
 import dev.baton.spi.NotSentException;
 import dev.baton.spi.ReplicaWaiter;
 import dev.baton.spi.Subscriber;
@@ -21,6 +22,7 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -29,7 +31,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A backend on a driver's connections. It connects on the first call. */
 public final class RoutedBackend
-        implements Backend, Subscriber, ReplicaWaiter, FailureDetector, Administrator, FunctionCaller, Connectable {
+        implements Backend,
+                Subscriber,
+                ReplicaWaiter,
+                FailureDetector,
+                Administrator,
+                FunctionCaller,
+                MultiSlotCaller,
+                Connectable {
     private final Routes routes;
     private final RoutingContext context;
     private final Runnable closeDriver;
@@ -130,6 +139,11 @@ public final class RoutedBackend
 
     private <T extends @Nullable Object> CompletableFuture<T> whileOpen(Supplier<CompletableFuture<T>> call) {
         return closed.get() ? failedFuture(Failures.closed()) : Failures.unwrapped(call.get());
+    }
+
+    @Override
+    public OptionalLong connectionNumber() {
+        return closed.get() ? OptionalLong.empty() : routes.connectionNumber();
     }
 
     @Override

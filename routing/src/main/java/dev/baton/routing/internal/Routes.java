@@ -3,6 +3,7 @@ package dev.baton.routing.internal;
 import dev.baton.routing.Command;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 
 /** Knows which server owns a key. */
@@ -16,6 +17,14 @@ interface Routes {
 
     default CompletableFuture<List<Node>> primaries() {
         return primary(new byte[0]).thenApply(List::of);
+    }
+
+    /** Returns the number of the open connection that carries the calls on every key, if there is one. */
+    default OptionalLong connectionNumber() {
+        CompletableFuture<Node> primary = primary(new byte[0]);
+        return primary.isDone() && !primary.isCompletedExceptionally()
+                ? primary.join().connectionNumber()
+                : OptionalLong.empty();
     }
 
     /** Has {@code sender} take a command to the key's primary. */

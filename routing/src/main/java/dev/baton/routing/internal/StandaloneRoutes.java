@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import dev.baton.routing.Command;
 import dev.baton.spi.NotSentException;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -36,6 +37,11 @@ final class StandaloneRoutes implements Routes {
     @Override
     public CompletableFuture<Node> primary(byte[] key) {
         return inCluster ? cluster.primary(key) : onlyPrimary;
+    }
+
+    @Override
+    public OptionalLong connectionNumber() {
+        return inCluster ? OptionalLong.empty() : node.connectionNumber();
     }
 
     /** A command for every primary draws no redirect, so here the server has to be asked. */

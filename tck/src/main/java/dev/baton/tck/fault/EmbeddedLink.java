@@ -6,12 +6,14 @@ import dev.baton.spi.Backend;
 import dev.baton.spi.BackendProvider;
 import dev.baton.spi.Endpoint;
 import dev.baton.spi.MaybeSentException;
+import dev.baton.spi.MultiSlotCaller;
 import dev.baton.spi.NotSentException;
 import dev.baton.spi.Subscriber;
 import dev.baton.spi.internal.SimulatedTime;
 import dev.baton.tck.fault.Fault.Kind;
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -110,9 +112,10 @@ final class EmbeddedLink extends Link implements BackendProvider {
         return values.stream().map(value -> new String(value, UTF_8)).toList();
     }
 
-    private class Wire implements Backend, SimulatedTime {
+    private class Wire implements Backend, MultiSlotCaller, SimulatedTime {
         final Backend backend;
         final AtomicInteger channels = new AtomicInteger();
+        private final AtomicInteger cuts = new AtomicInteger();
         private final SimulatedTime time;
         private final Set<CompletableFuture<?>> unanswered = ConcurrentHashMap.newKeySet();
 
@@ -183,8 +186,14 @@ final class EmbeddedLink extends Link implements BackendProvider {
         }
 
         void cut() {
+            cuts.incrementAndGet();
             List.copyOf(unanswered)
                     .forEach(reply -> reply.completeExceptionally(new MaybeSentException("Connection reset", null)));
+        }
+
+        @Override
+        public OptionalLong connectionNumber() {
+            return isCutOff() || !wires.contains(this) ? OptionalLong.empty() : OptionalLong.of(cuts.get());
         }
 
         @Override

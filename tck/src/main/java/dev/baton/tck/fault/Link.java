@@ -9,6 +9,7 @@ import dev.baton.spi.Endpoint;
 import dev.baton.tck.fault.Fault.Kind;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -31,6 +32,12 @@ public abstract sealed class Link implements AutoCloseable permits ProxyLink, Em
     static final String UNKNOWN_DIGEST = "0".repeat(40);
 
     private static final int EVENTS_IN_HISTORY = 4;
+    private static final Set<Script> WATCHES = Set.of(
+            Script.PRIMARY_CHECK,
+            Script.PRIMARY_CONFIRM,
+            Script.PRIMARY_ECHO,
+            Script.KEYSPACE_PROVE,
+            Script.KEYSPACE_FIND);
 
     final AtomicLong calls = new AtomicLong();
     private final Clients clients;
@@ -204,10 +211,7 @@ public abstract sealed class Link implements AutoCloseable permits ProxyLink, Em
 
     /** Returns whether a digest, source or function is that of a script which runs whether or not anyone calls. */
     static boolean keepsWatch(String script) {
-        return Script.calledBy(script)
-                .filter(own ->
-                        own == Script.PRIMARY_CHECK || own == Script.PRIMARY_CONFIRM || own == Script.PRIMARY_ECHO)
-                .isPresent();
+        return Script.calledBy(script).filter(WATCHES::contains).isPresent();
     }
 
     /** Returns whether a message is the one by which a client checks its hints. No fault is aimed at that. */

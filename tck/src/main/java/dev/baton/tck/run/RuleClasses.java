@@ -1,6 +1,7 @@
 package dev.baton.tck.run;
 
 import dev.baton.tck.call.CallRules;
+import dev.baton.tck.call.CombiningRules;
 import dev.baton.tck.call.RefusalRules;
 import dev.baton.tck.counter.CounterRules;
 import dev.baton.tck.counter.DeduplicationRetryRules;
@@ -70,6 +71,7 @@ final class RuleClasses {
             MigrationRules.class,
             CallRules.class,
             RefusalRules.class,
+            CombiningRules.class,
             LockRules.class,
             LeaseRules.class,
             SharingRules.class,

@@ -19,6 +19,7 @@ public final class Specification {
             .put("SLOT", "Slots that migrate")
             .put("CALL", "The call path")
             .put("REFUSAL", "A server that refuses")
+            .put("COMBINE", "Combining across objects")
             .put("LOCK", "Locks")
             .put("LEASE", "Leases")
             .put("SHARE", "Read-write locks, semaphores and multi-locks")

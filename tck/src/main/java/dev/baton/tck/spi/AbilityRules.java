@@ -1,6 +1,7 @@
 package dev.baton.tck.spi;
 
 import static dev.baton.spi.Endpoint.Topology.CLUSTER;
+import static dev.baton.spi.Endpoint.Topology.SENTINEL;
 import static dev.baton.spi.Endpoint.Topology.STANDALONE;
 import static dev.baton.tck.spi.Probe.ECHO;
 import static dev.baton.tck.spi.Probe.SERVICE_KEY;
@@ -10,6 +11,7 @@ import static dev.baton.tck.spi.Session.LONG_TIMEOUT;
 import static dev.baton.tck.stage.Need.REAL_SERVER;
 
 import dev.baton.spi.Administrator;
+import dev.baton.spi.MultiSlotCaller;
 import dev.baton.spi.NotSentException;
 import dev.baton.spi.ReplicaWaiter;
 import dev.baton.spi.ServerErrorException;
@@ -20,11 +22,12 @@ import dev.baton.tck.stage.Stage;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 
-/** The contracts of ReplicaWaiter and Administrator, tested with no client on top. */
+/** The contracts of ReplicaWaiter, Administrator and MultiSlotCaller, tested with no client on top. */
 public final class AbilityRules {
     private static final int MORE_REPLICAS_THAN_THERE_ARE = 99;
 
@@ -52,6 +55,40 @@ public final class AbilityRules {
             }
         }
         waitInVain(session);
+    }
+
+    @Rule(
+            id = "SPI-43",
+            needs = REAL_SERVER,
+            on = {STANDALONE, SENTINEL, CLUSTER},
+            text =
+                    "A MultiSlotCaller runs a call whose keys are in several slots. connectionNumber() stays the same while its connection lasts, and differs for the next. On a Cluster it is empty.")
+    void numbersItsConnections(Stage stage) {
+        stage.ability(MultiSlotCaller.class);
+        Session session = Session.open(stage, LONG_TIMEOUT);
+        Probe probe = session.probe();
+        MultiSlotCaller caller = (MultiSlotCaller) probe.backend();
+        OptionalLong first = caller.connectionNumber();
+        if (stage.endpoint().topology() == CLUSTER) {
+            if (first.isPresent()) {
+                throw session.breach("gave a connection's number on a Cluster", "given none");
+            }
+            return;
+        }
+        List<byte[]> keys = List.of(bytes(probe.key("a")), bytes(probe.key("b")));
+        session.result("a call on two slots", probe.backend().eval("return KEYS", keys, List.of()));
+        if (first.isEmpty() || !first.equals(caller.connectionNumber())) {
+            throw session.breach(
+                    "gave " + first + " and then " + caller.connectionNumber() + " for one open connection",
+                    "given the same number twice");
+        }
+        session.link().cut(Ending.RESET);
+        probe.awaitService();
+        if (caller.connectionNumber().isEmpty() || first.equals(caller.connectionNumber())) {
+            throw session.breach(
+                    "gave " + caller.connectionNumber() + " for the connection after " + first,
+                    "given a new number, since the new connection may lead to other servers");
+        }
     }
 
     private static void waitInVain(Session session) {

@@ -111,6 +111,11 @@ public final class Keyspace implements CallKeys {
         return key("clock", tag);
     }
 
+    @Override
+    public String proofKey(String tag) {
+        return key("proof", tag);
+    }
+
     private String key(String kind, String name) {
         return root + kind + ":{" + BRACES.escape(name) + "}";
     }

@@ -66,6 +66,7 @@ record RedisLockStore(CallPath path, Keyspace keys, Backend backend, String clie
                         ticketRoute(Script.LOCK_ACQUIRE, Route.Effect.REPEATABLE, ticket),
                         encode,
                         RedisLockStore::readStatus)
+                .acrossObjects(Script.LOCK_ACQUIRE_MANY)
                 .waitingOutStartup()
                 .unreplicatedIf(code -> STATUSES.get((int) code) != TicketStatus.Kind.GRANTED);
         return new UnsentCall<>(call, path::sendAlone);
@@ -90,12 +91,9 @@ record RedisLockStore(CallPath path, Keyspace keys, Backend backend, String clie
     public CompletableFuture<Renewal> renew(Ticket ticket, Duration term) {
         Route route =
                 Route.of(Script.LOCK_RENEW, Route.Effect.RENEWAL, ticket.lock(), List.of(keys.key(ticket.lock())));
-        return renewal(
-                ticket,
-                route,
-                request -> request.arg(ticket.id())
-                        .arg(term)
-                        .arg(ticket.spec().options().minimumHold()));
+        Consumer<Request> encode = request ->
+                request.arg(ticket.id()).arg(term).arg(ticket.spec().options().minimumHold());
+        return path.sendAlone(renewal(ticket, route, encode).acrossObjects(Script.LOCK_RENEW_MANY));
     }
 
     @Override
@@ -103,14 +101,14 @@ record RedisLockStore(CallPath path, Keyspace keys, Backend backend, String clie
         Duration holdLeft = Comparators.max(
                 Duration.ZERO, ticket.spec().options().minimumHold().minus(age));
         Route route = ticketRoute(Script.LOCK_RESTORE, Route.Effect.RENEWAL, ticket);
-        return renewal(
+        return path.sendAlone(renewal(
                 ticket,
                 route,
                 request -> request.arg(text(ticket))
                         .arg(token)
                         .arg(term)
                         .arg(holdLeft)
-                        .arg(age));
+                        .arg(age)));
     }
 
     @Override
@@ -123,7 +121,7 @@ record RedisLockStore(CallPath path, Keyspace keys, Backend backend, String clie
                 ticketRoute(Script.LOCK_RELEASE, Route.Effect.RELEASE, ticket),
                 request -> request.arg(text(ticket)).arg(minimumHold).arg(termForNext),
                 Reply::flag);
-        return new UnsentCall<>(call.needingHistory(), path::sendAlone);
+        return new UnsentCall<>(call.acrossObjects(Script.LOCK_RELEASE_MANY).needingHistory(), path::sendAlone);
     }
 
     @Override
@@ -176,13 +174,13 @@ record RedisLockStore(CallPath path, Keyspace keys, Backend backend, String clie
     }
 
     /** The reply is the new expiry. It is zero if the lease has ended, and negative if it was revoked. */
-    private CompletableFuture<Renewal> renewal(Ticket ticket, Route route, Consumer<Request> encode) {
+    private static Call<Renewal> renewal(Ticket ticket, Route route, Consumer<Request> encode) {
         Function<Reply, Renewal> decode = reply -> {
             long expiry = reply.number();
             return new Renewal(
                     expiry > 0 ? OptionalLong.of(reply.clock().notBefore(expiry)) : OptionalLong.empty(), expiry < 0);
         };
-        return path.sendAlone(replicated(ticket, route, encode, decode).unreplicatedIf(expiry -> expiry <= 0));
+        return replicated(ticket, route, encode, decode).unreplicatedIf(expiry -> expiry <= 0);
     }
 
     private static Optional<Grant> readTransfer(Reply reply) {

@@ -7,6 +7,7 @@ import dev.baton.spi.Administrator;
 import dev.baton.spi.Backend;
 import dev.baton.spi.FailureDetector;
 import dev.baton.spi.FunctionCaller;
+import dev.baton.spi.MultiSlotCaller;
 import dev.baton.spi.NotSentException;
 import dev.baton.spi.ReplicaWaiter;
 import dev.baton.spi.Subscriber;
@@ -15,6 +16,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -27,7 +29,14 @@ import org.jspecify.annotations.Nullable;
  * backend that does the work.
  */
 final class FactoryBackend
-        implements Backend, Subscriber, ReplicaWaiter, FailureDetector, Administrator, FunctionCaller, Connectable {
+        implements Backend,
+                Subscriber,
+                ReplicaWaiter,
+                FailureDetector,
+                Administrator,
+                FunctionCaller,
+                MultiSlotCaller,
+                Connectable {
     /** A backend, and the client that it runs on. */
     private record Delegate(Object client, Backend backend) {}
 
@@ -81,6 +90,13 @@ final class FactoryBackend
     @Override
     public CompletableFuture<Optional<Integer>> candidates(byte[] key) {
         return call(backend -> ((FailureDetector) backend).candidates(key));
+    }
+
+    @Override
+    public OptionalLong connectionNumber() {
+        // Routing numbers the connections of all its backends, so a new delegate repeats no number.
+        Delegate present = delegate;
+        return present == null ? OptionalLong.empty() : ((MultiSlotCaller) present.backend()).connectionNumber();
     }
 
     @Override

@@ -13,6 +13,8 @@ local JUST_ARRIVED = 1e6
 -- Bounds on the work of one call.
 local HOLDERS_PER_SWEEP = '100'
 local MOST_SERVED = 200
+-- A combined batch leaves its other parts out once it has gone through this many holders and waiters.
+local MOST_WORK_BEFORE_A_PART = 100
 
 -- Makes a ticket a holder. Returns its token and its expiry.
 local function grant(lock, id, weight, label, term, handed)
@@ -29,7 +31,7 @@ local function sweep(lock, line)
     lock.seen = NEVER
   end
   local holders, next_cursor = scan_holders(lock, lock.cursor, HOLDERS_PER_SWEEP)
-  lock.cursor = next_cursor
+  lock.cursor, lock.work = next_cursor, lock.work + #holders
   for _, holder in ipairs(holders) do
     if holder.expiry > lock.now then
       lock.seen = math.min(lock.seen, holder.expiry)
@@ -67,6 +69,7 @@ local function serve_line(lock, line, longer_term)
   end
   for _ = 1, MOST_SERVED do
     local id, weight, capacity, label = split_ticket(line.first)
+    lock.work = lock.work + 1
     if id then
       local fits, is_exclusive = has_room(lock, line, weight + 0, capacity + 0), capacity == '1'
       if is_exclusive and not fits then

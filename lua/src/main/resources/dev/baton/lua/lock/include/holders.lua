@@ -53,6 +53,7 @@ local function parse_holder(stored)
 end
 
 -- Returns the lock as the functions below take it. They change its summary in memory, and `save_lock` stores that.
+-- `work` counts the holders and waiters that this call goes through.
 local function parse_lock(key, summary, now)
   local last, used, soonest, latest, cursor, seen = 0, 0, NEVER, 0, FIRST_PAGE, NEVER
   if summary then
@@ -63,7 +64,7 @@ local function parse_lock(key, summary, now)
     latest = latest + 0
   end
   return {
-    key = key, now = now, stored_summary = summary, stored_latest = latest,
+    key = key, now = now, stored_summary = summary, stored_latest = latest, work = 0,
     last = last + 0, used = used + 0, soonest = soonest + 0, latest = latest, cursor = cursor, seen = seen + 0,
   }
 end
@@ -190,12 +191,16 @@ local function is_unused(summary, now)
   return last and last + 0 < now
 end
 
-local function write_only_holder(key, id, weight, label, now, expiry)
-  local token, ends = digits(now), digits(expiry)
+-- Returns until when the hash of a lease is kept, as text.
+local function kept_until_millis(expiry)
+  return string.format('%d', (expiry + KEPT_AFTER_USE) / 1000 + 1)
+end
+
+-- The token is the present time. Every parameter is text.
+local function write_only_holder(key, id, weight, label, token, ends, kept_until)
   redis.call('HSET', key, id, format_holder(token, ends, weight, '0', token, label),
     SUMMARY, format_summary(token, weight, ends, ends, FIRST_PAGE, ends))
-  local kept_until_millis = (expiry + KEPT_AFTER_USE) / 1000 + 1
-  redis.call('PEXPIREAT', key, digits(kept_until_millis))
+  redis.call('PEXPIREAT', key, kept_until)
 end
 
 -- Deletes a holder if it is live, is the only one, and has the last number that was given out. Returns whether it did.

@@ -14,6 +14,15 @@ local function line_exists(key)
   return redis.call('EXISTS', key) == 1
 end
 
+-- Returns whether any part of a combined batch has a line, which is the second of its keys.
+local function any_line_exists(keys, keys_of_a_part)
+  local lines = {}
+  for key = 2, #keys - 1, keys_of_a_part do
+    lines[#lines + 1] = keys[key]
+  end
+  return redis.call('EXISTS', unpack(lines)) > 0
+end
+
 local function line_length(key)
   return redis.call('ZCARD', key)
 end

@@ -1,0 +1,81 @@
+package dev.baton.tck.mutant;
+
+import static dev.baton.tck.mutant.Mutant.calls;
+import static dev.baton.tck.mutant.Mutant.script;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.delayedExecutor;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+import static java.util.concurrent.CompletableFuture.supplyAsync;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.baton.lua.Script;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+
+/** Mistakes in combining calls across objects. */
+final class CombiningMutants {
+    private static final int KEYS_OF_A_PART = 3;
+    private static final long PART_FAILED = -2;
+
+    static final List<Mutant> ALL = List.of(
+            script(
+                    "a combined release leaves no receipt",
+                    "COMBINE-1",
+                    "redis.call('SET', receipt_key, 'released', 'PXAT', keep_until)\n    return 1",
+                    "return 1"),
+            script(
+                    "a part that fails is taken for a refusal",
+                    "COMBINE-2",
+                    "add_failed_part(reply, outcome)",
+                    "for _, value in ipairs({3, 4, 0, 0}) do reply[#reply + 1] = value end"),
+            calls(
+                    "an error of a batch is given to all its parts",
+                    "COMBINE-3",
+                    () -> call -> runs(call, Script.LOCK_ACQUIRE_MANY)
+                            ? call.send().exceptionallyCompose(failure -> failEveryPart(call, failure))
+                            : call.proceed()),
+            script(
+                    "a batch of acquires starts with a removal",
+                    "COMBINE-4",
+                    "local token_text, last_term",
+                    "redis.call('DEL', KEYS[3])\nlocal token_text, last_term"),
+            calls(
+                    "combined releases are overtaken",
+                    "COMBINE-5",
+                    () -> call -> runs(call, Script.LOCK_RELEASE_MANY)
+                            ? supplyAsync(call::send, delayedExecutor(200, MILLISECONDS))
+                                    .thenCompose(reply -> reply)
+                            : call.proceed()),
+            script(
+                    "a combined acquire goes to the front of the line",
+                    "COMBINE-6",
+                    "    return ask_full_lock(lock, line_key, ticket, waits)",
+                    "    redis.call('ZADD', line_key, -next_number(lock), ticket)\n"
+                            + "    return ask_full_lock(lock, line_key, ticket, waits)"),
+            calls(
+                    "every connection has the same number",
+                    "SPI-43",
+                    () -> call -> call.is("connectionNumber") ? OptionalLong.of(1) : call.proceed()));
+
+    private CombiningMutants() {}
+
+    private static CompletableFuture<List<Object>> failEveryPart(Invocation call, Throwable failure) {
+        if (!failure.toString().contains("NOPERM")) {
+            return failedFuture(failure);
+        }
+        List<Object> reply = new ArrayList<>(List.of(0L, System.currentTimeMillis() * 1000));
+        for (int part = 0; part < call.keys().size() / KEYS_OF_A_PART; part++) {
+            Collections.addAll(reply, PART_FAILED, "NOPERM".getBytes(UTF_8));
+        }
+        return completedFuture(reply);
+    }
+
+    private static boolean runs(Invocation call, Script script) {
+        return call.isScript() && Script.calledBy((String) call.args()[0]).equals(Optional.of(script));
+    }
+}

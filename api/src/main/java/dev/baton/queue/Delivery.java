@@ -8,7 +8,7 @@ import java.util.concurrent.CompletableFuture;
  * One attempt at a message. It is not tied to a thread.
  *
  * <p>It is stale once the message has been delivered again, has gone to the dead letters or is gone, and once it has
- * been acknowledged, retried or dead-lettered itself. Each operation returns false on a stale delivery, and changes
+ * been acknowledged, retried, deferred or dead-lettered itself. Each operation returns false on a stale delivery, and changes
  * nothing. But a repeat of the one that settled it gives its first answer, so it is safe to repeat after a failure.
  *
  * @param <T> the payload's type
@@ -41,6 +41,20 @@ public interface Delivery<T> extends QueuedMessage<T> {
     /** Sends the message to the dead letters, with an exception's {@linkplain #lastStackTrace causes and stack}. */
     boolean deadLetter(Throwable failure);
 
+    /**
+     * Has the message delivered again after {@code delay}, without counting this attempt or recording a failure. Its
+     * time to live goes on. In a group that is in order, the later messages wait for it.
+     */
+    boolean defer(Duration delay);
+
+    /**
+     * Gives the message back without counting this attempt, and has its whole group start nothing for {@code delay}, as
+     * when a tenant is over a limit. The message keeps its place in the group, and the other groups go on.
+     *
+     * @throws IllegalStateException if the message has no group
+     */
+    boolean deferGroup(Duration delay);
+
     /** Hides the message from other consumers for at least {@code time} from now. */
     boolean extend(Duration time);
 
@@ -69,6 +83,12 @@ public interface Delivery<T> extends QueuedMessage<T> {
 
         /** As {@link Delivery#deadLetter(Throwable)}. */
         CompletableFuture<Boolean> deadLetter(Throwable failure);
+
+        /** As {@link Delivery#defer}. */
+        CompletableFuture<Boolean> defer(Duration delay);
+
+        /** As {@link Delivery#deferGroup}. */
+        CompletableFuture<Boolean> deferGroup(Duration delay);
 
         /** As {@link Delivery#extend}. */
         CompletableFuture<Boolean> extend(Duration time);

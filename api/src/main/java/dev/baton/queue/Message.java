@@ -39,6 +39,9 @@ public final class Message<T> {
 
         @Nullable
         String id;
+
+        @Nullable
+        String group;
     }
 
     private Message(T payload, Settings settings) {
@@ -59,6 +62,7 @@ public final class Message<T> {
         copy.headers = settings.headers;
         copy.timeToLive = settings.timeToLive;
         copy.id = settings.id;
+        copy.group = settings.group;
         change.accept(copy);
         return new Message<>(payload, copy);
     }
@@ -115,6 +119,16 @@ public final class Message<T> {
         return with(copy -> copy.id = id);
     }
 
+    /**
+     * Puts it in a group, such as a tenant or a customer. Groups take turns, and priorities count only within one. See
+     * {@link QueueOptions#withGroupConcurrency} for keeping a group in order.
+     *
+     * <p>The first such message upgrades the queue, which version 0.1 can then no longer use.
+     */
+    public Message<T> withGroup(String group) {
+        return with(copy -> copy.group = Checks.name("group", group));
+    }
+
     /** Returns the payload. */
     public T payload() {
         return payload;
@@ -143,6 +157,11 @@ public final class Message<T> {
     /** Returns the time to live. */
     public Optional<Duration> timeToLive() {
         return Optional.ofNullable(settings.timeToLive);
+    }
+
+    /** Returns the group. */
+    public Optional<String> group() {
+        return Optional.ofNullable(settings.group);
     }
 
     /** Returns the caller's id. */

@@ -38,6 +38,9 @@ public interface QueuedMessage<T> {
     /** Returns the priority. */
     int priority();
 
+    /** Returns its {@linkplain Message#withGroup group}. */
+    Optional<String> group();
+
     /** Returns where it stands. */
     State state();
 

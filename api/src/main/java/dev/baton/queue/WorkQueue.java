@@ -1,6 +1,7 @@
 package dev.baton.queue;
 
 import dev.baton.OutcomeUnknownException;
+import dev.baton.Page;
 import dev.baton.Registration;
 import dev.baton.UnavailableException;
 import dev.baton.WaitInterruptedException;
@@ -14,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A queue that delivers each message at least once: by priority, then by due time to the millisecond, then in order of
  * arrival. A delivered message is hidden for the visibility timeout, and falls due again unless it is settled. Each
- * send and change takes effect at most once.
+ * send and change takes effect at most once. {@linkplain Message#withGroup Groups} take turns, and that order holds
+ * within each.
  *
  * @param <T> the payload's type
  */
@@ -137,7 +139,28 @@ public interface WorkQueue<T> {
     /** Ends a pause. */
     void resume();
 
-    /** Removes every message and ends a pause. The server frees the memory in the background. */
+    /** Returns the handle of a {@linkplain Message#withGroup group}. It makes no call. */
+    MessageGroup group(String name);
+
+    /**
+     * Returns up to {@code max} of the groups that have messages or are paused, in the order of their names' UTF-8
+     * bytes. {@code max} is at most 250.
+     */
+    Page<GroupStats> groups(int max);
+
+    /** Returns the page that follows another. No group that is there all the while is skipped or repeated. */
+    Page<GroupStats> groups(String cursor, int max);
+
+    /**
+     * Replaces the limits that are stored with the queue by those that this handle's options set: the {@linkplain
+     * QueueOptions#withMaxAttempts attempts} and the {@linkplain QueueOptions#withGroupConcurrency group concurrency}.
+     * One that they do not set is removed, until a handle that sets it sends or polls.
+     */
+    void storeLimits();
+
+    /**
+     * Removes every message, every pause and the stored limits. The server frees the memory in the background.
+     */
     void delete();
 
     /** Returns the asynchronous form. */
@@ -206,6 +229,15 @@ public interface WorkQueue<T> {
 
         /** As {@link WorkQueue#resume}. */
         CompletableFuture<@Nullable Void> resume();
+
+        /** As {@link WorkQueue#groups(int)}. */
+        CompletableFuture<Page<GroupStats>> groups(int max);
+
+        /** As {@link WorkQueue#groups(String, int)}. */
+        CompletableFuture<Page<GroupStats>> groups(String cursor, int max);
+
+        /** As {@link WorkQueue#storeLimits}. */
+        CompletableFuture<@Nullable Void> storeLimits();
 
         /** As {@link WorkQueue#delete}. */
         CompletableFuture<@Nullable Void> delete();

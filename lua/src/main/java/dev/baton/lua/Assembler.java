@@ -20,6 +20,8 @@ import java.util.regex.Matcher;
  *   <li>A call of an include's {@link OneLiner} is replaced by its body, if the arguments are simple.
  *   <li>Any other function of an include is put just above the first top-level statement that needs it, and left out if none does.
  *       A script that returns early pays nothing for what only its later statements use.
+ *   <li>A function below the line {@code -- @seldom} has the functions that it needs inside it, unless they stand above
+ *       it already. They are made on its first call, so a run that does not call it pays for one function only.
  * </ul>
  */
 final class Assembler {
@@ -29,6 +31,7 @@ final class Assembler {
     private final Map<String, String> constants = new HashMap<>();
     private final Map<String, String> unwrittenDefinitions = new HashMap<>();
     private final Map<String, OneLiner> oneLiners = new HashMap<>();
+    private final Set<String> seldomCalled = new HashSet<>();
     private final StringBuilder text = new StringBuilder();
 
     private Assembler(Function<String, LuaFile> files) {
@@ -66,6 +69,9 @@ final class Assembler {
                     unwrittenDefinitions.put(name, definition);
                     OneLiner.of(definition).ifPresent(function -> oneLiners.put(name, function));
                 }
+                for (int index : include.seldom()) {
+                    seldomCalled.add(include.nameDefinedBy(include.statements().get(index)));
+                }
             }
         }
     }
@@ -90,7 +96,20 @@ final class Assembler {
     private void writeDefinition(String definition) {
         List<String> names = LuaFile.namesDeclaredBy(definition);
         refuseHiding(names.subList(1, names.size()));
-        write(definition);
+        if (seldomCalled.contains(names.get(0))) {
+            writeWithItsNeedsInside(names.get(0), definition);
+        } else {
+            write(definition);
+        }
+    }
+
+    /** Writes a function that, when first called, defines what it needs and replaces itself with its real body. */
+    private void writeWithItsNeedsInside(String name, String definition) {
+        Map<String, String> unwrittenOutside = new HashMap<>(unwrittenDefinitions);
+        text.append("local function ").append(name).append("(...)\n");
+        write(name + " = function" + definition.substring(definition.indexOf('(')));
+        text.append("return ").append(name).append("(...)\nend\n");
+        unwrittenDefinitions.putAll(unwrittenOutside);
     }
 
     /** Writes a statement, after the definitions that it needs. */

@@ -1,9 +1,11 @@
 package dev.baton.lua;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -15,13 +17,20 @@ import java.util.stream.Stream;
  * @param includes what its lines {@code -- @include path} name
  * @param constants the value of each {@code local UPPER_CASE = number or string}
  * @param statements all the others, each ending in a line break
+ * @param seldom the indexes of the statements that follow a line {@code -- @seldom}
  */
-record LuaFile(String path, List<String> includes, Map<String, String> constants, List<String> statements) {
+record LuaFile(
+        String path,
+        List<String> includes,
+        Map<String, String> constants,
+        List<String> statements,
+        Set<Integer> seldom) {
     /** A name, or something in which letters are not one: a string, a comment or a field. */
     static final Pattern TOKEN =
             Pattern.compile("'(?:[^'\\\\]|\\\\.)*+'|\"(?:[^\"\\\\]|\\\\.)*+\"|--.*|\\.\\.|[.:]?\\w+");
 
     private static final String INCLUDE = "-- @include ";
+    private static final String SELDOM = "-- @seldom";
     private static final Pattern CONSTANT = Pattern.compile("local ([A-Z][A-Z_]*) = (-?\\d+(?:e\\d+)?|'[^']*')");
     private static final Pattern CONTINUATION = Pattern.compile("[ })]|(?:end|else|elseif|then|until)\\b");
 
@@ -48,11 +57,14 @@ record LuaFile(String path, List<String> includes, Map<String, String> constants
         List<String> includes = new ArrayList<>();
         Map<String, String> constants = new LinkedHashMap<>();
         List<StringBuilder> statements = new ArrayList<>();
+        Set<Integer> seldom = new HashSet<>();
         for (String line : text.lines().toList()) {
             String code = line.strip();
             Matcher constant = CONSTANT.matcher(line);
             if (code.startsWith(INCLUDE)) {
                 includes.add(code.substring(INCLUDE.length()));
+            } else if (line.equals(SELDOM)) {
+                seldom.add(statements.size());
             } else if (constant.matches()) {
                 if (constants.put(constant.group(1), constant.group(2)) != null) {
                     throw new IllegalArgumentException(path + " defines " + constant.group(1) + " twice");
@@ -68,7 +80,8 @@ record LuaFile(String path, List<String> includes, Map<String, String> constants
                 path,
                 includes,
                 constants,
-                statements.stream().map(StringBuilder::toString).toList());
+                statements.stream().map(StringBuilder::toString).toList(),
+                seldom);
     }
 
     /**

@@ -56,6 +56,8 @@ public enum Script implements Program {
     QUEUE_EXPIRE("queue/expire", true),
     QUEUE_EXTEND("queue/extend", true),
     QUEUE_FIND("queue/find", true),
+    QUEUE_GROUP_READ("queue/group_read", true),
+    QUEUE_GROUP_WRITE("queue/group_write", true),
     QUEUE_SEND("queue/send", false),
     QUEUE_SETTLE("queue/settle", true),
     QUEUE_STATS("queue/stats", true),

@@ -50,6 +50,41 @@ class AssemblerTest {
             """;
 
     @Test
+    void aSeldomCalledFunctionHasWhatItNeedsInsideItAndLaterStatementsGetTheirOwn() {
+        String include = """
+                local function step(n)
+                  local next = n + 1
+                  return next
+                end
+                -- @seldom
+                local function rare(n)
+                  local once = step(n)
+                  return step(once)
+                end
+                """;
+        assertThat(assemble(include, "local a = ARGV[1] and rare(1)\nreturn step(a)\n"))
+                .isEqualTo("""
+                local function rare(...)
+                local function step(n)
+                  local next = n + 1
+                  return next
+                end
+                rare = function(n)
+                  local once = step(n)
+                  return step(once)
+                end
+                return rare(...)
+                end
+                local a = ARGV[1] and rare(1)
+                local function step(n)
+                  local next = n + 1
+                  return next
+                end
+                return step(a)
+                """);
+    }
+
+    @Test
     void aFunctionStandsOnceAboveTheFirstStatementThatNeedsItAndAnUnusedOneIsLeftOut() {
         assertThat(assemble(FUNCTIONS, """
                         if ARGV[1] then

@@ -119,7 +119,7 @@ final class DataMutants {
             script(
                     "a sent message is never due",
                     "QUEUE-1 QUEUE-2 QUEUE-3 QUEUE-20 QUEUE-21",
-                    "redis.call('ZADD', queue.due, unpack(additions.due))",
+                    "redis.call('ZADD', queue.due, unpack(due))",
                     ""),
             script(
                     "a delay is ignored",
@@ -129,28 +129,28 @@ final class DataMutants {
             script(
                     "a stale delivery can settle",
                     "QUEUE-5",
-                    "if message and message.claim == claim then\n    message.claim = '-'",
-                    "if message then\n    message.claim = '-'"),
+                    "if message and message.claim == claim then",
+                    "if message then"),
             script(
                     "the newest comes first",
                     "QUEUE-6 QUEUE-12 WORKER-15",
-                    "1e13 + due_at), number",
-                    "1e13 + (due_at > queue.millis and due_at or 2e12 - due_at)), number"),
+                    "1e13 + message.due)",
+                    "1e13 + (message.due + 0 > queue.millis and message.due or 2e12 - message.due))"),
             script(
                     "a message that is given back keeps its attempt",
                     "QUEUE-8 WORKER-2",
-                    "message.attempt - 1, rescheduled + 1",
-                    "message.attempt, rescheduled + 1"),
+                    "message.attempt - 1, '-'",
+                    "message.attempt, '-'"),
             script(
                     "a dead letter is dropped",
                     "QUEUE-14 WORKER-1 WORKER-7",
-                    "redis.call('ZADD', queue.dead, string.format('%d', queue.now), message.number)",
+                    "redis.call('ZADD', queue.dead, unpack(dead))",
                     ""),
             script(
                     "a cancel walks the backlog",
                     "QUEUE-15",
-                    "  expire_if_empty(queue)\n  outcome",
-                    "  for i = 0, queue.due_count / 100 do redis.call('ZRANGE', queue.due, i, i) end\n  outcome"),
+                    "elseif action == 'cancel' and state ~= 2 then",
+                    "elseif action == 'cancel' and state ~= 2 then for i = 0, queue.due_count / 100 do redis.call('ZRANGE', queue.due, i, i) end"),
             script(
                     "an empty queue is always about to be due",
                     "QUEUE-16",

@@ -15,25 +15,25 @@ final class EndingMutants {
             script(
                     "a message that is given back has used an attempt",
                     "STOP-6 STOP-7 WORKER-10",
-                    "message.attempt - 1, rescheduled + 1",
-                    "message.attempt, rescheduled + 1"),
+                    "message.attempt - 1, '-'",
+                    "message.attempt, '-'"),
             script(
                     "an acknowledgement keeps the message",
                     "STOP-8",
-                    "if action == 'ack' then\n      remove_message(queue, message.number, message.id)",
-                    "if action == 'ack' then"),
+                    "end_messages(queue, acknowledged, 'succeeded')",
+                    ""),
             script("a stale delivery is extended", "STOP-9 STOP-10", "is_current and 1 or 0", "1"),
             script(
                     "a dead letter loses its failure",
                     "STOP-11 WORKER-8 WORKER-9 WORKER-11 WORKER-12 WORKER-13",
-                    "make_dead_letter(queue, message, reason)\n    end",
-                    "make_dead_letter(queue, message, '?')\n    end"),
+                    "message.error = '-', reason",
+                    "message.error = '-', '?'"),
             script(
                     "an expired message keeps its id",
                     "EXPIRY-1",
                     "if owner and (owner.expires",
                     "if false and (owner.expires"),
-            script("messages are not listed by expiry", "EXPIRY-2", "append(additions.expiring, expires, number)", ""),
+            script("messages are not listed by expiry", "EXPIRY-2", "if expiring[1] then", "if false then"),
             script(
                     "a failed message vanishes at its expiry",
                     "EXPIRY-3",

@@ -1,5 +1,6 @@
 package dev.baton.core.queue;
 
+import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.core.async.Blocking;
@@ -39,7 +40,7 @@ final class DeliveryHandle<T> extends MessageView<T> implements Delivery<T> {
 
     @Override
     public Instant deliveredAt() {
-        return Instant.ofEpochMilli(stored.seenAt() / 1000);
+        return Instant.ofEpochMilli(stored.claimedAt().orElseThrow());
     }
 
     @Override
@@ -75,6 +76,16 @@ final class DeliveryHandle<T> extends MessageView<T> implements Delivery<T> {
     @Override
     public boolean deadLetter(Throwable failure) {
         return Blocking.join(direct.deadLetter(failure));
+    }
+
+    @Override
+    public boolean defer(Duration delay) {
+        return Blocking.join(direct.defer(delay));
+    }
+
+    @Override
+    public boolean deferGroup(Duration delay) {
+        return Blocking.join(direct.deferGroup(delay));
     }
 
     @Override
@@ -115,7 +126,7 @@ final class DeliveryHandle<T> extends MessageView<T> implements Delivery<T> {
     }
 
     private CompletableFuture<Boolean> settle(Settlement wanted) {
-        PreparedCall<Boolean> call = queue.store().settle(stored, wanted);
+        PreparedCall<Boolean> call = queue.store().deliveries().settle(stored, wanted);
         synchronized (this) {
             if (!isSettled()) {
                 tried = wanted;
@@ -169,9 +180,7 @@ final class DeliveryHandle<T> extends MessageView<T> implements Delivery<T> {
         }
 
         private CompletableFuture<Boolean> retryWith(Duration delay, String failure) {
-            Optional<Duration> unlessLast = Optional.of(Checks.delay("delay", delay))
-                    .filter(any -> attempt() < queue.options().maxAttempts());
-            return give(settle(new Settlement.Retry(failure, unlessLast)));
+            return give(settle(new Settlement.Retry(failure, Checks.delay("delay", delay))));
         }
 
         @Override
@@ -185,8 +194,22 @@ final class DeliveryHandle<T> extends MessageView<T> implements Delivery<T> {
         }
 
         @Override
+        public CompletableFuture<Boolean> defer(Duration delay) {
+            return give(settle(new Settlement.Defer(Checks.delay("delay", delay))));
+        }
+
+        @Override
+        public CompletableFuture<Boolean> deferGroup(Duration delay) {
+            checkState(
+                    group().isPresent(),
+                    "The %s has no group to put off. Use defer for the message alone",
+                    DeliveryHandle.this);
+            return give(settle(new Settlement.DeferGroup(Checks.delay("delay", delay))));
+        }
+
+        @Override
         public CompletableFuture<Boolean> extend(Duration time) {
-            return give(queue.store().extend(stored, Checks.period("time", time)));
+            return give(queue.store().deliveries().extend(stored, Checks.period("time", time)));
         }
 
         private CompletableFuture<Boolean> give(CompletableFuture<Boolean> call) {

@@ -58,6 +58,11 @@ class MessageView<T> implements QueuedMessage<T> {
     }
 
     @Override
+    public Optional<String> group() {
+        return stored.group();
+    }
+
+    @Override
     public State state() {
         return stored.state();
     }

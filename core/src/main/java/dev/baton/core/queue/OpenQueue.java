@@ -18,7 +18,9 @@ record OpenQueue(ObjectName name, QueueOptions options, QueueStore store) {
     /** Returns messages that no caller received. If this fails, their visibility timeouts bring them back. */
     CompletableFuture<?> giveBack(List<StoredMessage> messages) {
         return Futures.all(messages.stream()
-                .map(message -> store.settle(message, new Settlement.GiveBack()).send())
+                .map(message -> store.deliveries()
+                        .settle(message, new Settlement.GiveBack())
+                        .send())
                 .toList());
     }
 

@@ -8,8 +8,8 @@ import dev.baton.core.async.Futures;
 import dev.baton.core.async.Timers;
 import dev.baton.core.queue.PollState.Effect;
 import dev.baton.core.queue.PollState.Event;
+import dev.baton.core.store.DeliveryStore;
 import dev.baton.core.store.PreparedCall;
-import dev.baton.core.store.QueueStore;
 import dev.baton.core.store.StoredMessage;
 import dev.baton.core.wait.Wait;
 import java.time.Duration;
@@ -41,7 +41,7 @@ final class Poll {
     private final Wait<List<StoredMessage>> result = new Wait<>();
 
     private volatile PollState state;
-    private volatile @Nullable CompletableFuture<QueueStore.Claimed> claim;
+    private volatile @Nullable CompletableFuture<DeliveryStore.Claimed> claim;
     private volatile Timers.@Nullable Timer backlogTimer;
 
     private Poll(Polls polls, OpenQueue queue, int count, Duration wait, long callTimesOut) {
@@ -87,7 +87,7 @@ final class Poll {
     }
 
     /** Returns the state that the event met. */
-    private PollState on(Event event, QueueStore.@Nullable Claimed answer, @Nullable Throwable failure) {
+    private PollState on(Event event, DeliveryStore.@Nullable Claimed answer, @Nullable Throwable failure) {
         PollState before;
         PollState.Transition transition;
         synchronized (this) {
@@ -118,7 +118,8 @@ final class Poll {
     }
 
     private void claim(boolean looksFurther) {
-        PreparedCall<QueueStore.Claimed> next = queue.store().claim(count, Duration.ofNanos(wakeFor()), looksFurther);
+        PreparedCall<DeliveryStore.Claimed> next =
+                queue.store().deliveries().claim(count, Duration.ofNanos(wakeFor()), looksFurther);
         next.ifAbandoned(late -> queue.giveBack(late.messages()));
         claim = next.answer();
         if (!result.isDone()) {
@@ -139,7 +140,7 @@ final class Poll {
         return Math.max(waitEnds - timers.now(), alone ? 0 : 2 * polls.waiting.interval());
     }
 
-    private void answered(QueueStore.Claimed answer) {
+    private void answered(DeliveryStore.Claimed answer) {
         Event event = switch (answer.kind()) {
             case MESSAGES -> Event.GOT_MESSAGES;
             case NOTHING_DUE -> Event.NOTHING_DUE;
@@ -177,7 +178,7 @@ final class Poll {
             polls.waiting.leave(queue.name(), this);
         }
         on(Event.CANCELLED);
-        CompletableFuture<QueueStore.Claimed> last = claim;
+        CompletableFuture<DeliveryStore.Claimed> last = claim;
         if (last != null) {
             last.cancel(false);
         }

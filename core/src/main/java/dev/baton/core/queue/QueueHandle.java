@@ -2,13 +2,16 @@ package dev.baton.core.queue;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.Page;
 import dev.baton.Registration;
 import dev.baton.core.async.Blocking;
 import dev.baton.core.common.Lifecycle;
 import dev.baton.core.store.StoredMessage;
 import dev.baton.internal.Checks;
 import dev.baton.queue.Delivery;
+import dev.baton.queue.GroupStats;
 import dev.baton.queue.Message;
+import dev.baton.queue.MessageGroup;
 import dev.baton.queue.MessageHandler;
 import dev.baton.queue.QueueStats;
 import dev.baton.queue.QueuedMessage;
@@ -141,6 +144,26 @@ final class QueueHandle<T> implements WorkQueue<T> {
     @Override
     public void resume() {
         Blocking.join(direct.resume());
+    }
+
+    @Override
+    public MessageGroup group(String name) {
+        return new GroupHandle(direct, Checks.name("group", name));
+    }
+
+    @Override
+    public Page<GroupStats> groups(int max) {
+        return Blocking.join(direct.groups(max));
+    }
+
+    @Override
+    public Page<GroupStats> groups(String cursor, int max) {
+        return Blocking.join(direct.groups(cursor, max));
+    }
+
+    @Override
+    public void storeLimits() {
+        Blocking.join(direct.storeLimits());
     }
 
     @Override

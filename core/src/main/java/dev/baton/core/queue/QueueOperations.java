@@ -1,23 +1,20 @@
 package dev.baton.core.queue;
 
-import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import com.google.common.collect.Iterables;
+import dev.baton.Page;
 import dev.baton.UnavailableException;
-import dev.baton.core.async.Deadline;
 import dev.baton.core.async.Futures;
-import dev.baton.core.async.PartialWrites;
 import dev.baton.core.async.ReturnKind;
 import dev.baton.core.async.Timing;
 import dev.baton.core.common.Events;
+import dev.baton.core.store.DeadLetterStore;
 import dev.baton.core.store.EncodedMessage;
-import dev.baton.core.store.QueueStore;
 import dev.baton.core.store.StoredMessage;
 import dev.baton.internal.Checks;
 import dev.baton.queue.Delivery;
+import dev.baton.queue.GroupStats;
 import dev.baton.queue.Message;
 import dev.baton.queue.PayloadCodec;
 import dev.baton.queue.PayloadException;
@@ -34,19 +31,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A queue's operations. */
 record QueueOperations<T>(
         ReturnKind returns, OpenQueue queue, PayloadCodec<T> codec, Polls polls, Timing timing, Events events)
         implements WorkQueue.Async<T> {
-    private static final int STEP_BYTES = 256 * 1024;
-
     /** Returns the same operations, with futures that complete on the executor. */
     QueueOperations<T> onExecutor() {
         return new QueueOperations<>(returns.callbacks().onExecutor(), queue, codec, polls, timing, events);
@@ -55,35 +48,21 @@ record QueueOperations<T>(
     @Override
     public CompletableFuture<String> sendAfter(T payload, Duration delay) {
         return returns.give(Futures.map(
-                sendStep(List.of(encode(Message.of(payload).withDelay(delay)))),
-                results -> results.get(0)
-                        .id()
+                new Sends(queue, timing).one(encode(Message.of(payload).withDelay(delay))),
+                result -> result.id()
                         .orElseThrow(() -> new QueueFullException("The " + queue + " is at its capacity of "
                                 + queue.options().capacity()))));
     }
 
     @Override
     public CompletableFuture<SendResult> offer(Message<T> message) {
-        return returns.give(Futures.map(sendStep(List.of(encode(message))), results -> results.get(0)));
+        return returns.give(new Sends(queue, timing).one(encode(message)));
     }
 
     @Override
     public CompletableFuture<List<SendResult>> offerAll(List<Message<T>> messages) {
-        List<EncodedMessage> all = messages.stream().map(this::encode).toList();
-        List<SendResult> results = new ArrayList<>();
         return returns.give(
-                all.isEmpty()
-                        ? completedFuture(List.of())
-                        : Futures.until(() -> {
-                            int sent = results.size();
-                            return Futures.map(
-                                    PartialWrites.after(sent, sendStep(step(all.subList(sent, all.size())))), more -> {
-                                        results.addAll(more);
-                                        return results.size() < all.size()
-                                                ? Optional.empty()
-                                                : Optional.of(List.copyOf(results));
-                                    });
-                        }));
+                new Sends(queue, timing).all(messages.stream().map(this::encode).toList()));
     }
 
     @Override
@@ -99,15 +78,15 @@ record QueueOperations<T>(
     @Override
     public CompletableFuture<Optional<QueuedMessage<T>>> find(String id) {
         return returns.give(Futures.map(
-                view(queue.store().find(checkedId(id))), found -> found.stream().findFirst()));
+                queue.store().find(checkedId(id)),
+                found -> found.stream()
+                        .<QueuedMessage<T>>map(each -> new MessageView<>(queue, each, codec))
+                        .findFirst()));
     }
 
     @Override
     public CompletableFuture<List<QueuedMessage<T>>> deadLetters(long skip, int max) {
-        checkArgument(skip >= 0, "skip must be zero or more, but is %s", skip);
-        Checks.count("max", max, Checks.MOST_ITEMS);
-        return returns.give(
-                new ExpirySweep(queue, timing).thenRead(() -> view(queue.store().deadLetters(skip, max))));
+        return returns.give(deadLetterOperations().read(skip, max));
     }
 
     @Override
@@ -132,12 +111,12 @@ record QueueOperations<T>(
 
     @Override
     public CompletableFuture<Long> redriveAll() {
-        return clearDead(QueueStore.DeadLetterAction.REDRIVE);
+        return returns.give(deadLetterOperations().clear(DeadLetterStore.Action.REDRIVE));
     }
 
     @Override
     public CompletableFuture<Long> purgeDeadLetters() {
-        return clearDead(QueueStore.DeadLetterAction.PURGE);
+        return returns.give(deadLetterOperations().clear(DeadLetterStore.Action.PURGE));
     }
 
     @Override
@@ -153,6 +132,27 @@ record QueueOperations<T>(
     @Override
     public CompletableFuture<@Nullable Void> resume() {
         return returns.done(queue.store().resume());
+    }
+
+    @Override
+    public CompletableFuture<Page<GroupStats>> groups(int max) {
+        return groupsAfter("", max);
+    }
+
+    @Override
+    public CompletableFuture<Page<GroupStats>> groups(String cursor, int max) {
+        return groupsAfter(Checks.name("cursor", cursor), max);
+    }
+
+    private CompletableFuture<Page<GroupStats>> groupsAfter(String name, int max) {
+        Checks.count("max", max, Checks.MOST_ITEMS);
+        return returns.give(new ExpirySweep(queue, timing)
+                .thenRead(() -> queue.store().groups().list(name, max)));
+    }
+
+    @Override
+    public CompletableFuture<@Nullable Void> storeLimits() {
+        return returns.done(queue.store().storeLimits());
     }
 
     @Override
@@ -237,56 +237,8 @@ record QueueOperations<T>(
                 unwanted -> queue.giveBack(requireNonNull(last.get())));
     }
 
-    /** Sends one script's worth. Those that found expired messages in their way go once more, after a sweep. */
-    private CompletableFuture<List<QueueStore.Sent>> sendStep(List<EncodedMessage> messages) {
-        if (!queue.isBounded()) {
-            return queue.store().send(messages, Deadline.NONE);
-        }
-        ExpirySweep sweep = new ExpirySweep(queue, timing);
-        CompletableFuture<List<QueueStore.Sent>> first = queue.store().send(messages, Deadline.NONE);
-        return Futures.then(first, results -> {
-            int done = Iterables.indexOf(results, QueueStore.Sent::mayFitAfterSweep);
-            if (done < 0) {
-                return first;
-            }
-            CompletableFuture<List<QueueStore.Sent>> rest = sweep.thenRepeatWrite(
-                    deadline -> queue.store().send(messages.subList(done, messages.size()), deadline));
-            return Futures.map(
-                    PartialWrites.after(done, rest),
-                    more -> Stream.concat(results.stream().limit(done), more.stream())
-                            .toList());
-        });
-    }
-
-    private CompletableFuture<List<QueuedMessage<T>>> view(CompletableFuture<List<StoredMessage>> read) {
-        return Futures.map(
-                read,
-                found -> found.stream()
-                        .<QueuedMessage<T>>map(each -> new MessageView<>(queue, each, codec))
-                        .toList());
-    }
-
-    private CompletableFuture<Long> clearDead(QueueStore.DeadLetterAction action) {
-        AtomicLong total = new AtomicLong();
-        AtomicLong diedBy = new AtomicLong();
-        Supplier<CompletableFuture<Optional<Long>>> clearSome = () -> Futures.map(
-                PartialWrites.after(total.get(), queue.store().clearDeadLetters(action, diedBy.get())), step -> {
-                    diedBy.set(step.diedBy());
-                    return Optional.of(total.addAndGet(step.count())).filter(sum -> step.count() == 0);
-                });
-        return returns.give(new ExpirySweep(queue, timing).thenLoop(() -> Futures.until(clearSome)));
-    }
-
-    /** Returns as many of the first messages as one script may take, and at least one. */
-    private static List<EncodedMessage> step(List<EncodedMessage> left) {
-        int count = 1;
-        for (long bytes = left.get(0).size(); count < Math.min(left.size(), Checks.MOST_ITEMS); count++) {
-            bytes += left.get(count).size();
-            if (bytes > STEP_BYTES) {
-                break;
-            }
-        }
-        return left.subList(0, count);
+    private DeadLetterOperations<T> deadLetterOperations() {
+        return new DeadLetterOperations<>(queue, codec, timing);
     }
 
     private static String checkedId(String id) {

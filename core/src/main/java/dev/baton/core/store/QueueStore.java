@@ -13,8 +13,8 @@ import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * One queue on the server. {@link WorkQueue} says what most operations do. Claims, settlements and extensions are Baton's
- * own calls: they serve a poll or a delivery that has been admitted, so no bound on pending calls refuses them.
+ * One queue on the server. {@link WorkQueue} says what most operations do. Its deliveries, dead letters and groups
+ * each have a store of their own.
  */
 public interface QueueStore {
     /**
@@ -24,57 +24,25 @@ public interface QueueStore {
      */
     record Sent(SendResult.Outcome outcome, Optional<String> id, boolean mayFitAfterSweep) implements SendResult {}
 
-    /**
-     * The answer to a claim.
-     *
-     * @param nextDue if nothing is due, the nanoseconds until something may be
-     */
-    record Claimed(Kind kind, List<StoredMessage> messages, OptionalLong nextDue) {
-        public enum Kind {
-            MESSAGES,
-            NOTHING_DUE,
-            /** The script has done its share of work, and has no answer yet. */
-            ASK_AGAIN
-        }
-    }
-
-    enum DeadLetterAction {
-        REDRIVE,
-        PURGE
-    }
-
-    /** One step through the dead letters that there were at the time {@code diedBy}. */
-    record Cleared(long count, long diedBy) {}
-
     /** A schedule's stored tick, if it has one, and the server's time. Both are in milliseconds. */
     record Tick(OptionalLong next, long now) {}
+
+    DeliveryStore deliveries();
+
+    DeadLetterStore deadLetters();
+
+    GroupStore groups();
 
     /** Encodes a message, whose payload has been encoded already. It throws if that is too large. */
     EncodedMessage encode(Message<?> message, byte[] payload);
 
     CompletableFuture<List<Sent>> send(List<EncodedMessage> messages, Deadline deadline);
 
-    /**
-     * Takes up to {@code count} messages that are due.
-     *
-     * @param wakeFor how long the server should count this client among those to wake
-     * @param looksFar whether to look far ahead, since the messages in front may all have expired
-     */
-    PreparedCall<Claimed> claim(int count, Duration wakeFor, boolean looksFar);
-
-    /** Its answer is whether this settled the delivery. */
-    PreparedCall<Boolean> settle(StoredMessage message, Settlement settlement);
-
-    /** Its answer is whether the delivery is still this consumer's. */
-    CompletableFuture<Boolean> extend(StoredMessage message, Duration time);
-
     /** Discards some expired messages. Its answer is whether more may be left. */
     CompletableFuture<Boolean> discardExpired();
 
     /** Its list is empty if there is no such message. */
     CompletableFuture<List<StoredMessage>> find(String id);
-
-    CompletableFuture<List<StoredMessage>> deadLetters(long skip, int max);
 
     CompletableFuture<WorkQueue.Outcome> cancel(String id);
 
@@ -84,14 +52,13 @@ public interface QueueStore {
 
     CompletableFuture<WorkQueue.Outcome> redrive(String id);
 
-    /** Deals with some dead letters. The first step gives a {@code diedBy} of zero, and each later one what it was told. */
-    CompletableFuture<Cleared> clearDeadLetters(DeadLetterAction action, long diedBy);
-
     CompletableFuture<QueueStats> stats();
 
     CompletableFuture<?> pause();
 
     CompletableFuture<?> resume();
+
+    CompletableFuture<?> storeLimits();
 
     CompletableFuture<?> delete();
 

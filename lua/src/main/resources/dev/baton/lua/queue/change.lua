@@ -6,6 +6,7 @@
 -- @include include/envelope
 -- @include include/receipt
 -- @include include/values
+-- @include queue/include/endings
 -- @include queue/include/messages
 -- @include queue/include/queue
 -- @include queue/include/record
@@ -21,14 +22,16 @@ end
 
 local queue = open_queue(KEYS, now)
 local message, action, operand = read_message_by_id(queue, ARGV[4]), ARGV[5], ARGV[6]
-local state = message and state_of(queue, message)
+local state = message and end_if_expired(queue, message)
 local outcome = APPLIED
 if not message then
   outcome = NOT_FOUND
-elseif state == EXPIRED or action == 'cancel' and state ~= IN_FLIGHT then
-  remove_message(queue, message.number, message.id)
+elseif state == EXPIRED then
   expire_if_empty(queue)
-  outcome = state == EXPIRED and NOT_FOUND or APPLIED
+  outcome = NOT_FOUND
+elseif action == 'cancel' and state ~= IN_FLIGHT then
+  end_message(queue, message, state == DEAD and ENDED_PURGED or ENDED_CANCELLED)
+  expire_if_empty(queue)
 elseif action == 'redrive' and state == DEAD then
   message.claim = NO_CLAIM_WAS_DUE
   redrive(queue, message)

@@ -6,6 +6,7 @@
 -- @include include/envelope
 -- @include include/receipt
 -- @include include/values
+-- @include queue/include/endings
 -- @include queue/include/messages
 -- @include queue/include/queue
 -- @include queue/include/record
@@ -25,8 +26,10 @@ for _, number in ipairs(numbers) do
   local message = read_message(queue, number)
   if message and action == 'redrive' then
     redrive(queue, message)
+  elseif message then
+    end_message(queue, message, ENDED_PURGED)
   else
-    remove_message(queue, number, message and message.id or '')
+    discard_remains(queue, number)
   end
 end
 if numbers[1] and action == 'redrive' then

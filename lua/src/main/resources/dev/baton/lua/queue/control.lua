@@ -1,11 +1,12 @@
--- Pauses, resumes or deletes a queue.
+-- Pauses, resumes or deletes a queue, or replaces its stored limits.
 --
 -- KEYS   the queue's keys, the receipt
--- ARGV   'pause', 'resume' or 'delete'
+-- ARGV   'pause', 'resume' or 'delete'; or 'limits' and a handle's declared limits
 -- Reply  nothing more
 -- @include include/envelope
 -- @include include/idle_clients
 -- @include include/receipt
+-- @include queue/include/limits
 -- @include queue/include/queue
 local now = server_time()
 local early = early_reply(read_receipt(), check_call(now), now)
@@ -19,9 +20,12 @@ if action == 'pause' then
 elseif action == 'resume' then
   redis.call('UNLINK', queue.paused)
   wake_polls(queue, MOST_WOKEN)
+elseif action == 'limits' then
+  store_limits(queue, parse_limits(ARGV[5]))
 else
-  redis.call('UNLINK',
-    queue.records, queue.bodies, queue.due, queue.taken, queue.dead, queue.names, queue.paused, queue.expiring)
+  -- The waiting clients list themselves again, under the key that a queue without a fence has for them.
+  wake_polls(queue, MOST_WOKEN)
+  redis.call('UNLINK', unpack(KEYS, 1, QUEUE_KEYS))
 end
 
 local reply = {OK, now}

@@ -5,6 +5,7 @@
 -- Reply  for each caller: 1 if more may have expired, or 0
 -- @include include/envelope
 -- @include include/values
+-- @include queue/include/endings
 -- @include queue/include/expired
 -- @include queue/include/messages
 -- @include queue/include/queue
@@ -13,10 +14,7 @@ local now = server_time()
 local queue = open_queue(KEYS, now)
 local numbers, may_be_more = find_expired(queue)
 
--- The arguments of the commands below, so that each key is written with one.
-local expired, discarded, freed_ids, dead_records, new_dead = {}, {}, {}, {}, {}
-local checked_later, never_checked_again = {}, {}
-
+local discarded, died, checked_later, never_checked_again = {}, {}, {}, {}
 for _, number in ipairs(numbers) do
   local message = read_message(queue, number)
   local state, has_just_expired
@@ -24,7 +22,9 @@ for _, number in ipairs(numbers) do
     state, has_just_expired = state_of(queue, message)
   end
 
-  if not state or state == EXPIRED or state == DEAD then
+  if has_just_expired then
+    append(state == DEAD and died or discarded, message)
+  elseif not state or state == DEAD then
     append(never_checked_again, number)
   elseif has_expired(message.expires, queue.millis) then
     -- It is in flight, and its consumer may still finish it.
@@ -32,32 +32,14 @@ for _, number in ipairs(numbers) do
   else
     append(checked_later, message.expires, number)
   end
-
-  if has_just_expired then
-    append(expired, number)
-    if state == DEAD then
-      append(dead_records, number, format_message(message))
-      append(new_dead, digits(now), number)
-    else
-      append(discarded, number)
-      append(freed_ids, message.id)
-    end
-  end
 end
 
 if numbers[1] then
-  -- A script that starts with a removal may go on when memory is full. No message is listed under '', which keeps a
+  -- A script that starts with a removal may go on when memory is full. No message is listed under '', which keeps the
   -- removal valid when its list is empty.
-  redis.call('HDEL', queue.names, '', unpack(freed_ids))
-  redis.call('ZREM', queue.due, '', unpack(expired))
-  redis.call('ZREM', queue.taken, '', unpack(expired))
-  redis.call('HDEL', queue.bodies, '', unpack(discarded))
-  redis.call('HDEL', queue.records, '', unpack(discarded))
   redis.call('ZREM', queue.expiring, '', unpack(never_checked_again))
-  if new_dead[1] then
-    redis.call('HSET', queue.records, unpack(dead_records))
-    redis.call('ZADD', queue.dead, unpack(new_dead))
-  end
+  end_messages(queue, discarded, ENDED_EXPIRED)
+  end_messages(queue, died, ENDED_DEAD)
   if checked_later[1] then
     redis.call('ZADD', queue.expiring, unpack(checked_later))
   end

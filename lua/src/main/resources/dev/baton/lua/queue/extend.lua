@@ -5,6 +5,7 @@
 -- Reply  for each delivery: 1, or 0 if it is stale
 -- @include include/envelope
 -- @include include/values
+-- @include queue/include/groups
 -- @include queue/include/queue
 -- @include queue/include/record
 local now = server_time()
@@ -16,9 +17,11 @@ end
 local queue, reply = open_queue(KEYS, now), {OK, now}
 for i = FIRST_ARGUMENT, #ARGV, 3 do
   local message, claim, hidden_until = read_message(queue, ARGV[i]), ARGV[i + 1], time_after(queue, ARGV[i + 2] + 0)
-  local is_current = message and message.claim == claim
+  -- It may have timed out and be due again, with nobody having claimed it yet. Then another message may have taken its
+  -- slot in its group.
+  local group = message and extra(message, 'group')
+  local is_current = message and message.claim == claim and (not group or resume_in_group(queue, message, group))
   if is_current then
-    -- It may have timed out and be due again, with nobody having claimed it yet.
     redis.call('ZREM', queue.due, message.number)
     redis.call('ZADD', queue.taken, 'GT', digits(hidden_until), message.number)
   end

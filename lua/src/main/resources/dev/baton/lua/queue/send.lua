@@ -1,14 +1,15 @@
 -- Adds messages.
 --
 -- KEYS   the queue's keys, the receipt
--- ARGV   the queue's capacity; then each message's heading and body
--- Reply  for each message: its number, or 0 if it is a duplicate, or -1 if the queue is full, or -2 if it is
---        full but some of its messages may have expired
+-- ARGV   the queue's capacity, the handle's declared limits; then each message's heading and body
+-- Reply  the stored limits or ''; then for each message: its number, or 0 if it is a duplicate, or -1 if the queue is
+--        full, or -2 if it is full but some of its messages may have expired
 -- @include include/envelope
 -- @include include/receipt
 -- @include queue/include/additions
+-- @include queue/include/limits
 -- @include queue/include/queue
-local FIRST_MESSAGE = 5
+local FIRST_MESSAGE = 6
 
 local now = server_time()
 local early = early_reply(read_receipt(), check_call(now), now)
@@ -17,10 +18,11 @@ if early then
 end
 
 local queue, capacity = open_queue(KEYS, now), ARGV[4] + 0
-local additions, reply = new_additions(queue), {OK, now}
+local additions, reply = new_additions(queue), {OK, now, queue.limits_text}
 for i = FIRST_MESSAGE, #ARGV, 2 do
   reply[#reply + 1] = add_message(queue, additions, ARGV[i], ARGV[i + 1], capacity)
 end
 save_receipt(reply)
+declare_limits(queue, ARGV[5])
 save_additions(queue, additions)
 return reply

@@ -1,50 +1,56 @@
 -- Ends deliveries that are not stale.
 --
 -- KEYS   the queue's keys; then for each delivery: its receipt, which holds the action that settled it
--- ARGV   for each delivery: an action, the message's number, the claim; then
---          for 'ack'   nothing
---          for 'back'  nothing. The message is due when it was before, and the attempt is not counted
---          for 'retry' the reason, and the delay or '-' if it was the last attempt. A message that would expire
---                      before the delay is over becomes a dead letter at once
---          for 'dead'  the reason, '-'
+-- ARGV   the handle's most attempts, if the queue has no such limit; then for each delivery: an action, the message's
+--        number, the claim; then
+--          for 'ack'    nothing
+--          for 'back'   nothing. The message is due when it was before, and the attempt is not counted
+--          for 'defer'  a delay, after which the message is due. The attempt is not counted
+--          for 'hold'   a delay. As 'back', and the message's group starts nothing until the delay is over
+--          for 'retry'  the reason, the delay. After its last attempt, or if it would expire before the delay is over,
+--                       the message becomes a dead letter at once
+--          for 'dead'   the reason
 -- Reply  for each delivery: 1 if this action settled it, now or before, or 0
 -- @include include/envelope
--- @include queue/include/messages
+-- @include queue/include/endings
+-- @include queue/include/limits
 -- @include queue/include/queue
 -- @include queue/include/record
+-- @include queue/include/settlements
 local now = server_time()
 local queue = open_queue(KEYS, now)
-local reply, at, rescheduled = {OK, now}, FIRST_ARGUMENT, 0
+local most_attempts = attempts_allowed(queue, ARGV[4])
+
+-- `settled` has the actions of this call by their receipts, which are written last, since they are not removals.
+local reply, at, acknowledged, settled, receipts = {OK, now}, FIRST_ARGUMENT + 1, {}, {}, {}
 for i = QUEUE_KEYS + 1, #KEYS do
-  local receipt_key, action, message, claim = KEYS[i], ARGV[at], read_message(queue, ARGV[at + 1]), ARGV[at + 2]
+  local receipt_key, action, number, claim = KEYS[i], ARGV[at], ARGV[at + 1], ARGV[at + 2]
   at = at + 3
-  local reason, retry_at
+  local reason, delay
   if action == 'retry' or action == 'dead' then
-    reason, retry_at = ARGV[at], ARGV[at + 1] ~= '-' and time_after(queue, ARGV[at + 1] + 0)
-    at = at + 2
+    reason, at = ARGV[at], at + 1
+  end
+  if action == 'retry' or action == 'defer' or action == 'hold' then
+    delay, at = ARGV[at] + 0, at + 1
   end
 
+  local message = not settled[receipt_key] and read_message(queue, number)
   if message and message.claim == claim then
-    message.claim = NO_CLAIM
     if action == 'ack' then
-      remove_message(queue, message.number, message.id)
-    elseif action == 'back' then
-      message.attempt, rescheduled = message.attempt - 1, rescheduled + 1
-      schedule(queue, message, message.due + 0)
-    elseif retry_at and not has_expired(message.expires, retry_at) then
-      message.error, rescheduled = reason, rescheduled + 1
-      schedule(queue, message, retry_at)
+      acknowledged[#acknowledged + 1] = message
+    elseif reason then
+      fail_attempt(queue, message, reason, message.attempt < most_attempts and delay)
     else
-      make_dead_letter(queue, message, reason)
+      return_attempt(queue, message, action, delay)
     end
-    redis.call('SET', receipt_key, action, 'PXAT', ARGV[KEEP_UNTIL])
-    reply[#reply + 1] = 1
-  else
-    reply[#reply + 1] = redis.call('GET', receipt_key) == action and 1 or 0
+    settled[receipt_key], receipts[#receipts + 1] = action, receipt_key
   end
+  reply[#reply + 1] = (settled[receipt_key] or redis.call('GET', receipt_key)) == action and 1 or 0
 end
-if rescheduled > 0 then
-  wake_polls(queue, rescheduled)
+
+end_messages(queue, acknowledged, ENDED_SUCCEEDED)
+for i = 1, #receipts do
+  redis.call('SET', receipts[i], settled[receipts[i]], 'PXAT', ARGV[KEEP_UNTIL])
 end
 expire_if_empty(queue)
 return reply

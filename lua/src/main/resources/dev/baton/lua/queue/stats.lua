@@ -27,10 +27,10 @@ local function count_due(key, base)
 end
 
 local ready, timed_out = 0, count_due(queue.taken, 0)
-for band = 0, HIGHEST_PRIORITY do
+for band = 0, queue.is_upgraded and LAST_BAND or HIGHEST_PRIORITY do
   ready = ready + count_due(queue.due, band * BAND)
 end
 return {
   OK, now, ready + timed_out, queue.due_count - ready, queue.taken_count - timed_out, queue.dead_count,
-  queue.millis - oldest, redis.call('EXISTS', queue.paused),
+  queue.millis - oldest, queue.is_paused and 1 or 0,
 }

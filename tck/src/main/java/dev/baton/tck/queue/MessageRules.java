@@ -128,6 +128,7 @@ public final class MessageRules {
         assertThat(queue.poll(ofMillis(100))).isEmpty();
         WorkQueue<String> strict = stage.client()
                 .queue("jobs", PayloadCodec.utf8(), QueueOptions.defaults().withMaxAttempts(1));
+        strict.storeLimits();
         strict.offerAll(Collections.nCopies(250, Message.of("job")));
         List<Delivery<String>> batch = strict.pollBatch(250, PATIENCE);
         assertThat(many(250, i -> batch.get(i).async().retry("failed"))).containsOnly(true);

@@ -29,7 +29,8 @@ record RedisCatalog(Keyspace keys, AdminCommands admin) implements Catalog {
                         .flatMap(key -> key.nameAndSubject().stream())
                         .map(Map.Entry::getKey);
             case QUEUE ->
-                Stream.concat(keysWithPart(kind, ""), keysWithPart(kind, ":paused"))
+                Stream.of("", ":paused", ":limits", ":groups")
+                        .flatMap(part -> keysWithPart(kind, part))
                         .map(Keyspace.Parsed::name);
             default -> keysWithPart(kind, "").map(Keyspace.Parsed::name);
         };

@@ -23,6 +23,7 @@ import dev.baton.core.store.VersionWitness;
 import dev.baton.queue.QueueOptions;
 import dev.baton.spi.Backend;
 import java.time.Duration;
+import java.util.Set;
 
 /** Makes the store of each family, on one client's call path. */
 public final class RedisStores implements Stores {
@@ -32,6 +33,7 @@ public final class RedisStores implements Stores {
     private final Backend backend;
     private final Settings settings;
     private final String clientId;
+    private final Set<String> limitWarnings = DeclaredLimits.newWarnings();
     private final Hints hints;
     private final PrimaryStatus primaries;
 
@@ -96,7 +98,13 @@ public final class RedisStores implements Stores {
 
     @Override
     public QueueStore queue(ObjectName name, QueueOptions options) {
-        return new RedisQueueStore(path, keys, settings, clientId, name, options);
+        return new RedisQueueStore(
+                QueueRoutes.of(path, keys, name),
+                keys,
+                settings,
+                clientId,
+                options,
+                new DeclaredLimits(name, options, limitWarnings));
     }
 
     @Override

@@ -34,6 +34,15 @@ final class Texts {
         return new String(text, UTF_8);
     }
 
+    /** Reads ASCII characters, and the one that ends them. */
+    static String word(ByteBuffer bytes, char end) {
+        StringBuilder word = new StringBuilder();
+        for (byte next = bytes.get(); next != end; next = bytes.get()) {
+            word.append((char) next);
+        }
+        return word.toString();
+    }
+
     /** Reads digits, and the byte that ends them. */
     static long number(ByteBuffer bytes) {
         long number = 0;

@@ -1,10 +1,9 @@
--- Adds messages to a queue. They are gathered first, and then written with one command for each key.
---
--- A new message is two arguments: its heading, "priority delay time ttl id", and its body. It is due at `time`, or
--- after `delay` if that is '-'.
+-- Adds messages to a queue, unless their ids are taken or it is full. They are gathered first, and then written.
 -- @include include/values
+-- @include queue/include/endings
 -- @include queue/include/expired
 -- @include queue/include/messages
+-- @include queue/include/new_message
 -- @include queue/include/queue
 -- @include queue/include/record
 
@@ -16,14 +15,10 @@ local FULL_WITH_EXPIRED = -2
 -- How many members of `expiring` a send checks, beyond two for each message that it adds.
 local EXTRA_TRIMMED = 10
 
--- The five lists are the arguments of a command on the key of that name. `ids` are those that the new messages have
--- taken, `replaced` the expired messages that had one of them, and `size` what counts against the capacity.
+-- `ids` are those that the new messages have taken, `expired_owners` the messages that had one of them, and `size` what
+-- counts against the capacity.
 local function new_additions(queue)
-  return {
-    records = {}, bodies = {}, due = {}, names = {}, expiring = {}, ids = {}, replaced = {}, count = 0,
-    size = queue.due_count + queue.taken_count, sent = digits(queue.millis),
-    last_number = math.max(tonumber(redis.call('HGET', queue.records, LAST_NUMBER)) or 0, queue.now - 1),
-  }
+  return {messages = {}, ids = {}, expired_owners = {}, size = queue.due_count + queue.taken_count}
 end
 
 -- Returns whether a new message may take an id, and then the expired one that must give it up, if there is one.
@@ -40,93 +35,76 @@ local function is_id_free(queue, additions, id)
   return not owner
 end
 
+-- @seldom
+local function why_full(queue)
+  local may_have_expired = find_expired(queue)
+  return may_have_expired[1] and FULL_WITH_EXPIRED or FULL
+end
+
 -- Returns the message's number, or why it is not added. None is added after a FULL_WITH_EXPIRED, so that the caller can
 -- offer the rest again in order.
 local function add_message(queue, additions, heading, body, capacity)
-  local priority, delay, time, ttl, id = string.match(heading, '^(%d) (%d+) (%S+) (%d+) (.*)$')
-  local is_free, expired = true, nil
-  if id ~= '' then
-    is_free, expired = is_id_free(queue, additions, id)
+  local message, is_free, expired = parse_heading(queue, heading), true, nil
+  if message.id ~= '' then
+    is_free, expired = is_id_free(queue, additions, message.id)
   end
   local size = additions.size - (expired and expired.takes_room and 1 or 0)
   if not is_free then
     return DUPLICATE
   elseif additions.refusal == FULL_WITH_EXPIRED or size >= capacity then
-    additions.refusal = additions.refusal or find_expired(queue)[1] and FULL_WITH_EXPIRED or FULL
+    additions.refusal = additions.refusal or why_full(queue)
     return additions.refusal
   end
 
-  local count = additions.count + 1
-  additions.size, additions.count, additions.last_number = size + 1, count, additions.last_number + 1
-  local number = digits(additions.last_number)
-  local due_at = time == '-' and time_after(queue, delay + 0) or time + 0
-  local due = due_at == queue.millis and additions.sent or digits(due_at)
-  local expires = ttl == '0' and NO_EXPIRY or digits(math.max(due_at, queue.millis + 1) + ttl)
-  local record = format_record(priority, additions.sent, due, expires, 0, NO_CLAIM, id, '')
-  additions.records[2 * count - 1], additions.records[2 * count] = number, record
-  additions.bodies[2 * count - 1], additions.bodies[2 * count] = number, body
-  additions.due[2 * count - 1], additions.due[2 * count] = due_score(priority, due_at), number
-  if id ~= '' then
-    additions.ids[id] = true
-    append(additions.names, id, number)
-  end
-  if expires ~= NO_EXPIRY then
-    append(additions.expiring, expires, number)
+  local number = next_number(queue)
+  message.number, message.body = digits(number), body
+  additions.size, additions.messages[#additions.messages + 1] = size + 1, message
+  if message.id ~= '' then
+    additions.ids[message.id] = true
   end
   if expired then
-    append(additions.replaced, expired)
+    append(additions.expired_owners, expired)
   end
-  return additions.last_number
+  return number
 end
 
 -- An expired message is removed. A dead letter stays, and goes by its number from now on.
+-- @seldom
 local function give_up_id(queue, message)
-  if message.state == EXPIRED then
-    remove_message(queue, message.number, '')
-    return
-  end
-  message.error, message.id = message.error .. ' (a later message has its id, "' .. message.id .. '")', ''
   if message.takes_room then
-    make_dead_letter(queue, message, message.error)
-  else
+    end_message(queue, message, message.state == DEAD and ENDED_DEAD or ENDED_EXPIRED)
+  end
+  if message.state == DEAD then
+    message.error, message.id = message.error .. ' (a later message has its id, "' .. message.id .. '")', ''
     write_message(queue, message)
   end
 end
 
 -- Version 0.1 removes messages without removing them from `expiring`. Once its members outnumber the messages, each
 -- send checks more of them than it adds, from a rank that varies so that live ones cannot hide the rest.
-local function trim_expiring(queue, additions)
-  if queue.expiring_count > queue.due_count + queue.taken_count + queue.dead_count then
-    local size, stale = 2 * additions.count + EXTRA_TRIMMED, {}
-    local from = math.fmod(additions.last_number, math.max(1, queue.expiring_count - size + 1))
-    local numbers = redis.call('ZRANGE', queue.expiring, digits(from), digits(from + size - 1))
-    for i, record in ipairs(redis.call('HMGET', queue.records, unpack(numbers))) do
-      if not record then
-        append(stale, numbers[i])
-      end
+local function trim_expiring(queue, added)
+  local size, stale = 2 * added + EXTRA_TRIMMED, {}
+  local from = math.fmod(queue.last_number, math.max(1, queue.expiring_count - size + 1))
+  local numbers = redis.call('ZRANGE', queue.expiring, digits(from), digits(from + size - 1))
+  for i, record in ipairs(numbers[1] and redis.call('HMGET', queue.records, unpack(numbers)) or numbers) do
+    if not record then
+      append(stale, numbers[i])
     end
-    -- No message has the number '', which keeps the command valid when nothing is stale.
-    redis.call('ZREM', queue.expiring, '', unpack(stale))
   end
+  -- No message has the number '', which keeps the command valid when nothing is stale.
+  redis.call('ZREM', queue.expiring, '', unpack(stale))
 end
 
 local function save_additions(queue, additions)
-  if additions.count == 0 then
+  if not additions.messages[1] then
     return
   end
-  redis.call('HSET', queue.records, LAST_NUMBER, digits(additions.last_number), unpack(additions.records))
-  redis.call('PERSIST', queue.records)
-  redis.call('HSET', queue.bodies, unpack(additions.bodies))
-  redis.call('ZADD', queue.due, unpack(additions.due))
-  if additions.names[1] then
-    redis.call('HSET', queue.names, unpack(additions.names))
+  local has_stale_expiries = queue.expiring_count > queue.due_count + queue.taken_count + queue.dead_count
+  for i = 1, #additions.expired_owners do
+    give_up_id(queue, additions.expired_owners[i])
   end
-  if additions.expiring[1] then
-    redis.call('ZADD', queue.expiring, unpack(additions.expiring))
-    trim_expiring(queue, additions)
+  store_messages(queue, additions.messages)
+  if has_stale_expiries then
+    trim_expiring(queue, #additions.messages)
   end
-  for i = 1, #additions.replaced do
-    give_up_id(queue, additions.replaced[i])
-  end
-  wake_polls(queue, additions.count)
 end

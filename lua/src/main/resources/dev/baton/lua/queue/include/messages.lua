@@ -1,8 +1,9 @@
--- A message's states, and the moves between them.
+-- A message's states, and the moves that leave it in the queue. endings.lua has the others.
 --
 -- Each move starts with a removal. A script that does so may go on when memory is full, so a full server's queues can
 -- be drained.
 -- @include include/values
+-- @include queue/include/groups
 -- @include queue/include/queue
 -- @include queue/include/record
 local DELAYED = 0
@@ -13,8 +14,6 @@ local DEAD = 3
 local EXPIRED = 4
 
 local TIMED_OUT = 'Its visibility timeout ran out'
-
-local EMPTY_QUEUE_LIFETIME = 10e6
 
 -- A message that its sender has not named has the id "~<number>".
 local function read_message_by_id(queue, id)
@@ -41,62 +40,64 @@ local function state_of(queue, message)
   return DEAD, true
 end
 
--- Takes a message out of whichever of the three sorted sets has it.
-local function unlist(queue, number)
-  return redis.call('ZREM', queue.taken, number) == 1 or redis.call('ZREM', queue.due, number) == 1
-    or redis.call('ZREM', queue.dead, number) == 1
-end
-
-local function unlist_expiry(queue, number)
-  if queue.expiring_count > 0 then
-    redis.call('ZREM', queue.expiring, number)
+-- Takes messages out of whichever of the three sorted sets has each, and out of their groups.
+local function unlist_all(queue, messages)
+  local numbers = {}
+  for i = 1, #messages do
+    local message = messages[i]
+    local group = extra(message, 'group')
+    if group then
+      leave_group(queue, message, group)
+    else
+      numbers[#numbers + 1] = message.number
+    end
+  end
+  local left = #numbers
+  left = left > 0 and left - redis.call('ZREM', queue.taken, unpack(numbers)) or 0
+  left = left > 0 and left - redis.call('ZREM', queue.due, unpack(numbers)) or 0
+  if left > 0 then
+    redis.call('ZREM', queue.dead, unpack(numbers))
   end
 end
 
+local function unlist(queue, message)
+  unlist_all(queue, {message})
+end
+
+-- Makes messages that no sorted set has ready or delayed, as their `due` says. No message gets there in another way.
+local function list_waiting(queue, messages)
+  local due, expiring = {}, {}
+  for i = 1, #messages do
+    local message = messages[i]
+    local group = extra(message, 'group')
+    due[2 * i - 1] = group and enter_group(queue, message, group)
+      or digits((HIGHEST_PRIORITY - message.priority) * BAND + message.due)
+    due[2 * i] = message.number
+    if message.expires ~= NO_EXPIRY then
+      expiring[#expiring + 1] = message.expires
+      expiring[#expiring + 1] = message.number
+    end
+  end
+  redis.call('ZADD', queue.due, unpack(due))
+  if expiring[1] then
+    queue.expiring_count = queue.expiring_count + redis.call('ZADD', queue.expiring, unpack(expiring))
+  end
+end
+
+-- Writes a message that the queue has, in any state, and makes it due at a time.
 local function schedule(queue, message, due_at)
-  unlist(queue, message.number)
+  unlist(queue, message)
   message.due = digits(due_at)
   write_message(queue, message)
-  redis.call('ZADD', queue.due, due_score(message.priority, due_at), message.number)
-  if message.expires ~= NO_EXPIRY then
-    redis.call('ZADD', queue.expiring, message.expires, message.number)
-    queue.expiring_count = queue.expiring_count + 1
-  end
+  list_waiting(queue, {message})
 end
 
-local function make_dead_letter(queue, message, reason)
-  unlist(queue, message.number)
-  message.claim, message.error = NO_CLAIM, reason
-  write_message(queue, message)
-  redis.call('ZADD', queue.dead, digits(queue.now), message.number)
-  unlist_expiry(queue, message.number)
-end
-
--- Makes a dead letter due now, with all its attempts and no time to live.
+-- Makes a dead letter due now, with all its attempts and no time to live. It goes to the back of its group.
 local function redrive(queue, message)
-  message.attempt, message.expires = 0, NO_EXPIRY
+  message.attempt, message.expires, message.keeps_place = 0, NO_EXPIRY, false
   schedule(queue, message, queue.millis)
-  unlist_expiry(queue, message.number)
-end
-
--- `id` is the one to free, or ''.
-local function remove_message(queue, number, id)
-  unlist(queue, number)
-  redis.call('HDEL', queue.records, number)
-  redis.call('HDEL', queue.bodies, number)
-  unlist_expiry(queue, number)
-  if id ~= '' then
-    redis.call('HDEL', queue.names, id)
-  end
-end
-
--- The records of an empty queue hold only the last number. That may expire, because new numbers start from the clock.
-local function expire_if_empty(queue)
-  if redis.call('HLEN', queue.records) == 1 then
-    expire_at(queue.records, queue.now + EMPTY_QUEUE_LIFETIME)
-    if queue.expiring_count > 0 then
-      -- Version 0.1 removes messages without removing them from there.
-      redis.call('UNLINK', queue.expiring)
-    end
+  if queue.expiring_count > 0 then
+    -- Version 0.1 leaves its dead letters there.
+    redis.call('ZREM', queue.expiring, message.number)
   end
 end

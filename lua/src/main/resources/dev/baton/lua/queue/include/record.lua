@@ -1,27 +1,60 @@
--- A message's record: "priority sent due expires attempt claim <length of id> <id><error>".
+-- A message's record:
+-- "priority sent due expires attempt claim <length of id>[+<length of extras>] <id><extras><error>".
 --
 --   expires  when its time to live ends, or NO_EXPIRY
 --   attempt  how often it has been delivered
---   claim    names its latest delivery, or is one of the two below
+--   claim    names its latest delivery, as "<the call's id>/<when it was made>", or is one of the two below. Version
+--            0.1 writes only the id
 --   id       what its sender has named it, or ''
+--   extras   the optional fields, each as "<name>=<length of value>:<value>". Only an upgraded queue has any
 --   error    why its last delivery failed, or ''
 --
--- A parsed message keeps the first four as text, since most calls only store them again.
+-- A parsed message keeps the first four as text, since most calls only store them again. Its `extras` are a table of
+-- texts by name, or nil.
 -- @include include/values
 local NO_EXPIRY = '0'
 
 -- It has not been delivered, or its delivery is settled.
 local NO_CLAIM = '-'
--- The same, but queue/change has moved it after it had been due, so its time to live has started.
+-- The same, but it has been moved after it had been due, so its time to live has started.
 local NO_CLAIM_WAS_DUE = '+'
 
-local function format_record(priority, sent, due, expires, attempt, claim, id, failure)
-  return string.format('%s %s %s %s %d %s %d ', priority, sent, due, expires, attempt, claim, #id) .. id .. failure
+local function extra(message, name)
+  return message.extras and message.extras[name]
+end
+
+-- A value of nil removes the field.
+local function set_extra(message, name, value)
+  local extras = message.extras or {}
+  extras[name] = value
+  message.extras = next(extras) and extras
+end
+
+local function parse_extras(text)
+  local extras, at = {}, 1
+  while at <= #text do
+    local name, length, start = string.match(text, '^([%l_]+)=(%d+):()', at)
+    if not name then
+      error(FOREIGN_VALUE, 0)
+    end
+    at = start + length
+    extras[name] = string.sub(text, start, at - 1)
+  end
+  return extras
 end
 
 local function format_message(message)
-  return format_record(message.priority, message.sent, message.due, message.expires, message.attempt, message.claim,
-    message.id, message.error)
+  local id = message.id
+  local head = message.priority .. ' ' .. message.sent .. ' ' .. message.due .. ' ' .. message.expires
+    .. string.format(' %d %s %d', message.attempt, message.claim, #id)
+  if not message.extras then
+    return head .. ' ' .. id .. message.error
+  end
+  local extras = ''
+  for name, value in pairs(message.extras) do
+    extras = extras .. name .. string.format('=%d:', #value) .. value
+  end
+  return head .. string.format('+%d ', #extras) .. id .. extras .. message.error
 end
 
 -- Returns nil for a number that has no record.
@@ -30,16 +63,22 @@ local function read_message(queue, number)
   if not record then
     return nil
   end
-  local priority, sent, due, expires, attempt, claim, id_length, rest =
-    string.match(record, '^(%d) (%d+) (%d+) (%d+) (%d+) (%S+) (%d+) (.*)$')
+  local priority, sent, due, expires, attempt, claim, id_length, extras_length, rest =
+    string.match(record, '^(%d) (%d+) (%d+) (%d+) (%d+) (%S+) (%d+)%+?(%d*) (.*)$')
   if not priority then
     error(FOREIGN_VALUE, 0)
   end
-  id_length = id_length + 0
-  return {
+  local message = {
     number = number, priority = priority, sent = sent, due = due, expires = expires, attempt = attempt + 0,
-    claim = claim, id = string.sub(rest, 1, id_length), error = string.sub(rest, id_length + 1),
+    claim = claim, id = '', error = rest,
   }
+  if id_length ~= '0' or extras_length ~= '' then
+    local id_end = id_length + 0
+    local extras_end = id_end + (tonumber(extras_length) or 0)
+    message.id, message.error = string.sub(rest, 1, id_end), string.sub(rest, extras_end + 1)
+    message.extras = extras_end > id_end and parse_extras(string.sub(rest, id_end + 1, extras_end)) or nil
+  end
+  return message
 end
 
 local function write_message(queue, message)

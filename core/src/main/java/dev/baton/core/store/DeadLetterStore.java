@@ -1,0 +1,20 @@
+package dev.baton.core.store;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** The dead letters of one queue on the server. */
+public interface DeadLetterStore {
+    enum Action {
+        REDRIVE,
+        PURGE
+    }
+
+    /** One step through the dead letters that there were at the time {@code diedBy}. */
+    record Cleared(long count, long diedBy) {}
+
+    CompletableFuture<List<StoredMessage>> read(long skip, int max);
+
+    /** Deals with some dead letters. The first step gives a {@code diedBy} of zero, and each later one what it was told. */
+    CompletableFuture<Cleared> clear(Action action, long diedBy);
+}

@@ -29,6 +29,7 @@ enum BatonJob {
     SPREAD_LIMIT,
     COUNTER,
     STOCK,
+    LEDGER,
     QUEUE;
 
     static final int MOST_THREADS = 64;
@@ -46,6 +47,7 @@ enum BatonJob {
             case SPREAD_LIMIT -> limit(name, clients.get(), SPREAD_SUBJECTS);
             case COUNTER -> counter(name, clients.get());
             case STOCK -> stock(name, clients.get());
+            case LEDGER -> JournalCost.transfers(name, clients.get());
             case QUEUE -> queue(name, clients.get());
         };
     }

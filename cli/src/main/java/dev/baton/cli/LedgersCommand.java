@@ -1,8 +1,22 @@
 package dev.baton.cli;
 
 import static dev.baton.cli.Output.row;
+import static java.util.stream.Collectors.toMap;
 
+import dev.baton.Page;
+import dev.baton.core.store.ObjectKind;
+import dev.baton.counter.Account;
+import dev.baton.counter.Ledger;
+import dev.baton.counter.LedgerEntry;
+import dev.baton.counter.Leg;
+import dev.baton.counter.Movement;
+import dev.baton.internal.Checks;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -11,18 +25,68 @@ import picocli.CommandLine.Parameters;
 /** Reads ledgers, and lets one go on after a loss. */
 @Command(
         name = "ledgers",
-        description = "Lists and shows accounts.",
-        footer = {"", "Examples:", "  baton ledgers show bank alice", "  baton ledgers accept-loss bank"})
+        description = "Shows accounts, holds, movements and journals.",
+        footer = {
+            "",
+            "Examples:",
+            "  baton ledgers show bank alice",
+            "  baton ledgers holds bank",
+            "  baton ledgers statement bank alice --max 20",
+            "  baton ledgers journal bank --after start --json > bank.json",
+            "  baton ledgers accept-loss bank"
+        })
 final class LedgersCommand extends OperatorCommand {
     @Command(description = "Lists the accounts of every ledger.")
     void list() {
-        print(session ->
-                session.catalog.accounts().stream().map(account -> balance(session, account.object(), account.name())));
+        print(session -> session.catalog.names(ObjectKind.LEDGER).stream().flatMap(name -> {
+            Ledger ledger = session.baton.ledger(name);
+            return all(ledger.accounts(Checks.MOST_ITEMS), cursor -> ledger.accounts(Checks.MOST_ITEMS, cursor))
+                    .collect(toMap(Account::name, account -> account, (earlier, later) -> later, TreeMap::new))
+                    .values()
+                    .stream()
+                    .map(account -> accountRow(name, account));
+        }));
     }
 
-    @Command(description = "Shows an account's balance.")
+    @Command(description = "Shows an account's balance, and what is held of it.")
     void show(@Parameters(paramLabel = "NAME") String name, @Parameters(paramLabel = "ACCOUNT") String account) {
-        print(session -> Stream.of(balance(session, name, account)));
+        print(session -> Stream.of(session.baton
+                .ledger(name)
+                .account(account)
+                .map(found -> accountRow(name, found))
+                .orElseThrow(() -> new Refusal("Ledger \"" + name + "\" has no account \"" + account + "\""))));
+    }
+
+    @Command(description = "Lists a ledger's open holds, the next to lapse first.")
+    void holds(@Parameters(paramLabel = "NAME") String name) {
+        print(session -> {
+            Ledger ledger = session.baton.ledger(name);
+            return all(ledger.holds(Checks.MOST_ITEMS), cursor -> ledger.holds(Checks.MOST_ITEMS, cursor))
+                    .flatMap(LedgersCommand::legRows);
+        });
+    }
+
+    @Command(description = "Shows the legs of the movement or hold that has an id.")
+    void movement(@Parameters(paramLabel = "NAME") String name, @Parameters(paramLabel = "ID") String id) {
+        print(session -> legRows(session.baton
+                .ledger(name)
+                .movement(id)
+                .orElseThrow(() -> new Refusal("Ledger \"" + name + "\" remembers no movement \"" + id + "\""))));
+    }
+
+    @Command(description = "Shows a ledger's journal, oldest first, with a row for each account that an entry changes.")
+    void journal(@Parameters(paramLabel = "NAME") String name, @Mixin JournalReading.FromCursor reading) {
+        print(session -> reading.entries(session.baton.ledger(name).journal())
+                .flatMap(entry -> entry.changes().stream().map(change -> changeRow(entry, change))));
+    }
+
+    @Command(description = "Shows an account's entries in the journal, newest first.")
+    void statement(
+            @Parameters(paramLabel = "NAME") String name,
+            @Parameters(paramLabel = "ACCOUNT") String account,
+            @Mixin JournalReading.Newest reading) {
+        print(session -> reading.entries(session.baton.ledger(name).journal(), account)
+                .map(entry -> changeRow(entry, entry.change(account).orElseThrow())));
     }
 
     @Command(name = "accept-loss", description = "Lets a ledger that the server has rolled back take writes again.")
@@ -37,11 +101,41 @@ final class LedgersCommand extends OperatorCommand {
         });
     }
 
-    private static Map<String, Object> balance(Session session, String name, String account) {
-        long balance = session.baton
-                .ledger(name)
-                .balance(account)
-                .orElseThrow(() -> new Refusal("Ledger \"" + name + "\" has no account \"" + account + "\""));
-        return row("name", name, "account", account, "balance", balance);
+    private static <T> Stream<T> all(Page<T> first, Function<String, Page<T>> next) {
+        List<T> items = new ArrayList<>(first.items());
+        for (Page<T> page = first; page.next().isPresent(); items.addAll(page.items())) {
+            page = next.apply(page.next().get());
+        }
+        return items.stream();
+    }
+
+    private static Map<String, Object> accountRow(String ledger, Account account) {
+        Map<String, Object> row = row("name", ledger, "account", account.name(), "balance", account.balance());
+        row.putAll(row("held", account.held(), "available", account.available(), "floor", account.floor()));
+        return row;
+    }
+
+    private static Stream<Map<String, Object>> legRows(Movement movement) {
+        return movement.legs().stream().map(leg -> legRow(movement, leg));
+    }
+
+    private static Map<String, Object> legRow(Movement movement, Leg leg) {
+        Map<String, Object> row = row("id", movement.id(), "state", movement.state());
+        row.putAll(
+                row("payer", leg.payer().orElse(""), "receiver", leg.receiver().orElse(""), "amount", leg.amount()));
+        row.putAll(row(
+                "captured",
+                movement.captured(),
+                "time",
+                movement.time().map(Instant::toString).orElse("")));
+        return row;
+    }
+
+    private static Map<String, Object> changeRow(LedgerEntry entry, LedgerEntry.Change change) {
+        Account account = change.account();
+        Map<String, Object> row = row("cursor", entry.cursor().toString(), "time", entry.time(), "kind", entry.kind());
+        row.putAll(row("id", entry.id().orElse(""), "account", account.name(), "change", change.balanceChange()));
+        row.putAll(row("balance", account.balance(), "held", account.held()));
+        return row;
     }
 }

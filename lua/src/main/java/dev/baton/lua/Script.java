@@ -24,6 +24,7 @@ public enum Script implements Program {
     KEYSPACE_SEAL("keyspace/seal", false),
     LATCH_COUNT("latch/count", false),
     LATCH_READ("latch/read", true),
+    LEDGER_INSPECT("ledger/inspect", true),
     LEDGER_READ("ledger/read", true),
     LEDGER_WRITE("ledger/write", false),
     LIMIT_ABSORB("limit/absorb", false),

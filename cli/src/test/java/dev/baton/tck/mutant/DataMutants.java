@@ -98,8 +98,6 @@ final class DataMutants {
                     "STOCK-6",
                     "pending[pending[i]], 'PX', lifetime_millis",
                     "pending[pending[i]]"),
-            script("a payer is not debited", "LEDGER-1", "payer.balance = paid", ""),
-            script("a balance may overflow", "LEDGER-2", "receiver and not is_in_range(received)", "false"),
             script("everyone is first", "DEDUP-1", "applies = is_free\nelseif", "applies = true\nelseif"),
             script(
                     "any attempt may end the work",

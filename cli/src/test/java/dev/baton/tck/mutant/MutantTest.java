@@ -54,6 +54,7 @@ class MutantTest {
                         CombiningMutants.ALL,
                         DataMutants.ALL,
                         WorkerMutants.ALL,
+                        LedgerMutants.ALL,
                         EndingMutants.ALL)
                 .flatMap(List::stream);
     }

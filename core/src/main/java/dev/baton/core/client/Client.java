@@ -12,7 +12,7 @@ import dev.baton.core.counter.CounterHandle;
 import dev.baton.core.counter.DeduplicationClaims;
 import dev.baton.core.counter.DeduplicatorHandle;
 import dev.baton.core.counter.Inventories;
-import dev.baton.core.counter.LedgerHandle;
+import dev.baton.core.counter.Ledgers;
 import dev.baton.core.counter.Versions;
 import dev.baton.core.limit.LimiterHandle;
 import dev.baton.core.lock.Latches;
@@ -54,8 +54,8 @@ public final class Client implements Baton {
     private final Locks locks;
     private final Latches latches;
     private final DeduplicationClaims claims;
-    private final Versions versions;
     private final Inventories inventories;
+    private final Ledgers ledgers;
     private final Queues queues;
     private final Scripts scripts;
     private final Shutdown shutdown;
@@ -67,13 +67,14 @@ public final class Client implements Baton {
         locks = new Locks(stores, timing, parts.callbacks, parts.waits, parts.events, parts.ids, parts.lifecycle);
         latches = new Latches(stores, timing, parts.callbacks, parts.waits);
         claims = new DeduplicationClaims(stores.deduplication(), timing);
-        versions = new Versions(
+        Versions versions = new Versions(
                 stores.versions(),
                 stores.primaries(),
                 timing.realTime(),
                 parts.events,
                 parts.settings.acceptedLosses());
         inventories = new Inventories(stores, parts.callbacks, timing, versions);
+        ledgers = new Ledgers(stores, parts.callbacks, timing, versions);
         Workers workers = new Workers(timing, parts.lifecycle);
         queues = new Queues(stores, parts.callbacks, timing, parts.waits, parts.events, parts.lifecycle, workers);
         scripts = new ScriptsHandle(stores.scripts(), parts.callbacks, parts.settings);
@@ -152,7 +153,7 @@ public final class Client implements Baton {
 
     @Override
     public Ledger ledger(String name) {
-        return new LedgerHandle(parts.stores, parts.callbacks, versions, name);
+        return ledgers.ledger(name);
     }
 
     @Override

@@ -120,7 +120,7 @@ record InventoryOperations(
 
     /** Returns what the operation's time went on. */
     private String leaveBacklogToSweep() {
-        sweeps.start(name, store);
+        sweeps.start(name, store::lapseSome);
         return "a backlog, such as of reservations that have lapsed. Their stock goes on returning, so try again";
     }
 

@@ -2,14 +2,15 @@ package dev.baton.core.counter;
 
 import dev.baton.core.async.Futures;
 import dev.baton.core.async.Timers;
-import dev.baton.core.store.InventoryStore;
 import dev.baton.core.store.ObjectName;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
 /**
- * Returns the stock of overdue reservations in the background, after a call has run out of time on them. A client
- * sweeps an inventory one call at a time, until none is overdue or a call fails.
+ * Lets overdue reservations or holds lapse in the background, after a call has run out of time on them. A client sweeps
+ * an inventory or a ledger one call at a time, until none is overdue or a call fails.
  */
 final class LapseSweeps {
     private final Timers timers;
@@ -19,24 +20,24 @@ final class LapseSweeps {
         this.timers = timers;
     }
 
-    /** Starts on an inventory, unless a sweep of it is under way. */
-    void start(ObjectName inventory, InventoryStore store) {
-        if (underWay.add(inventory)) {
-            goOn(inventory, store);
+    /** Starts on an object, unless a sweep of it is under way. {@code lapseSome} answers whether more are overdue. */
+    void start(ObjectName object, Supplier<CompletableFuture<Boolean>> lapseSome) {
+        if (underWay.add(object)) {
+            goOn(object, lapseSome);
         }
     }
 
-    private void goOn(ObjectName inventory, InventoryStore store) {
+    private void goOn(ObjectName object, Supplier<CompletableFuture<Boolean>> lapseSome) {
         // A backend may answer at once, and must not keep the caller's thread for the whole sweep.
         timers.execute(() -> Futures.when(
-                store.lapseSome(),
+                lapseSome.get(),
                 more -> {
                     if (more) {
-                        goOn(inventory, store);
+                        goOn(object, lapseSome);
                     } else {
-                        underWay.remove(inventory);
+                        underWay.remove(object);
                     }
                 },
-                failure -> underWay.remove(inventory)));
+                failure -> underWay.remove(object)));
     }
 }

@@ -10,7 +10,7 @@ import java.util.Optional;
  * block, and take as long as the server is large. What changes meanwhile may be missed.
  */
 public interface Catalog {
-    /** An account of a ledger, or an item of an inventory. */
+    /** An item of an inventory. */
     record Member(String object, String name) {}
 
     /**
@@ -30,9 +30,6 @@ public interface Catalog {
 
     /** Returns the names of the objects of a kind that are stored, in order. A deduplicator is found by its shared keys. */
     List<String> names(ObjectKind kind);
-
-    /** Returns the accounts of all ledgers, in order. */
-    List<Member> accounts();
 
     /** Returns the items of all inventories, in order. */
     List<Member> items();

@@ -1,27 +1,33 @@
--- Opens accounts and moves amounts.
+-- Opens and closes accounts, and moves and holds amounts.
 --
--- KEYS   the accounts, the version; for each 'move', the key that remembers it; the receipt
--- ARGV   how long a move is remembered, in milliseconds; what the client has seen of the version; then entries:
---          'open', account, floor
---          'move', payer or '', receiver or '', amount
--- Reply  the version, as `version/include/batch` says; then for each entry: its outcome
+-- KEYS   those of `ledger/include/ledger`; the version; for each entry with an id, the key that remembers its movement,
+--        which is the first key, ":move:" and the id; the receipt
+-- ARGV   how long a movement is remembered, in milliseconds; what the client has seen of the version; then entries:
+--          'open', account, floor                    'close', account
+--          'move', a leg                             'legs', their number, each leg
+--          'hold', a leg, term                       'capture', amount or '' for all                    'release'
+--        A leg is: payer or '', receiver or '', amount
+-- Reply  the version, as `version/include/batch` says; then for each entry its outcome, as `ledger/include/outcomes`
+--        says. For 'legs' the index of the refused leg follows, and for a hold its state, or else -1
 -- @include include/envelope
 -- @include include/receipt
--- @include counter/include/long
+-- @include counter/include/fence
 -- @include counter/include/pending_hash
 -- @include counter/include/pending_strings
--- @include ledger/include/accounts
+-- @include ledger/include/holding
+-- @include ledger/include/holds
+-- @include ledger/include/ledger
+-- @include ledger/include/legs
+-- @include ledger/include/movements
+-- @include ledger/include/outcomes
 -- @include version/include/batch
 -- @include version/include/record
-local APPLIED = 0
-local DUPLICATE = 1
-local CONFLICT = 2
-local UNKNOWN_PAYER = 3
-local UNKNOWN_RECEIVER = 4
-local INSUFFICIENT_FUNDS = 5
-local OVERFLOW = 6
-
+local VERSION_KEY = 7
 local FIRST_ENTRY = 6
+local NO_DETAIL = -1
+
+-- How many holds any call tidies away, at least.
+local TIDIED_PER_CALL = 40
 
 local now = server_time()
 local early = early_reply(read_receipt(), check_call(now), now)
@@ -29,70 +35,124 @@ if early then
   return early
 end
 
+-- The fence, the version and then the movements' records, in one command.
+local stored = redis.call('MGET', KEYS[FIRST_KEY], unpack(KEYS, VERSION_KEY, #KEYS - 1))
 local retention, seen = ARGV[4], ARGV[5]
-local version = read_version(KEYS[2], seen)
+local version = parse_version(KEYS[VERSION_KEY], stored[2], seen)
 local reply, may_run = begin_batch(version, seen, now)
 if not may_run then
   return reply
 end
 
-local accounts, pending, parsed = open_accounts(KEYS[1]), {}, {}
+local ledger = load_ledger(KEYS, is_fence(stored[1]), now)
+local at, ids_taken, has_changed = FIRST_ENTRY, 0, false
 
-local function open(name, floor)
-  local account = hash_row(accounts, name)
-  if account.balance then
-    return DUPLICATE
-  end
-  account.balance, account.floor = ZERO, floor
-  return APPLIED
+-- Returns the next entry's key, and the record there or false.
+local function take_record()
+  ids_taken = ids_taken + 1
+  local key = KEYS[VERSION_KEY + ids_taken]
+  return key, ledger.records[key] or stored[2 + ids_taken]
 end
 
--- A move is remembered as "amount <length of payer> <payer><receiver>".
-local function move(key, from, to, amount_text)
-  local movement, earlier = amount_text .. ' ' .. #from .. ' ' .. from .. to, get_string(pending, key)
-  if earlier then
-    return earlier == movement and DUPLICATE or CONFLICT
-  end
-  local payer, receiver = from ~= '' and hash_row(accounts, from), to ~= '' and hash_row(accounts, to)
-  if payer and not payer.balance then
-    return UNKNOWN_PAYER
-  elseif receiver and not receiver.balance then
-    return UNKNOWN_RECEIVER
-  end
-  local amount = parse_long_once(parsed, amount_text)
-  local paid = payer and minus(payer.balance, amount)
-  local received = receiver and plus(receiver.balance, amount)
-  if payer and less(paid, payer.floor) then
-    return INSUFFICIENT_FUNDS
-  elseif receiver and not is_in_range(received) then
-    return OVERFLOW
-  end
-  if payer then
-    payer.balance = paid
-  end
-  if receiver then
-    receiver.balance = received
-  end
-  set_string(pending, key, movement)
-  return APPLIED
-end
-
-local at, last_key, has_changed = FIRST_ENTRY, 2, false
-while ARGV[at] do
+-- The usual case, which pays nothing for what stands below it: a ledger that has never had a hold or a journal.
+while not ledger.has_fence and (ARGV[at] == 'move' or ARGV[at] == 'open') do
   local outcome
-  if ARGV[at] == 'open' then
-    outcome = open(ARGV[at + 1], parse_long_once(parsed, ARGV[at + 2]))
-    at = at + 3
-  else
-    last_key = last_key + 1
-    outcome = move(KEYS[last_key], ARGV[at + 1], ARGV[at + 2], ARGV[at + 3])
+  if ARGV[at] == 'move' then
+    local key, earlier = take_record()
+    outcome = move_one_leg(ledger, key, earlier, ARGV[at + 1], ARGV[at + 2], ARGV[at + 3])
     at = at + 4
+  else
+    outcome = open_account(ledger, ARGV[at + 1], ARGV[at + 2])
+    at = at + 3
   end
   reply[#reply + 1] = outcome
   has_changed = has_changed or outcome == APPLIED
 end
 
+if not ARGV[at] then
+  end_batch(version, reply, has_changed)
+  save_strings(ledger.records, retention)
+  save_hash(ledger.accounts)
+  return reply
+end
+
+-- A batch clears away more holds than it can add, so that tidying keeps pace with any traffic.
+load_holds_and_journal(ledger)
+local more_are_overdue = tidy_holds(ledger, TIDIED_PER_CALL + #KEYS - VERSION_KEY)
+local id_start = #KEYS[FIRST_KEY] + #':move:' + 1
+
+-- Returns the next entry's id, its key, and the record of the movement or hold that has the id, or false.
+local function take_id()
+  local key, record = take_record()
+  local id = string.sub(key, id_start)
+  local hold = not record and find_hold(ledger, id)
+  return id, key, record or hold and format_hold(hold)
+end
+
+local function take_arguments(count)
+  at = at + count
+  return unpack(ARGV, at - count, at - 1)
+end
+
+local function move(leg_count)
+  local id, key, earlier = take_id()
+  local legs = {take_arguments(leg_count * VALUES_PER_LEG)}
+  local outcome, refused_leg = move_legs(ledger, key, earlier, legs)
+  if outcome == APPLIED and ledger.journal then
+    record_change(ledger, 'move', id, ledger.records[key], accounts_of_legs(legs))
+  end
+  return outcome, refused_leg
+end
+
+local function change_account(action)
+  local name = take_arguments(1)
+  local outcome = action == 'open' and open_account(ledger, name, take_arguments(1)) or close_account(ledger, name)
+  if outcome == APPLIED then
+    record_change(ledger, action, '', '', {name})
+  end
+  return outcome
+end
+
+local function change_hold(action)
+  local id, key, earlier = take_id()
+  if action == 'hold' then
+    local from, to, amount_text, term = take_arguments(VALUES_PER_LEG + 1)
+    return place_hold(ledger, id, earlier, from, to, amount_text, term, retention)
+  elseif action == 'capture' then
+    return capture_hold(ledger, id, key, earlier, take_arguments(1))
+  end
+  return release_hold(ledger, id, key, earlier)
+end
+
+while ARGV[at] do
+  local action = take_arguments(1)
+  local has_detail, outcome, detail = false
+  if action == 'move' then
+    outcome = move(1)
+  elseif action == 'open' or action == 'close' then
+    outcome = change_account(action)
+  elseif action == 'legs' then
+    has_detail, outcome, detail = true, move(take_arguments(1))
+  elseif action == 'hold' or action == 'capture' or action == 'release' then
+    has_detail, outcome, detail = true, change_hold(action)
+  else
+    error('Unknown action: ' .. action)
+  end
+  reply[#reply + 1] = more_are_overdue and may_be_due_to_holds(outcome) and ASK_AGAIN or outcome
+  if has_detail then
+    reply[#reply + 1] = detail or NO_DETAIL
+  end
+  has_changed = has_changed or outcome == APPLIED
+end
+
+if not ledger.has_fence and #ledger.hold_changes > 0 then
+  -- This changes nothing, but fails if memory is full. After RENAME, Redis would no longer check that.
+  save_version(version)
+  raise_fence(KEYS[FIRST_KEY], KEYS[FENCED_ACCOUNTS_KEY])
+  ledger.accounts.key = KEYS[FENCED_ACCOUNTS_KEY]
+end
 end_batch(version, reply, has_changed)
-save_strings(pending, retention)
-save_hash(accounts)
+save_strings(ledger.records, retention)
+save_holds_and_journal(ledger)
+save_hash(ledger.accounts)
 return reply

@@ -2,100 +2,51 @@ package dev.baton.tck.counter;
 
 import static dev.baton.spi.Endpoint.Topology.CLUSTER;
 import static dev.baton.spi.Endpoint.Topology.STANDALONE;
+import static dev.baton.tck.call.Calls.many;
+import static dev.baton.tck.counter.LedgerOperations.ACCOUNTS;
+import static dev.baton.tck.counter.LedgerOperations.BALANCES;
+import static dev.baton.tck.counter.LedgerOperations.HOLDS;
+import static dev.baton.tck.counter.LedgerOperations.REPLAY;
+import static dev.baton.tck.counter.LedgerOperations.moved;
+import static dev.baton.tck.counter.LedgerOperations.open;
+import static java.time.Duration.ofDays;
+import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import com.google.common.collect.Maps;
+import dev.baton.Page;
+import dev.baton.counter.Account;
 import dev.baton.counter.Ledger;
+import dev.baton.counter.Ledger.CloseOutcome;
 import dev.baton.counter.Ledger.Outcome;
-import dev.baton.tck.history.Model.Effect;
+import dev.baton.counter.Leg;
+import dev.baton.counter.Movement;
+import dev.baton.tck.counter.LedgerModel.Moved;
 import dev.baton.tck.history.Operation;
 import dev.baton.tck.stage.Rule;
 import dev.baton.tck.stage.Stage;
-import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import net.jqwik.api.Arbitraries;
-import net.jqwik.api.Arbitrary;
-import net.jqwik.api.Combinators;
 import net.jqwik.api.Tuple;
 
-/** The rules for ledgers. */
+/** The rules for a ledger's accounts and movements. */
 public final class LedgerRules {
-    private static final Map<String, Long> FLOORS = Map.of("a", 0L, "b", 0L, "credit", -5L);
-
-    /** The balances that are not zero, and the movement under each id. An empty name is the world outside. */
-    private record Books(Map<String, Long> balances, Map<String, List<Object>> moves) {
-        long balance(String account) {
-            return balances.getOrDefault(account, 0L);
-        }
-
-        Effect<Books> move(String id, String payer, String receiver, long amount) {
-            List<Object> move = List.of(payer, receiver, amount);
-            if (moves.containsKey(id)) {
-                return new Effect<>(this, move.equals(moves.get(id)) ? Outcome.DUPLICATE : Outcome.CONFLICT);
-            }
-            if (!payer.isEmpty()
-                    && exact(payer, -amount).compareTo(BigInteger.valueOf(FLOORS.getOrDefault(payer, 0L))) < 0) {
-                return new Effect<>(this, Outcome.INSUFFICIENT_FUNDS);
-            }
-            if (!receiver.isEmpty() && exact(receiver, amount).bitLength() >= Long.SIZE) {
-                return new Effect<>(this, Outcome.OVERFLOW);
-            }
-            Map<String, Long> after = Operation.with(
-                    Operation.with(balances, payer, balance(payer) - amount), receiver, balance(receiver) + amount);
-            return new Effect<>(new Books(after, Operation.with(moves, id, move)), Outcome.APPLIED);
-        }
-
-        private BigInteger exact(String account, long change) {
-            return BigInteger.valueOf(balance(account)).add(BigInteger.valueOf(change));
-        }
-    }
-
     @Rule(
             id = "LEDGER-1",
             on = {STANDALONE, CLUSTER},
             text =
                     "Movements and reads of several balances are linearizable and exact, with or without faults, so the total is conserved.")
     public void linearizable(Stage stage) {
-        Operation<Books> open = new Operation<>(
-                "open all",
-                (client, name) -> {
-                    FLOORS.forEach(client.ledger(name)::open);
-                    return "done";
-                },
-                books -> new Effect<>(books, "done"));
-        Operation<Books> read = new Operation<>(
-                "balances()",
-                (client, name) -> client.ledger(name).balances(FLOORS.keySet()),
-                books -> new Effect<>(books, Maps.toMap(FLOORS.keySet(), books::balance)));
-        Arbitrary<String> accounts = Arbitraries.of("", "a", "b", "credit");
-        Arbitrary<Long> amounts = Arbitraries.frequencyOf(
-                Tuple.of(4, Arbitraries.of(1L, 2L, 4L)),
-                Tuple.of(1, CounterModel.edges().filter(amount -> amount > 0)));
-        Arbitrary<Operation<Books>> moves = Combinators.combine(
-                        Arbitraries.integers().between(1, 40), accounts, accounts, amounts)
-                .filter((id, payer, receiver, amount) -> !payer.equals(receiver))
-                .as((id, payer, receiver, amount) -> move("t" + id, payer, receiver, amount));
         Operation.requireLinearizable(
                 stage,
-                new Books(Map.of(), Map.of()),
-                List.of(open, read),
-                Arbitraries.frequencyOf(Tuple.of(4, moves), Tuple.of(1, Arbitraries.just(read))));
-    }
-
-    private static Operation<Books> move(String id, String payer, String receiver, long amount) {
-        return new Operation<>(
-                "%s: %d from '%s' to '%s'".formatted(id, amount, payer, receiver),
-                (client, name) -> {
-                    Ledger ledger = client.ledger(name);
-                    return payer.isEmpty()
-                            ? ledger.deposit(id, receiver, amount)
-                            : receiver.isEmpty()
-                                    ? ledger.withdraw(id, payer, amount)
-                                    : ledger.transfer(id, payer, receiver, amount);
-                },
-                books -> books.move(id, payer, receiver, amount));
+                LedgerModel.EMPTY,
+                List.of(open("a"), open("b"), open("credit"), BALANCES),
+                Arbitraries.frequencyOf(
+                        Tuple.of(4, LedgerOperations.simpleMovements()), Tuple.of(1, Arbitraries.just(BALANCES))));
     }
 
     @Rule(
@@ -124,5 +75,95 @@ public final class LedgerRules {
                 .as("the keys that never expire: the accounts and their version")
                 .filteredOn(left -> left == -1)
                 .hasSize(2);
+    }
+
+    @Rule(
+            id = "LEDGER-3",
+            text = "Holds, captures, releases, movements with several legs, closing, look-ups, listings and the journal"
+                    + " are linearizable with all other calls, with or without faults.")
+    public void everyCallIsLinearizable(Stage stage) {
+        Operation<LedgerModel> funding =
+                LedgerOperations.move("funds", List.of(Leg.deposit("a", 9), Leg.deposit("b", 5)));
+        Operation.requireLinearizable(
+                stage,
+                LedgerModel.EMPTY,
+                List.of(open("a"), open("b"), open("credit"), open("spare"), funding, ACCOUNTS, HOLDS, REPLAY),
+                LedgerOperations.all());
+    }
+
+    @Rule(
+            id = "LEDGER-4",
+            text =
+                    "The legs of a movement are checked in order and apply whole. A refusal names the account and the leg,"
+                            + " and leaves the id free. A movement can be looked up by its id.")
+    public void severalLegs(Stage stage) {
+        Ledger ledger = stage.client().ledger("bank");
+        String shop = "2 é:{shop} 0:";
+        List.of("ann", shop, "fees").forEach(ledger::open);
+        ledger.deposit("wage", "ann", 100);
+        Leg price = Leg.transfer("ann", shop, 100);
+        Leg fee = Leg.transfer(shop, "fees", 3);
+
+        assertThat(moved(ledger.move("sale", List.of(fee, price))))
+                .isEqualTo(new Moved(Outcome.INSUFFICIENT_FUNDS, Optional.of(shop), 0));
+        assertThat(moved(ledger.move("sale", List.of(price, fee, Leg.transfer(shop, "tax", 1)))))
+                .isEqualTo(new Moved(Outcome.UNKNOWN_RECEIVER, Optional.of("tax"), 2));
+        assertThat(ledger.balances(List.of("ann", shop, "fees"))).isEqualTo(Map.of("ann", 100L, shop, 0L, "fees", 0L));
+        assertThat(ledger.movement("sale")).isEmpty();
+
+        assertThat(List.of(
+                        ledger.move("sale", List.of(price, fee)).outcome(),
+                        ledger.move("sale", List.of(price, fee)).outcome(),
+                        ledger.move("sale", List.of(price)).outcome(),
+                        ledger.move("wage", List.of(Leg.deposit("ann", 100))).outcome()))
+                .containsExactly(Outcome.APPLIED, Outcome.DUPLICATE, Outcome.CONFLICT, Outcome.DUPLICATE);
+        assertThat(ledger.balances(List.of("ann", shop, "fees"))).isEqualTo(Map.of("ann", 0L, shop, 97L, "fees", 3L));
+        assertThat(ledger.movement("sale").orElseThrow())
+                .returns(Movement.State.APPLIED, Movement::state)
+                .returns(List.of(price, fee), Movement::legs);
+        assertThat(ledger.movement("wage").map(Movement::legs)).hasValue(List.of(Leg.deposit("ann", 100)));
+
+        Leg cent = Leg.deposit("ann", 1);
+        assertThat(ledger.move("most", nCopies(100, cent)).outcome()).isEqualTo(Outcome.APPLIED);
+        for (List<Leg> legs :
+                List.of(List.<Leg>of(), nCopies(101, cent), List.of(cent, Leg.deposit(shop, Long.MAX_VALUE)))) {
+            assertThatIllegalArgumentException().isThrownBy(() -> ledger.move("bad", legs));
+        }
+    }
+
+    @Rule(
+            id = "LEDGER-5",
+            text = "Pages list every account, also if the ledger gets its first hold between two of them. Only an empty"
+                    + " account that no hold names can be closed, and it is unknown from then on.")
+    public void listingAndClosing(Stage stage) {
+        Ledger ledger = stage.client().ledger("bank");
+        assertThat(ledger.accounts(1).items()).isEmpty();
+        List<String> names =
+                IntStream.range(0, 600).mapToObj(i -> "account " + i).toList();
+        many(names.size(), i -> ledger.async().open(names.get(i), -1));
+
+        Page<Account> page = ledger.accounts(100);
+        List<Account> listed = new ArrayList<>(page.items());
+        ledger.hold("loan", names.get(0), names.get(1), 1, ofDays(1));
+        while (page.next().isPresent()) {
+            page = ledger.accounts(100, page.next().get());
+            assertThat(page.items()).hasSizeLessThanOrEqualTo(100);
+            listed.addAll(page.items());
+        }
+        assertThat(listed).extracting(Account::name).hasSameElementsAs(names);
+        assertThat(listed).extracting(Account::floor).containsOnly(-1L);
+        assertThatIllegalArgumentException().isThrownBy(() -> ledger.accounts(1, "no cursor"));
+
+        ledger.transfer("gift", names.get(2), names.get(3), 1);
+        assertThat(IntStream.of(0, 1, 2, 3, 4, 4).mapToObj(i -> ledger.close(names.get(i))))
+                .containsExactly(
+                        CloseOutcome.HAS_HOLDS,
+                        CloseOutcome.HAS_HOLDS,
+                        CloseOutcome.NOT_EMPTY,
+                        CloseOutcome.NOT_EMPTY,
+                        CloseOutcome.CLOSED,
+                        CloseOutcome.UNKNOWN_ACCOUNT);
+        assertThat(ledger.deposit("late", names.get(4), 1)).isEqualTo(Outcome.UNKNOWN_RECEIVER);
+        assertThat(LedgerCopy.list(ledger)).hasSize(names.size() - 1).doesNotContainKey(names.get(4));
     }
 }

@@ -6,6 +6,8 @@ import dev.baton.tck.call.RefusalRules;
 import dev.baton.tck.counter.CounterRules;
 import dev.baton.tck.counter.DeduplicationRetryRules;
 import dev.baton.tck.counter.DeduplicationRules;
+import dev.baton.tck.counter.HoldRules;
+import dev.baton.tck.counter.JournalRules;
 import dev.baton.tck.counter.LedgerRules;
 import dev.baton.tck.counter.StockRules;
 import dev.baton.tck.forget.LoadRules;
@@ -85,6 +87,8 @@ final class RuleClasses {
             CounterRules.class,
             StockRules.class,
             LedgerRules.class,
+            HoldRules.class,
+            JournalRules.class,
             DeduplicationRules.class,
             DeduplicationRetryRules.class,
             QueueRules.class,

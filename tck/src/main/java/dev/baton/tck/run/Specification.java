@@ -30,6 +30,8 @@ public final class Specification {
             .put("COUNTER", "Counters")
             .put("STOCK", "Inventories")
             .put("LEDGER", "Ledgers")
+            .put("HOLD", "Holds")
+            .put("JOURNAL", "Journals")
             .put("DEDUP", "Deduplicators")
             .put("QUEUE", "Queues")
             .put("EXPIRY", "Messages that expire")

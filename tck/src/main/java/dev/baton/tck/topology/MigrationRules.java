@@ -13,6 +13,7 @@ import com.google.common.util.concurrent.Futures;
 import dev.baton.Baton;
 import dev.baton.counter.Deduplicator;
 import dev.baton.counter.DistributedCounter;
+import dev.baton.counter.HoldResult;
 import dev.baton.counter.Inventory;
 import dev.baton.counter.Ledger;
 import dev.baton.counter.Order;
@@ -207,6 +208,14 @@ public final class MigrationRules {
                 .containsOnly(Ledger.Outcome.APPLIED);
         assertThat(slot.call(ledger::acceptLoss)).isFalse();
         assertThat(slot.call(() -> ledger.balance("bob"))).hasValue(3);
+        assertThat(List.of(
+                        slot.call(() -> ledger.hold("tab", "bob", "ann", 3, LONG))
+                                .outcome(),
+                        slot.call(() -> ledger.capture("tab")).outcome()))
+                .containsOnly(HoldResult.Outcome.APPLIED);
+        assertThat(slot.call(() -> ledger.journal().enable(2))).isTrue();
+        assertThat(slot.call(() -> ledger.close("bob"))).isEqualTo(Ledger.CloseOutcome.CLOSED);
+        assertThat(slot.call(() -> ledger.balance("ann"))).hasValue(3);
     }
 
     private static void orders(Inventory inventory, OpenSlot slot) {

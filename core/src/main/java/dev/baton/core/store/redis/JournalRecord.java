@@ -52,7 +52,8 @@ record JournalRecord(JournalCursor cursor, String kind, String id, String detail
         return new JournalRecord(JournalCursor.of(number, time), kind, id, detail, List.copyOf(changes));
     }
 
-    private static List<Long> columns(String row) {
+    /** Reads a row, which is numbers with spaces between them. */
+    static List<Long> columns(String row) {
         return COLUMNS.splitToStream(row).map(Long::valueOf).toList();
     }
 }

@@ -38,11 +38,6 @@ record RedisCatalog(Keyspace keys, AdminCommands admin) implements Catalog {
     }
 
     @Override
-    public List<Member> accounts() {
-        return fieldsOfFirstKeys(ObjectKind.LEDGER);
-    }
-
-    @Override
     public List<Member> items() {
         return fieldsOfFirstKeys(ObjectKind.INVENTORY);
     }

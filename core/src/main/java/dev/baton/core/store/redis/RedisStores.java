@@ -1,5 +1,6 @@
 package dev.baton.core.store.redis;
 
+import com.google.common.cache.CacheBuilder;
 import dev.baton.core.call.AdminCommands;
 import dev.baton.core.call.CallPath;
 import dev.baton.core.common.Settings;
@@ -23,10 +24,13 @@ import dev.baton.core.store.VersionWitness;
 import dev.baton.queue.QueueOptions;
 import dev.baton.spi.Backend;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Set;
 
 /** Makes the store of each family, on one client's call path. */
 public final class RedisStores implements Stores {
+    private static final int MOST_FENCED_LEDGERS = 10_000;
+
     private final CallPath path;
     private final Keyspace keys;
     private final AdminCommands admin;
@@ -36,6 +40,10 @@ public final class RedisStores implements Stores {
     private final Set<String> limitWarnings = DeclaredLimits.newWarnings();
     private final Hints hints;
     private final PrimaryStatus primaries;
+    private final Set<ObjectName> fencedLedgers = Collections.newSetFromMap(CacheBuilder.newBuilder()
+            .maximumSize(MOST_FENCED_LEDGERS)
+            .<ObjectName, Boolean>build()
+            .asMap());
 
     public RedisStores(
             CallPath path,
@@ -63,7 +71,7 @@ public final class RedisStores implements Stores {
 
     @Override
     public LedgerStore ledger(ObjectName name, Duration retention, VersionWitness witness) {
-        return new RedisLedgerStore(path, keys, name, retention, witness);
+        return new RedisLedgerStore(path, keys, name, retention, witness, fencedLedgers);
     }
 
     @Override

@@ -14,10 +14,10 @@ local UNKNOWN_RUN = '-'
 local NEVER_WRITTEN = '0 - 0 0 0'
 
 -- Returns the version as it would be stored now. It also has `stored_run`, and `newly_lost` if what the client has seen
--- shows a loss that is not stored yet.
-local function read_version(key, seen)
+-- shows a loss that is not stored yet. `stored` is the key's value, or false.
+local function parse_version(key, stored, seen)
   local number, stored_run, inherited, accepted, lost =
-    string.match(redis.call('GET', key) or NEVER_WRITTEN, '^(%d+) (%S+) (%d+) (%d+) ([01])$')
+    string.match(stored or NEVER_WRITTEN, '^(%d+) (%S+) (%d+) (%d+) ([01])$')
   if not number then
     error(FOREIGN_VALUE, 0)
   end
@@ -32,6 +32,10 @@ local function read_version(key, seen)
     version.lost, version.newly_lost = true, true
   end
   return version
+end
+
+local function read_version(key, seen)
+  return parse_version(key, redis.call('GET', key), seen)
 end
 
 local function save_version(version)

@@ -89,10 +89,38 @@ public interface WorkQueue<T> {
     Registration work(WorkerOptions options, MessageHandler<T> handler);
 
     /**
+     * Returns the first of the live workers, in the order of their ids. {@code max} is at most 250. A worker is listed until
+     * it is closed, or has been silent for 30 seconds.
+     */
+    Page<WorkerStatus> workers(int max);
+
+    /** As {@link #workers(int)}, from an earlier page's cursor. It skips none, whichever have left meanwhile. */
+    Page<WorkerStatus> workers(String cursor, int max);
+
+    /**
      * Sends {@code message} once for each tick, however many instances declare a schedule of this name. Ticks that pass
-     * while none can are made up for by one message, within 30 days. It ignores the capacity, and does not block.
+     * while none can are made up for by one message, within 30 days, unless the schedule {@linkplain
+     * Schedule#skippingMissedTicks skips them}. It ignores the capacity, and does not block.
+     *
+     * <p>With other ticks or another message, it supersedes what has this name. This client's earlier registration is closed.
+     * Those of other clients, and any that join them, send nothing for as long as some instance declares the changed one.
+     *
+     * <p>If the message has an id, a tick sends nothing while the last run waits or is in flight. One that is a dead letter
+     * gives its id up.
      */
     Registration repeat(String name, Schedule schedule, Message<T> message);
+
+    /**
+     * Stops a schedule on every instance that has declared it so far, and returns whether there was one. Its messages stay.
+     * A later {@link #repeat} declares it anew.
+     */
+    boolean removeSchedule(String name);
+
+    /** Returns the first of the schedules, in the order of their names. {@code max} is at most 250. */
+    Page<ScheduleStatus> schedules(int max);
+
+    /** As {@link #schedules(int)}, from an earlier page's cursor. It skips none, whichever have been removed meanwhile. */
+    Page<ScheduleStatus> schedules(String cursor, int max);
 
     /** Returns the message with this id. */
     Optional<QueuedMessage<T>> find(String id);
@@ -196,6 +224,21 @@ public interface WorkQueue<T> {
 
         /** As {@link WorkQueue#pollBatch}. */
         CompletableFuture<List<Delivery<T>>> pollBatch(int max, Duration wait);
+
+        /** As {@link WorkQueue#workers(int)}. */
+        CompletableFuture<Page<WorkerStatus>> workers(int max);
+
+        /** As {@link WorkQueue#workers(String, int)}. */
+        CompletableFuture<Page<WorkerStatus>> workers(String cursor, int max);
+
+        /** As {@link WorkQueue#removeSchedule}. */
+        CompletableFuture<Boolean> removeSchedule(String name);
+
+        /** As {@link WorkQueue#schedules(int)}. */
+        CompletableFuture<Page<ScheduleStatus>> schedules(int max);
+
+        /** As {@link WorkQueue#schedules(String, int)}. */
+        CompletableFuture<Page<ScheduleStatus>> schedules(String cursor, int max);
 
         /** As {@link WorkQueue#find}. */
         CompletableFuture<Optional<QueuedMessage<T>>> find(String id);

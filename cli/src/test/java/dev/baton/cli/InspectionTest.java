@@ -12,13 +12,16 @@ import dev.baton.lock.LeaderElection;
 import dev.baton.lock.Lease;
 import dev.baton.queue.Message;
 import dev.baton.queue.PayloadCodec;
+import dev.baton.queue.Schedule;
 import dev.baton.queue.WorkQueue;
+import dev.baton.queue.WorkerOptions;
 import dev.baton.spi.Endpoint;
 import dev.baton.tck.server.Deployment;
 import dev.baton.tck.server.Eventually;
 import dev.baton.tck.server.Server;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
+import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -160,6 +163,23 @@ class InspectionTest {
         assertThat(answering(" Yes\n", "queues", "purge", "mail").columns("purged"))
                 .containsExactly("1");
         assertThat(run("queues", "show", "mail").columns("ready", "dead")).containsExactly("2 0");
+    }
+
+    @Test
+    void aQueueThatHasOnlyAScheduleOrAWorkerIsListed() {
+        WorkQueue<String> reports = baton.queue("reports", PayloadCodec.utf8());
+        WorkQueue<String> idle = baton.queue("idle", PayloadCodec.utf8());
+        reports.repeat("yearly {a}", Schedule.fixedRate(Duration.ofDays(365)), Message.of("report"));
+        idle.work(WorkerOptions.defaults(), delivery -> {});
+        Eventually.expect(
+                "both are stored",
+                () -> !idle.workers(1).items().isEmpty()
+                        && reports.schedules(1).items().stream()
+                                .anyMatch(each -> each.nextTick().isPresent()));
+        assertThat(run("queues", "list").columns("name")).containsExactly("idle", "reports");
+
+        reports.removeSchedule("yearly {a}");
+        assertThat(run("queues", "list").columns("name")).containsExactly("idle");
     }
 
     private Run answering(String answer, String... args) {

@@ -59,10 +59,16 @@ public enum Script implements Program {
     QUEUE_FIND("queue/find", true),
     QUEUE_GROUP_READ("queue/group_read", true),
     QUEUE_GROUP_WRITE("queue/group_write", true),
+    QUEUE_HEARTBEAT("queue/heartbeat", true),
+    QUEUE_SCHEDULE_DECLARE("queue/schedule_declare", false),
+    QUEUE_SCHEDULE_LEAVE("queue/schedule_leave", true),
+    QUEUE_SCHEDULE_LIST("queue/schedule_list", true),
+    QUEUE_SCHEDULE_REMOVE("queue/schedule_remove", true),
     QUEUE_SEND("queue/send", false),
     QUEUE_SETTLE("queue/settle", true),
     QUEUE_STATS("queue/stats", true),
     QUEUE_TICK("queue/tick", false),
+    QUEUE_WORKER_LIST("queue/worker_list", true),
     VERSION_ACCEPT_LOSS("version/accept_loss", false),
     VERSION_CHECK("version/check", true);
 

@@ -18,7 +18,9 @@ enum Family {
     INVENTORY(InventoryWorkload::new),
     DEDUPLICATOR(DeduplicatorWorkload::new),
     QUEUE(QueueWorkload::new),
+    WORKER(WorkerWorkload::new),
     SCHEDULE(ScheduleWorkload::new),
+    SCHEDULE_CHANGE(ScheduleChangeWorkload::new),
     USER_SCRIPT(UserScriptWorkload::new);
 
     @SuppressWarnings("ImmutableEnumChecker") // the functions have no state

@@ -55,7 +55,7 @@ public final class LogsToTrace implements SLF4JServiceProvider {
             trace.require(
                     thrown == null
                             || thrown instanceof BatonException
-                            || thrown instanceof QueueWorkload.HandlerFailure,
+                            || Throwables.getRootCause(thrown) instanceof QueueWorkload.HandlerFailure,
                     () -> text.get() + ": " + Throwables.getStackTraceAsString(thrown));
         }
 

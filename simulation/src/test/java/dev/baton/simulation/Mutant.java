@@ -34,6 +34,22 @@ enum Mutant {
             Family.SEVERAL_LOCKS,
             ""),
 
+    /** An old instance that restarts during a deploy brings its schedule back. */
+    OLD_SCHEDULE_RETURNS(
+            "lua/src/main/resources/dev/baton/lua/queue/schedule_declare.lua",
+            "not replaces and declared_rank(declarers, fingerprint)",
+            "false",
+            Family.SCHEDULE_CHANGE,
+            "schedule"),
+
+    /** A final failure that a framework has wrapped is retried. */
+    CAUSES_NOT_SEARCHED(
+            "core/src/main/java/dev/baton/core/queue/HandlerFailure.java",
+            "StackTraces.chainOf(thrown)",
+            "java.util.List.of(thrown)",
+            Family.WORKER,
+            ""),
+
     /** A write that is sent again runs again. */
     RECEIPT_NOT_CHECKED(
             "lua/src/main/resources/dev/baton/lua/counter/write.lua",

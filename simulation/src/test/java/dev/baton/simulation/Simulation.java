@@ -29,8 +29,8 @@ final class Simulation {
     private static final long SILENCE = 1200 * MILLISECOND;
 
     /** What a client sends for as long as it is open. */
-    private static final List<String> CHECKS =
-            List.of(Script.PRIMARY_CHECK.operation(), Script.PRIMARY_ECHO.operation());
+    private static final List<String> CHECKS = List.of(
+            Script.PRIMARY_CHECK.operation(), Script.PRIMARY_ECHO.operation(), Script.QUEUE_HEARTBEAT.operation());
 
     final Scheduler scheduler = new Scheduler();
     final List<ClientProcess> clients = new ArrayList<>();

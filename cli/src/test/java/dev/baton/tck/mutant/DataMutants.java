@@ -155,16 +155,10 @@ final class DataMutants {
                     "return time < math.huge and time or 0",
                     "return queue.millis + 20"),
             script(
-                    "every instance sends its tick",
-                    "WORKER-5",
-                    "add_message(queue, additions, ARGV[7], ARGV[8], math.huge)",
-                    "for _ = 1, 2 do add_message(queue, additions, ARGV[7], ARGV[8], math.huge) end"),
-            script(
                     "a poll is not told what falls due",
                     "QUEUE-19",
                     "return time < math.huge and time or 0",
                     "return 0"),
-            script("an old schedule's tick is sent", "WORKER-6", "has_come and is_on_schedule", "has_come"),
             script(
                     "expired messages go two at a time",
                     "QUEUE-18",

@@ -78,7 +78,7 @@ public final class Client implements Baton {
         Workers workers = new Workers(timing, parts.lifecycle);
         queues = new Queues(stores, parts.callbacks, timing, parts.waits, parts.events, parts.lifecycle, workers);
         scripts = new ScriptsHandle(stores.scripts(), parts.callbacks, parts.settings);
-        shutdown = new Shutdown(parts, locks, workers);
+        shutdown = new Shutdown(parts, locks, workers, queues);
     }
 
     /** Starts a client and does not wait for its server, which may be down. Nothing in this blocks. */

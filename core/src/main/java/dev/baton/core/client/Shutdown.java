@@ -1,6 +1,7 @@
 package dev.baton.core.client;
 
 import dev.baton.core.lock.Locks;
+import dev.baton.core.queue.Queues;
 import dev.baton.core.queue.Workers;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -16,13 +17,15 @@ final class Shutdown {
     private final ClientParts parts;
     private final Locks locks;
     private final Workers workers;
+    private final Queues queues;
     private final AtomicBoolean begun = new AtomicBoolean();
     private final CompletableFuture<Boolean> done = new CompletableFuture<>();
 
-    Shutdown(ClientParts parts, Locks locks, Workers workers) {
+    Shutdown(ClientParts parts, Locks locks, Workers workers, Queues queues) {
         this.parts = parts;
         this.locks = locks;
         this.workers = workers;
+        this.queues = queues;
     }
 
     void run() {
@@ -59,6 +62,7 @@ final class Shutdown {
             // For a handler that began the closing.
             workers.stopAll();
             holdersStopped.join();
+            queues.closeSchedules();
             parts.lifecycle.beginClosing();
             // Calls have worked until now, so there may be new waits and leases.
             parts.waits.failAll();

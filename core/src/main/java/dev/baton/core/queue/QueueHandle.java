@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.baton.Page;
 import dev.baton.Registration;
 import dev.baton.core.async.Blocking;
-import dev.baton.core.common.Lifecycle;
 import dev.baton.core.store.StoredMessage;
 import dev.baton.internal.Checks;
 import dev.baton.queue.Delivery;
@@ -16,9 +15,11 @@ import dev.baton.queue.MessageHandler;
 import dev.baton.queue.QueueStats;
 import dev.baton.queue.QueuedMessage;
 import dev.baton.queue.Schedule;
+import dev.baton.queue.ScheduleStatus;
 import dev.baton.queue.SendResult;
 import dev.baton.queue.WorkQueue;
 import dev.baton.queue.WorkerOptions;
+import dev.baton.queue.WorkerStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -31,12 +32,10 @@ import java.util.function.Supplier;
 final class QueueHandle<T> implements WorkQueue<T> {
     private final QueueOperations<T> direct;
     private final Workers workers;
-    private final Lifecycle lifecycle;
 
-    QueueHandle(QueueOperations<T> direct, Workers workers, Lifecycle lifecycle) {
+    QueueHandle(QueueOperations<T> direct, Workers workers) {
         this.direct = direct;
         this.workers = workers;
-        this.lifecycle = lifecycle;
     }
 
     @Override
@@ -82,13 +81,35 @@ final class QueueHandle<T> implements WorkQueue<T> {
     }
 
     @Override
+    public Page<WorkerStatus> workers(int max) {
+        return Blocking.join(direct.workers(max));
+    }
+
+    @Override
+    public Page<WorkerStatus> workers(String cursor, int max) {
+        return Blocking.join(direct.workers(cursor, max));
+    }
+
+    @Override
     public Registration repeat(String name, Schedule schedule, Message<T> message) {
-        return Recurrence.start(
-                direct,
-                lifecycle,
-                Checks.name("schedule name", name),
-                requireNonNull(schedule, "schedule"),
-                direct.encode(message));
+        Definition definition = new Definition(
+                Checks.name("schedule name", name), requireNonNull(schedule, "schedule"), direct.encode(message));
+        return direct.recurrences().declare(direct, definition);
+    }
+
+    @Override
+    public boolean removeSchedule(String name) {
+        return Blocking.join(direct.removeSchedule(name));
+    }
+
+    @Override
+    public Page<ScheduleStatus> schedules(int max) {
+        return Blocking.join(direct.schedules(max));
+    }
+
+    @Override
+    public Page<ScheduleStatus> schedules(String cursor, int max) {
+        return Blocking.join(direct.schedules(cursor, max));
     }
 
     @Override

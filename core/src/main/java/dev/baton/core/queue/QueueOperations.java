@@ -21,8 +21,10 @@ import dev.baton.queue.PayloadException;
 import dev.baton.queue.QueueFullException;
 import dev.baton.queue.QueueStats;
 import dev.baton.queue.QueuedMessage;
+import dev.baton.queue.ScheduleStatus;
 import dev.baton.queue.SendResult;
 import dev.baton.queue.WorkQueue;
+import dev.baton.queue.WorkerStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -38,11 +40,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A queue's operations. */
 record QueueOperations<T>(
-        ReturnKind returns, OpenQueue queue, PayloadCodec<T> codec, Polls polls, Timing timing, Events events)
+        ReturnKind returns,
+        OpenQueue queue,
+        PayloadCodec<T> codec,
+        Polls polls,
+        Recurrences recurrences,
+        Timing timing,
+        Events events)
         implements WorkQueue.Async<T> {
     /** Returns the same operations, with futures that complete on the executor. */
     QueueOperations<T> onExecutor() {
-        return new QueueOperations<>(returns.callbacks().onExecutor(), queue, codec, polls, timing, events);
+        return new QueueOperations<>(
+                returns.callbacks().onExecutor(), queue, codec, polls, recurrences, timing, events);
     }
 
     @Override
@@ -73,6 +82,31 @@ record QueueOperations<T>(
     @Override
     public CompletableFuture<List<Delivery<T>>> pollBatch(int max, Duration wait) {
         return receive(max, wait, deliveries -> deliveries);
+    }
+
+    @Override
+    public CompletableFuture<Page<WorkerStatus>> workers(int max) {
+        return returns.give(queue.store().workers().list("", checkedMax(max)));
+    }
+
+    @Override
+    public CompletableFuture<Page<WorkerStatus>> workers(String cursor, int max) {
+        return returns.give(queue.store().workers().list(Checks.name("cursor", cursor), checkedMax(max)));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> removeSchedule(String name) {
+        return returns.give(recurrences.remove(queue, Checks.name("schedule name", name)));
+    }
+
+    @Override
+    public CompletableFuture<Page<ScheduleStatus>> schedules(int max) {
+        return returns.give(queue.store().schedules().list("", checkedMax(max)));
+    }
+
+    @Override
+    public CompletableFuture<Page<ScheduleStatus>> schedules(String cursor, int max) {
+        return returns.give(queue.store().schedules().list(Checks.name("cursor", cursor), checkedMax(max)));
     }
 
     @Override
@@ -239,6 +273,10 @@ record QueueOperations<T>(
 
     private DeadLetterOperations<T> deadLetterOperations() {
         return new DeadLetterOperations<>(queue, codec, timing);
+    }
+
+    private static int checkedMax(int max) {
+        return (int) Checks.count("max", max, Checks.MOST_ITEMS);
     }
 
     private static String checkedId(String id) {

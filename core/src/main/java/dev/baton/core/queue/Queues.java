@@ -20,7 +20,7 @@ public final class Queues {
     private final Callbacks callbacks;
     private final Timing timing;
     private final Events events;
-    private final Lifecycle lifecycle;
+    private final Recurrences recurrences;
     private final Workers workers;
     private final Polls polls;
 
@@ -36,7 +36,7 @@ public final class Queues {
         this.callbacks = callbacks;
         this.timing = timing;
         this.events = events;
-        this.lifecycle = lifecycle;
+        recurrences = new Recurrences(lifecycle);
         this.workers = workers;
         polls = new Polls(timing, waits, lifecycle, stores.hints());
     }
@@ -45,8 +45,13 @@ public final class Queues {
         ObjectName object = ObjectKind.QUEUE.named(name);
         OpenQueue queue = new OpenQueue(object, options, stores.queue(object, requireNonNull(options, "options")));
         return new QueueHandle<>(
-                new QueueOperations<>(callbacks.direct(), queue, requireNonNull(codec, "codec"), polls, timing, events),
-                workers,
-                lifecycle);
+                new QueueOperations<>(
+                        callbacks.direct(), queue, requireNonNull(codec, "codec"), polls, recurrences, timing, events),
+                workers);
+    }
+
+    /** Ends this client's part in every schedule, so that superseded ones need not wait to take over. It does not block. */
+    public void closeSchedules() {
+        recurrences.closeAll();
     }
 }

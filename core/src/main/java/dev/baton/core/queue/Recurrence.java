@@ -1,135 +1,173 @@
 package dev.baton.core.queue;
 
-import static com.google.common.base.Preconditions.checkArgument;
-import static com.google.common.base.Preconditions.checkState;
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
-import com.google.common.primitives.Longs;
 import dev.baton.Registration;
 import dev.baton.core.async.Callbacks;
 import dev.baton.core.async.Futures;
-import dev.baton.core.async.Timing;
+import dev.baton.core.async.Timers;
 import dev.baton.core.common.Lifecycle;
-import dev.baton.core.store.EncodedMessage;
-import dev.baton.core.store.QueueStore;
-import dev.baton.queue.Schedule;
-import java.time.Instant;
+import dev.baton.core.store.ScheduleStore;
+import dev.baton.core.store.ScheduleStore.Declarer;
+import dev.baton.core.store.ScheduleStore.Reading;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * One instance's part in a recurring message. The server stores the next tick, and sends the message for whichever
- * instance first moves it on. Each round reads that tick and the server's time, asks the schedule what follows, offers
- * that, and sleeps until the stored tick.
+ * instance first moves it on. Each round declares the definition again, which reads that tick and the server's time. If the
+ * definition is current, it asks the schedule what follows, offers that, and sleeps until then. Times are milliseconds.
  */
 final class Recurrence implements Registration {
     private static final Logger LOG = LoggerFactory.getLogger(Recurrence.class);
-    private static final long LONGEST_SLEEP = 60_000;
+
+    /** The server forgets a declarer after three times as long. */
+    private static final long LONGEST_SLEEP = 30_000;
+
+    /** A superseded definition looks more often, to take over soon if the later one is withdrawn. */
+    private static final long STANDBY_SLEEP = 5000;
+
     private static final long RETRY_PAUSE = 1000;
+    private static final long SHORTEST_SLEEP = 1;
+
+    /** Completes once it is closed, and none of its calls is under way. */
+    final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+
+    final Declarer declarer;
 
     private final OpenQueue queue;
+    private final ScheduleStore store;
     private final Callbacks callbacks;
-    private final Timing timing;
+    private final Timers timers;
     private final Lifecycle lifecycle;
-    private final String name;
-    private final Schedule schedule;
-    private final EncodedMessage message;
+    private final Definition definition;
+
+    private volatile long rank = ScheduleStore.NO_RANK;
     private volatile boolean warned;
+    private volatile boolean superseded;
     private volatile boolean closed;
 
-    private Recurrence(
-            QueueOperations<?> operations,
-            Lifecycle lifecycle,
-            String name,
-            Schedule schedule,
-            EncodedMessage message) {
+    /** It is there only between two rounds. Whoever takes it away decides what comes next. */
+    private Timers.@Nullable Timer sleep;
+
+    Recurrence(QueueOperations<?> operations, Lifecycle lifecycle, Definition definition, Declarer declarer) {
         queue = operations.queue();
+        store = queue.store().schedules();
         callbacks = operations.returns().callbacks();
-        timing = operations.timing();
+        timers = operations.timing().timers();
         this.lifecycle = lifecycle;
-        this.name = name;
-        this.schedule = schedule;
-        this.message = message;
+        this.definition = definition;
+        this.declarer = declarer;
     }
 
-    static Registration start(
-            QueueOperations<?> operations,
-            Lifecycle lifecycle,
-            String name,
-            Schedule schedule,
-            EncodedMessage message) {
-        lifecycle.requireOpen(operations.queue());
-        Recurrence recurrence = new Recurrence(operations, lifecycle, name, schedule, message);
-        recurrence.requireFixedTicks();
-        recurrence.round();
-        return recurrence;
+    void start() {
+        round();
     }
 
     @Override
     public void close() {
         closed = true;
-    }
-
-    /** Refuses a schedule such as "a minute from now", whose next tick moves away each time that it is asked for. */
-    private void requireFixedTicks() {
-        long time = SECONDS.toMillis(MICROSECONDS.toSeconds(timing.environment().wallMicros()));
-        OptionalLong tick = tickAfter(time);
-        checkArgument(
-                tick.orElse(time) <= time + 1 || tick.equals(tickAfter(time + 1)),
-                "The ticks of the schedule \"%s\" must be fixed instants, such as those of Schedule.fixedRate, and not count from the time given",
-                name);
+        if (endSleep()) {
+            leave();
+        }
     }
 
     private void round() {
-        if (!closed) {
-            Futures.when(
-                    queue.store().readTick(name).thenComposeAsync(this::offer, callbacks::run),
-                    millis -> {
-                        warned = false;
-                        sleep(millis);
-                    },
-                    failure -> {
-                        if (!warned && !lifecycle.isClosing()) {
-                            warned = true;
-                            LOG.warn("The schedule \"{}\" of {} failed, and goes on trying", name, queue, failure);
-                        }
-                        sleep(RETRY_PAUSE);
-                    });
-        }
-    }
-
-    /** Its answer is how many milliseconds to sleep. */
-    private CompletableFuture<Long> offer(QueueStore.Tick read) {
-        OptionalLong following = tickAfter(read.now());
-        boolean owed = read.next().isPresent()
-                && tickAfter(read.next().getAsLong() - 1).orElse(Long.MAX_VALUE) <= read.now();
-        checkState(
-                following.orElse(Long.MAX_VALUE) > read.now(), "The schedule gave a tick that is not after the time");
         if (closed) {
-            return completedFuture(LONGEST_SLEEP);
+            leave();
+            return;
         }
-        return queue.store()
-                .advanceTick(name, read.now(), following, owed, message)
-                .thenApply(stored -> {
-                    if (stored.next().isPresent()) {
-                        return stored.next().getAsLong() - stored.now();
+        long began = timers.now();
+        Futures.when(
+                store.declare(declarer, rank).thenComposeAsync(this::act, callbacks::run),
+                millis -> {
+                    warned = false;
+                    // Counted from before the reading, it ends a little early, and the next round sleeps for the rest.
+                    sleepUntil(Math.max(began + MILLISECONDS.toNanos(millis), in(SHORTEST_SLEEP)));
+                },
+                failure -> {
+                    if (!warned && !lifecycle.isClosing()) {
+                        warned = true;
+                        SafeLog.warn(LOG, "The " + this + " failed, and goes on trying", failure);
                     }
-                    return following.isPresent() ? 0 : LONGEST_SLEEP;
+                    sleepUntil(in(RETRY_PAUSE));
                 });
     }
 
-    private OptionalLong tickAfter(long millis) {
-        return schedule.next(Instant.ofEpochMilli(millis)).stream()
-                .mapToLong(QueueStore::dueMillis)
-                .findFirst();
+    /** Its answer is how long after the reading the next round is due. */
+    private CompletableFuture<Long> act(Reading reading) {
+        rank = reading.rank();
+        return switch (reading.standing()) {
+            case CURRENT -> {
+                superseded = false;
+                yield offer(reading);
+            }
+            case SUPERSEDED -> {
+                if (!superseded) {
+                    superseded = true;
+                    LOG.warn(
+                            "The {} has other ticks or another message on an instance that declared it later. This one"
+                                    + " sends nothing for as long as that runs",
+                            this);
+                }
+                yield completedFuture(STANDBY_SLEEP);
+            }
+            case REMOVED -> {
+                LOG.info("The {} has been removed", this);
+                close();
+                yield completedFuture(SHORTEST_SLEEP);
+            }
+        };
     }
 
-    private void sleep(long millis) {
-        timing.timers().after(MILLISECONDS.toNanos(Longs.constrainToRange(millis, 1, LONGEST_SLEEP)), this::round);
+    private CompletableFuture<Long> offer(Reading reading) {
+        OptionalLong following = definition.following(reading);
+        long untilNext = Math.min(following.orElse(Long.MAX_VALUE) - reading.now(), LONGEST_SLEEP);
+        if (closed || following.equals(reading.nextTick())) {
+            return completedFuture(untilNext);
+        }
+        return store.advance(declarer, reading, following, definition.owed(reading), definition.message())
+                .thenApply(stored -> stored ? untilNext : SHORTEST_SLEEP);
+    }
+
+    private long in(long millis) {
+        return timers.now() + MILLISECONDS.toNanos(millis);
+    }
+
+    private void sleepUntil(long time) {
+        synchronized (this) {
+            if (!closed) {
+                sleep = timers.at(time, () -> {
+                    if (endSleep()) {
+                        round();
+                    }
+                });
+                return;
+            }
+        }
+        leave();
+    }
+
+    /** Returns whether it was asleep. */
+    private synchronized boolean endSleep() {
+        Timers.Timer timer = sleep;
+        sleep = null;
+        if (timer != null) {
+            timer.cancel();
+        }
+        return timer != null;
+    }
+
+    private void leave() {
+        Futures.when(store.leave(declarer), () -> ended.complete(true));
+    }
+
+    @Override
+    public String toString() {
+        return "schedule \"" + definition.name() + "\" of " + queue;
     }
 }

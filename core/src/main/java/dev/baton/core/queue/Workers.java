@@ -15,12 +15,14 @@ public final class Workers {
     private final Timing timing;
     private final Lifecycle lifecycle;
     private final ArrivalOrderedSet<Worker<?>> running = new ArrivalOrderedSet<>();
+    private final Heartbeats heartbeats;
     private Environment.@Nullable Threads threads;
     private boolean closing;
 
     public Workers(Timing timing, Lifecycle lifecycle) {
         this.timing = timing;
         this.lifecycle = lifecycle;
+        heartbeats = new Heartbeats(timing);
     }
 
     /** Closes the workers, whose grace periods run side by side, and refuses new ones. */
@@ -48,15 +50,19 @@ public final class Workers {
                 threads = timing.environment().newHandlerThreads();
             }
             Executor executor = withClassLoader(threads, Thread.currentThread().getContextClassLoader());
-            worker = new Worker<>(queue, options, handler, executor, lifecycle, this::remove);
+            worker = new Worker<>(
+                    queue, options, handler, executor, lifecycle, stopped -> remove(stopped, queue.queue(), options));
             running.add(worker);
+            heartbeats.change(queue.queue(), options.concurrency());
         }
         worker.beginRound();
         return worker;
     }
 
-    private synchronized void remove(Worker<?> worker) {
-        running.remove(worker);
+    private synchronized void remove(Worker<?> worker, OpenQueue queue, WorkerOptions options) {
+        if (running.remove(worker)) {
+            heartbeats.change(queue, -options.concurrency());
+        }
         if (running.isEmpty() && threads != null) {
             threads.close();
             threads = null;

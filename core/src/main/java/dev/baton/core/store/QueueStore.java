@@ -9,12 +9,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * One queue on the server. {@link WorkQueue} says what most operations do. Its deliveries, dead letters and groups
- * each have a store of their own.
+ * One queue on the server. {@link WorkQueue} says what most operations do. Its deliveries, dead letters, groups,
+ * schedules and workers each have a store of their own.
  */
 public interface QueueStore {
     /**
@@ -24,14 +23,15 @@ public interface QueueStore {
      */
     record Sent(SendResult.Outcome outcome, Optional<String> id, boolean mayFitAfterSweep) implements SendResult {}
 
-    /** A schedule's stored tick, if it has one, and the server's time. Both are in milliseconds. */
-    record Tick(OptionalLong next, long now) {}
-
     DeliveryStore deliveries();
 
     DeadLetterStore deadLetters();
 
     GroupStore groups();
+
+    ScheduleStore schedules();
+
+    WorkerStore workers();
 
     /** Encodes a message, whose payload has been encoded already. It throws if that is too large. */
     EncodedMessage encode(Message<?> message, byte[] payload);
@@ -61,17 +61,6 @@ public interface QueueStore {
     CompletableFuture<?> storeLimits();
 
     CompletableFuture<?> delete();
-
-    CompletableFuture<Tick> readTick(String schedule);
-
-    /**
-     * Moves a schedule's stored tick on, and sends its message if that tick has come.
-     *
-     * @param following the first tick after {@code from}, if there is one
-     * @param owed whether this schedule has had a tick since the stored one, which may be an older schedule's
-     */
-    CompletableFuture<Tick> advanceTick(
-            String schedule, long from, OptionalLong following, boolean owed, EncodedMessage message);
 
     /** Returns a time in the milliseconds that queues count in. It rounds up, so that nothing falls due early. */
     static long dueMillis(Instant time) {

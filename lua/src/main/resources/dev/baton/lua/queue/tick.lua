@@ -1,19 +1,19 @@
--- Sends a recurring message if its schedule's stored tick has come, and stores the next.
+-- Moves a schedule's next tick on, and sends its message if that tick has come. Whoever moves the tick sends, so each
+-- tick has one message, also beside version 0.1.
 --
--- KEYS   the queue's keys, the schedule's next tick
--- ARGV   a time; the first tick after that time, or -1 if there is none, or 0 only to read; 1 if a stored tick that
---        has come is one of the caller's schedule, or 0; the message's heading and body
--- Reply  the stored tick, or 0
+-- KEYS   the queue's keys, the schedule's next tick, the directory of schedules
+-- ARGV   the schedule's name, the caller's fingerprint; the next tick as the caller has read it, and when it did; the
+--        tick to store; the tick to send the message for; the message's heading and body. A tick of 0 stands for none
+-- Reply  1 if it stored the tick, or 0
 -- @include include/envelope
 -- @include include/values
 -- @include queue/include/additions
+-- @include queue/include/directory
+-- @include queue/include/messages
+-- @include queue/include/new_message
 -- @include queue/include/queue
-local ONLY_READ = 0
-local NO_TICK = 0
-
--- 30 days.
-local KEPT_AFTER_TICK_MILLIS = 2592e6
-
+-- @include queue/include/record
+-- @include queue/include/schedules
 local now = server_time()
 local status = check_call(now)
 if status ~= OK then
@@ -21,23 +21,34 @@ if status ~= OK then
 end
 
 local queue, tick_key = open_queue(KEYS, now), KEYS[QUEUE_KEYS + 1]
-local additions = new_additions(queue)
-local reckoned_from, following, is_on_schedule = ARGV[4] + 0, ARGV[5] + 0, ARGV[6] == '1'
-local stored = redis.call('GET', tick_key)
-if stored and not string.find(stored, '^%d+$') then
-  error(FOREIGN_VALUE, 0)
+local schedules, name, fingerprint = open_directory(KEYS, QUEUE_KEYS + 2, now), ARGV[4], ARGV[5]
+local seen, seen_at, following, owed = ARGV[6] + 0, ARGV[7] + 0, ARGV[8] + 0, ARGV[9] + 0
+local entry = read_schedule(schedules, name)
+
+local has_come = seen ~= NO_TICK and seen <= math.min(seen_at, queue.millis)
+-- Otherwise it sets a first tick, or replaces a changed schedule's. If it is late, another may have sent that tick.
+local is_in_time = following == NO_TICK or following > queue.millis
+if entry.fingerprint ~= fingerprint or read_tick(tick_key) ~= seen or not (has_come or is_in_time) then
+  return {OK, now, 0}
 end
 
-local tick = stored and stored + 0 or NO_TICK
-local has_come = tick ~= NO_TICK and tick <= queue.millis and tick <= reckoned_from
--- An earlier tick than the stored one comes from a changed schedule.
-local is_earlier = queue.millis < following and (tick == NO_TICK or following < tick)
-if following ~= ONLY_READ and (has_come or is_earlier) then
-  if has_come and is_on_schedule then
-    add_message(queue, additions, ARGV[7], ARGV[8], math.huge)
-  end
-  tick = following > 0 and following or NO_TICK
-  redis.call('SET', tick_key, digits(tick), 'PXAT', digits(math.max(tick, queue.millis) + KEPT_AFTER_TICK_MILLIS))
-  save_additions(queue, additions)
+local sends, heading, body = has_come and owed ~= NO_TICK, ARGV[10], ARGV[11]
+local id = sends and parse_heading(queue, heading).id or ''
+local number = id ~= '' and redis.call('HGET', queue.names, id)
+local dead_run = number and redis.call('ZSCORE', queue.dead, number) and read_message(queue, number)
+local additions = new_additions(queue)
+
+redis.call('SET', tick_key, digits(following), 'PXAT', digits(math.max(following, queue.millis) + KEPT_AFTER_TICK))
+if dead_run then
+  -- One run that has died must not stop all that follow it.
+  dead_run.state = DEAD
+  give_up_id(queue, dead_run)
+  redis.call('HDEL', queue.names, id)
 end
-return {OK, now, tick}
+if sends and add_message(queue, additions, heading, body, math.huge) > 0 then
+  entry.last = owed
+end
+save_additions(queue, additions)
+entry.next = following
+write_schedule(schedules, name, entry)
+return {OK, now, 1}

@@ -36,6 +36,7 @@ public abstract sealed class Link implements AutoCloseable permits ProxyLink, Em
             Script.PRIMARY_CHECK,
             Script.PRIMARY_CONFIRM,
             Script.PRIMARY_ECHO,
+            Script.QUEUE_HEARTBEAT,
             Script.KEYSPACE_PROVE,
             Script.KEYSPACE_FIND);
 

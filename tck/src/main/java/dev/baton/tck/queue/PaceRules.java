@@ -7,6 +7,7 @@ import static dev.baton.tck.stage.Need.OWN_SERVER;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.reflect.Reflection;
 import dev.baton.Baton;
 import dev.baton.BatonException;
 import dev.baton.BatonListener;
@@ -105,8 +106,13 @@ public final class PaceRules {
     private static void startWorkers(Stage stage, Limit limit, MessageHandler<String> handler) {
         for (int i = 0; i < WORKERS; i++) {
             Baton client = stage.client();
+            RateLimiter own = client.limiter("pace", limit);
+            // Half of them have a limiter that the application has wrapped.
+            RateLimiter pace = i % 2 == 0
+                    ? own
+                    : Reflection.newProxy(RateLimiter.class, (proxy, method, args) -> method.invoke(own, args));
             queue(client, "jobs", LONG)
-                    .work(WorkerOptions.defaults().withConcurrency(4).withPace(client.limiter("pace", limit)), handler);
+                    .work(WorkerOptions.defaults().withConcurrency(4).withPace(pace), handler);
         }
     }
 }

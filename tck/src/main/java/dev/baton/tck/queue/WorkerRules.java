@@ -232,7 +232,7 @@ public final class WorkerRules {
         return time -> Optional.of(tick).filter(time::isBefore);
     }
 
-    private static Instant serverTime(Stage stage) {
+    static Instant serverTime(Stage stage) {
         WorkQueue<String> clock = queue(stage.client(), "clock", LONG);
         return clock.find(clock.send("now")).orElseThrow().sentAt();
     }

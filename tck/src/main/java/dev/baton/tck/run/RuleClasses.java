@@ -28,9 +28,11 @@ import dev.baton.tck.lock.WaitRules;
 import dev.baton.tck.process.ProcessRules;
 import dev.baton.tck.queue.ExpiryRules;
 import dev.baton.tck.queue.HandlerFailureRules;
+import dev.baton.tck.queue.LiveWorkerRules;
 import dev.baton.tck.queue.MessageRules;
 import dev.baton.tck.queue.PaceRules;
 import dev.baton.tck.queue.QueueRules;
+import dev.baton.tck.queue.ScheduleRules;
 import dev.baton.tck.queue.WorkerRules;
 import dev.baton.tck.script.ScriptRules;
 import dev.baton.tck.spi.AbilityRules;
@@ -97,6 +99,8 @@ final class RuleClasses {
             WorkerRules.class,
             HandlerFailureRules.class,
             PaceRules.class,
+            LiveWorkerRules.class,
+            ScheduleRules.class,
             HolderStopRules.class,
             HandlerStopRules.class,
             ScriptRules.class,

@@ -36,6 +36,7 @@ public final class Specification {
             .put("QUEUE", "Queues")
             .put("EXPIRY", "Messages that expire")
             .put("WORKER", "Workers and recurring messages")
+            .put("SCHEDULE", "Schedules")
             .put("STOP", "Stopping and closing")
             .put("SCRIPT", "Applications' scripts")
             .put("PROCESS", "Processes")

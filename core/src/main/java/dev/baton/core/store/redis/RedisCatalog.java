@@ -18,6 +18,8 @@ import java.util.stream.Stream;
 /** Finds objects by their keys. */
 record RedisCatalog(Keyspace keys, AdminCommands admin) implements Catalog {
     private static final String LISTING = "Listing what is stored";
+    private static final Set<String> LASTING_QUEUE_PARTS =
+            Set.of("", ":paused", ":limits", ":groups", RedisWorkerStore.WORKERS);
 
     /** An object's short-lived keys, such as receipts, may outlast it, and so do not show that it exists. */
     @Override
@@ -29,8 +31,8 @@ record RedisCatalog(Keyspace keys, AdminCommands admin) implements Catalog {
                         .flatMap(key -> key.nameAndSubject().stream())
                         .map(Map.Entry::getKey);
             case QUEUE ->
-                Stream.of("", ":paused", ":limits", ":groups")
-                        .flatMap(part -> keysWithPart(kind, part))
+                find(KeyScan.literal(keys.start(kind)) + "*", key -> showsQueue(key.part()))
+                        .map(found -> Keyspace.parse(found.key()))
                         .map(Keyspace.Parsed::name);
             default -> keysWithPart(kind, "").map(Keyspace.Parsed::name);
         };
@@ -79,6 +81,10 @@ record RedisCatalog(Keyspace keys, AdminCommands admin) implements Catalog {
     @Override
     public String keyOf(ObjectName object) {
         return keys.key(object);
+    }
+
+    private static boolean showsQueue(String part) {
+        return LASTING_QUEUE_PARTS.contains(part) || part.startsWith(RedisScheduleStore.NEXT_TICK);
     }
 
     private Stream<Keyspace.Parsed> keysWithPart(ObjectKind kind, String part) {

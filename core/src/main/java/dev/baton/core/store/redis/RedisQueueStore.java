@@ -1,11 +1,8 @@
 package dev.baton.core.store.redis;
 
-import static java.util.concurrent.TimeUnit.MICROSECONDS;
-
 import dev.baton.core.async.Deadline;
 import dev.baton.core.call.Call;
 import dev.baton.core.call.Reply;
-import dev.baton.core.call.Request;
 import dev.baton.core.call.Route;
 import dev.baton.core.common.Settings;
 import dev.baton.core.store.DeadLetterStore;
@@ -13,7 +10,9 @@ import dev.baton.core.store.DeliveryStore;
 import dev.baton.core.store.EncodedMessage;
 import dev.baton.core.store.GroupStore;
 import dev.baton.core.store.QueueStore;
+import dev.baton.core.store.ScheduleStore;
 import dev.baton.core.store.StoredMessage;
+import dev.baton.core.store.WorkerStore;
 import dev.baton.lua.Script;
 import dev.baton.queue.Message;
 import dev.baton.queue.QueueOptions;
@@ -22,17 +21,10 @@ import dev.baton.queue.WorkQueue;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 
 /** The calls that send, find and change a queue's messages, and that count and control the queue as a whole. */
 final class RedisQueueStore implements QueueStore {
-    // In place of a schedule's tick.
-    private static final long NO_STORED_TICK = 0;
-    private static final long ONLY_READ = 0;
-    private static final long NO_MORE_TICKS = -1;
-
     /** By the scripts' codes. */
     private static final WorkQueue.Outcome[] OUTCOMES = {
         WorkQueue.Outcome.APPLIED, WorkQueue.Outcome.NOT_FOUND, WorkQueue.Outcome.WRONG_STATE
@@ -40,6 +32,7 @@ final class RedisQueueStore implements QueueStore {
 
     private final QueueRoutes routes;
     private final Settings settings;
+    private final String clientId;
     private final DeclaredLimits limits;
     private final Route sends;
     private final DeliveryStore deliveries;
@@ -56,6 +49,7 @@ final class RedisQueueStore implements QueueStore {
             DeclaredLimits limits) {
         this.routes = routes;
         this.settings = settings;
+        this.clientId = clientId;
         this.limits = limits;
         sends = routes.to(Script.QUEUE_SEND, Route.Effect.WITH_RECEIPT, options.capacity(), limits.text());
         deliveries = new RedisDeliveryStore(routes, keys, clientId, options, limits);
@@ -74,6 +68,16 @@ final class RedisQueueStore implements QueueStore {
     @Override
     public GroupStore groups() {
         return new RedisGroupStore(routes);
+    }
+
+    @Override
+    public ScheduleStore schedules() {
+        return new RedisScheduleStore(routes, clientId);
+    }
+
+    @Override
+    public WorkerStore workers() {
+        return new RedisWorkerStore(routes, clientId);
     }
 
     @Override
@@ -169,29 +173,5 @@ final class RedisQueueStore implements QueueStore {
 
     private CompletableFuture<?> control(Object... action) {
         return routes.call(routes.to(Script.QUEUE_CONTROL, Route.Effect.WITH_RECEIPT, action), reply -> true);
-    }
-
-    @Override
-    public CompletableFuture<Tick> readTick(String schedule) {
-        return tick(schedule, routes.to(Script.QUEUE_TICK, Route.Effect.REPEATABLE, 0, ONLY_READ, 0), request -> {});
-    }
-
-    @Override
-    public CompletableFuture<Tick> advanceTick(
-            String schedule, long from, OptionalLong following, boolean owed, EncodedMessage message) {
-        Route route = routes.to(
-                Script.QUEUE_TICK, Route.Effect.REPEATABLE, from, following.orElse(NO_MORE_TICKS), owed ? 1 : 0);
-        return tick(schedule, route, request -> MessageFormat.write(message, request));
-    }
-
-    private CompletableFuture<Tick> tick(String schedule, Route route, Consumer<Request> rest) {
-        return routes.path()
-                .submitAlone(new Call<>(
-                        route, request -> rest.accept(request.key(routes.key() + ":schedule:" + schedule)), reply -> {
-                            long next = reply.number();
-                            return new Tick(
-                                    next == NO_STORED_TICK ? OptionalLong.empty() : OptionalLong.of(next),
-                                    MICROSECONDS.toMillis(reply.micros()));
-                        }));
     }
 }

@@ -7,6 +7,7 @@ import dev.baton.counter.Ledger;
 import dev.baton.internal.BuilderFactory;
 import dev.baton.limit.Limit;
 import dev.baton.limit.RateLimiter;
+import dev.baton.limit.Reservation;
 import dev.baton.lock.DistributedLatch;
 import dev.baton.lock.DistributedLock;
 import dev.baton.lock.DistributedReadWriteLock;
@@ -148,9 +149,16 @@ public interface Baton extends AutoCloseable {
     /**
      * Returns the limiter of this name, which charges all of these limits or none.
      *
-     * @param limits 1 to 16 limits, no two with the same algorithm and period
+     * @param limits 1 to 16 limits, no two with the same algorithm, period and unit
      */
     RateLimiter limiter(String name, List<Limit> limits);
+
+    /**
+     * Returns a limiter's reservation that was {@linkplain Reservation#export exported}, in any process. It does no I/O.
+     *
+     * @throws IllegalArgumentException if the text is not an exported reservation
+     */
+    Reservation importReservation(String text);
 
     /** Returns the counter of this name. */
     DistributedCounter counter(String name);

@@ -64,7 +64,7 @@ class EmbeddedLikeRedisTest {
                     .map(LimitStatus::remaining)
                     .toList(),
             o -> {
-                o.limiter().refund(o.text, o.small);
+                o.limiter().reserve(o.text, o.small).settle(Math.floorMod(o.big, 6));
                 return o.limiter().peek(o.text).remaining();
             },
             o -> o.baton

@@ -1,6 +1,6 @@
 package dev.baton.internal;
 
-import dev.baton.limit.Decision;
+import dev.baton.limit.Reservation;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -9,11 +9,11 @@ import java.util.concurrent.CompletableFuture;
  */
 public interface AnswersDirectly {
     /**
-     * As {@link dev.baton.limit.RateLimiter#tryAcquire(String, long)}, but it also works while the server's memory is full,
+     * As {@link dev.baton.limit.RateLimiter#reserve(String, long)}, but it also works while the server's memory is full,
      * since it is workers that free memory.
      */
-    CompletableFuture<Decision> acquireForWorker(String subject, long permits);
+    CompletableFuture<Reservation> reserveForWorker(String subject, long permits);
 
-    /** As {@link dev.baton.limit.RateLimiter#refund}. */
-    CompletableFuture<?> refundDirectly(String subject, long permits);
+    /** As {@link Reservation#settle(long)}, for what {@link #reserveForWorker} gave. */
+    CompletableFuture<?> settleDirectly(Reservation reservation, long used);
 }

@@ -5,17 +5,22 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.regex.Pattern;
 
 /** The limits on arguments, checked before any I/O. */
 public final class Checks {
     /** The longest duration that Baton accepts: ten years, leap days included. */
     public static final Duration LONGEST = Duration.ofDays(3653);
 
+    /** The most permits that a limit can hold. */
+    public static final long MOST_PERMITS = 1_000_000_000_000_000L;
+
     /** The most items in one atomic call. */
     public static final int MOST_ITEMS = 250;
 
     private static final Duration SHORTEST = Duration.ofMillis(1);
     private static final int MAX_NAME_BYTES = 1024;
+    private static final Pattern UNIT = Pattern.compile("[a-z][a-z0-9_-]{0,31}");
 
     private Checks() {}
 
@@ -30,6 +35,16 @@ public final class Checks {
                     what + " is " + bytes + " bytes long in UTF-8, and the limit is " + MAX_NAME_BYTES);
         }
         return name;
+    }
+
+    /** Returns {@code unit} if it can name what a limit counts. */
+    public static String unit(String unit) {
+        if (!UNIT.matcher(requireNonNull(unit, "unit")).matches()) {
+            throw new IllegalArgumentException(
+                    "A unit is a lower-case letter and up to 31 more letters, digits, - or _,"
+                            + " such as tokens, but this is \"" + unit + "\"");
+        }
+        return unit;
     }
 
     /** Encodes {@code text}. Half a surrogate pair is refused, since it would turn into a question mark. */

@@ -11,16 +11,14 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How many permits a subject gets in a period. Immutable. The amount is from 1 to 10<sup>15</sup>, and the period from
- * 1 ms to 10 years.
+ * How many permits a subject gets in a period. Immutable. The amount is from 0 to 10<sup>15</sup>, and the period from
+ * 1 ms to 10 years. A limit of zero denies every request.
  *
- * <p>The server records usage by algorithm and period, and the limit travels with each call. So a changed amount
+ * <p>The server records usage by algorithm, period and unit, and the limit travels with each call. So a changed amount
  * applies at once to what was already used, and a changed period starts empty. Usage stays when other limits are added
  * or removed. Only a limit that forgets in under a minute starts empty when the first shared one comes or the last goes.
  */
 public final class Limit {
-    private static final long MAX_AMOUNT = 1_000_000_000_000_000L;
-
     /** How usage is counted. Later releases may add to these. */
     public enum Algorithm {
         /** See {@link Limit#fixedWindow}. */
@@ -45,20 +43,22 @@ public final class Limit {
     private final long capacity;
     private final boolean shared;
     private final @Nullable String name;
+    private final @Nullable String unit;
 
-    private Limit(Rate rate, long capacity, boolean shared, @Nullable String name) {
+    private Limit(Rate rate, long capacity, boolean shared, @Nullable String name, @Nullable String unit) {
         this.rate = rate;
         this.capacity = capacity;
         this.shared = shared;
         this.name = name;
+        this.unit = unit;
     }
 
     private static Limit of(Algorithm algorithm, long amount, Duration period, @Nullable ZoneId zone) {
-        return new Limit(
-                new Rate(algorithm, Checks.count("amount", amount, MAX_AMOUNT), Checks.period("period", period), zone),
-                amount,
-                false,
-                null);
+        if (amount < 0 || amount > Checks.MOST_PERMITS) {
+            throw new IllegalArgumentException(
+                    "amount must be from 0 to " + Checks.MOST_PERMITS + ", but is " + amount);
+        }
+        return new Limit(new Rate(algorithm, amount, Checks.period("period", period), zone), amount, false, null, null);
     }
 
     /** Allows {@code amount} permits in a window that opens at the first request and lasts for {@code period}. */
@@ -93,6 +93,7 @@ public final class Limit {
      * 100/s                  5000 per 1h              10 per PT30S
      * 100/s burst 500        20 per minute sliding    1000 per day fixed
      * 10000/s shared         50000 per month in Europe/Berlin
+     * 0/s                    30000/m counting tokens
      * </pre>
      *
      * @throws IllegalArgumentException that says what cannot be read
@@ -106,23 +107,44 @@ public final class Limit {
         if (algorithm() != Algorithm.TOKEN_BUCKET) {
             throw new IllegalArgumentException("Only a token bucket has a burst, and this is a " + this);
         }
-        long most = (long) Math.min(MAX_AMOUNT, (double) amount() * Checks.LONGEST.toMillis() / period().toMillis());
-        return new Limit(rate, Checks.count("burst", permits, most), shared, name);
+        if (amount() == 0) {
+            throw new IllegalArgumentException("A bucket of zero never refills, so it can have no burst");
+        }
+        long most = (long)
+                Math.min(Checks.MOST_PERMITS, (double) amount() * Checks.LONGEST.toMillis() / period().toMillis());
+        return new Limit(rate, Checks.count("burst", permits, most), shared, name, unit);
     }
 
     /** Returns this limit with a name for decisions to report. The name does not affect what is stored. */
     public Limit withName(String given) {
-        return new Limit(rate, capacity, shared, Checks.name("limit name", given));
+        return new Limit(rate, capacity, shared, Checks.name("limit name", given), unit);
     }
 
     /** Returns this limit as one that all subjects draw on together. It puts its whole limiter in one Cluster slot. */
     public Limit shared() {
-        return new Limit(rate, capacity, true, name);
+        return new Limit(rate, capacity, true, name, unit);
     }
 
-    /** Returns the given name, or else one such as {@code 100-per-1s}. */
+    /**
+     * Returns this limit as one that counts a unit, such as {@code tokens}, for which a {@link Cost} can give an amount of
+     * its own. Its usage is apart from that of limits with another unit, or none.
+     *
+     * @param what a lower-case letter, and up to 31 more letters, digits, hyphens or underscores
+     */
+    public Limit counting(String what) {
+        return new Limit(rate, capacity, shared, name, Checks.unit(what));
+    }
+
+    /** Returns the unit that this limit is {@link #counting}. */
+    public Optional<String> unit() {
+        return Optional.ofNullable(unit);
+    }
+
+    /** Returns the given name, or else one such as {@code 100-per-1s} or {@code 9000-tokens-per-1m}. */
     public String name() {
-        return name != null ? name : amount() + "-per-" + span() + (shared ? "-shared" : "");
+        return name != null
+                ? name
+                : amount() + (unit == null ? "" : "-" + unit) + "-per-" + span() + (shared ? "-shared" : "");
     }
 
     /** Returns how usage is counted. */
@@ -169,12 +191,13 @@ public final class Limit {
                 && rate.equals(that.rate)
                 && capacity == that.capacity
                 && shared == that.shared
-                && Objects.equals(name, that.name);
+                && Objects.equals(name, that.name)
+                && Objects.equals(unit, that.unit);
     }
 
     @Override
     public int hashCode() {
-        return Objects.hash(rate, capacity, shared, name);
+        return Objects.hash(rate, capacity, shared, name, unit);
     }
 
     /** Returns this limit as {@link #parse} reads it, without its name. */
@@ -186,6 +209,7 @@ public final class Limit {
             case TOKEN_BUCKET -> capacity == amount() ? "" : " burst " + capacity;
             case CALENDAR_DAY, CALENDAR_MONTH -> " in " + rate.zone;
         };
-        return amount() + " per " + span() + how + (shared ? " shared" : "");
+        return amount() + " per " + span() + how + (unit == null ? "" : " counting " + unit)
+                + (shared ? " shared" : "");
     }
 }

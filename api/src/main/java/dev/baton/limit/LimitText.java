@@ -18,10 +18,10 @@ final class LimitText {
     /** No number with grouped thousands starts with 0, so {@code 0,500} has a decimal comma. */
     private static final String NUMBER = "[1-9]\\d{0,2}(?:[,_]\\d{3})+|\\d+";
 
-    private static final Pattern WHOLE =
-            Pattern.compile("(?i)(" + NUMBER + ") ?(?:/|per ) ?(.+?)((?: (?:fixed|sliding|shared|burst|in)\\b.*)?)");
-    private static final Pattern OPTION =
-            Pattern.compile("(?i) (?:(fixed|sliding)(?: window)?|(shared)|burst ?[ =:] ?(" + NUMBER + ")|in (\\S+))");
+    private static final Pattern WHOLE = Pattern.compile(
+            "(?i)(" + NUMBER + ") ?(?:/|per ) ?(.+?)((?: (?:fixed|sliding|shared|burst|in|counting)\\b.*)?)");
+    private static final Pattern OPTION = Pattern.compile(
+            "(?i) (?:(fixed|sliding)(?: window)?|(shared)|burst ?[ =:] ?(" + NUMBER + ")|in (\\S+)|counting (\\S+))");
 
     private LimitText() {}
 
@@ -41,8 +41,8 @@ final class LimitText {
         for (int at = 0; at < whole.group(3).length(); at = option.end()) {
             require(
                     option.find(at) && option.start() == at,
-                    "its options are fixed, sliding, shared, burst N and in ZONE");
-            int kind = IntStream.rangeClosed(1, 4)
+                    "its options are fixed, sliding, shared, burst N, in ZONE and counting UNIT");
+            int kind = IntStream.rangeClosed(1, option.groupCount())
                     .filter(group -> option.group(group) != null)
                     .findFirst()
                     .orElseThrow();
@@ -56,6 +56,7 @@ final class LimitText {
                 options.getOrDefault(1, "").toLowerCase(Locale.ROOT),
                 options.get(4));
         limit = options.containsKey(3) ? limit.withBurst(number(options.get(3))) : limit;
+        limit = options.containsKey(5) ? limit.counting(options.get(5).toLowerCase(Locale.ROOT)) : limit;
         return options.containsKey(2) ? limit.shared() : limit;
     }
 

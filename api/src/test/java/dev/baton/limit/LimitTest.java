@@ -19,6 +19,10 @@ class LimitTest {
         return Stream.of(
                 Arguments.of("100/s", Limit.tokenBucket(100, ofSeconds(1))),
                 Arguments.of(" 5000  PER 1h ", Limit.tokenBucket(5000, ofHours(1))),
+                Arguments.of("0/s", Limit.tokenBucket(0, ofSeconds(1))),
+                Arguments.of(
+                        "9/m sliding counting Tokens shared",
+                        Limit.slidingWindow(9, ofMinutes(1)).counting("tokens").shared()),
                 Arguments.of("10 / PT30S", Limit.tokenBucket(10, ofSeconds(30))),
                 Arguments.of(
                         "100/s burst 500", Limit.tokenBucket(100, ofSeconds(1)).withBurst(500)),
@@ -41,7 +45,8 @@ class LimitTest {
             strings = {
                 "",
                 "100",
-                "0/s",
+                "0/s burst 5",
+                "5/s counting to:kens",
                 "-1/s",
                 "100/30",
                 "5 per month",

@@ -4,7 +4,10 @@ import static dev.baton.cli.Output.row;
 
 import dev.baton.Durations;
 import dev.baton.core.store.Catalog;
+import dev.baton.limit.Decision;
 import dev.baton.limit.Limit;
+import dev.baton.limit.RateLimiter;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -13,14 +16,15 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Looks at limiters' subjects, and resets them. */
+/** Looks at limiters' subjects, and blocks or resets them. */
 @Command(
         name = "limits",
-        description = "Lists, shows and resets limiters' subjects.",
+        description = "Lists, shows, blocks and resets limiters' subjects.",
         footer = {
             "",
             "Examples:",
             "  baton limits show api user:7 --limit 100/s --limit '5000 per 1h sliding'",
+            "  baton limits block api user:7 10m",
             "  baton limits reset api user:7"
         })
 final class LimitsCommand extends OperatorCommand {
@@ -49,17 +53,38 @@ final class LimitsCommand extends OperatorCommand {
             @Parameters(paramLabel = "NAME") String name,
             @Parameters(paramLabel = "SUBJECT") String subject,
             @Option(names = "--limit", required = true, paramLabel = "LIMIT") List<Limit> limits) {
-        print(session -> session.baton.limiter(name, limits).peek(subject).limits().stream()
-                .map(status -> row(
-                        "limit",
-                        status.limit().toString(),
-                        "remaining",
-                        status.remaining(),
-                        "resetAfterMs",
-                        status.resetAfter().toMillis())));
+        print(session -> {
+            Decision seen = session.baton.limiter(name, limits).peek(subject);
+            return seen.limits().stream()
+                    .map(status -> row(
+                            "limit",
+                            status.limit().toString(),
+                            "remaining",
+                            status.remaining(),
+                            "resetAfterMs",
+                            status.resetAfter().toMillis(),
+                            "blockedForMs",
+                            seen.isBlocked() ? seen.retryAfter().toMillis() : 0L));
+        });
     }
 
-    @Command(description = "Forgets what a subject has used of all its own limits.")
+    @Command(description = "Denies all of a subject's requests for a time. A block that ends later stays as it is.")
+    void block(
+            @Parameters(paramLabel = "NAME") String name,
+            @Parameters(paramLabel = "SUBJECT") String subject,
+            @Parameters(paramLabel = "DURATION") Duration duration,
+            @Mixin Consent consent) {
+        consent.require(
+                "Block \"" + subject + "\" of limiter \"" + name + "\" for " + Durations.format(duration) + "?");
+        print(session -> {
+            // A block holds whatever the limits are, so any will do.
+            RateLimiter limiter = session.baton.limiter(name, Limit.parse("1/s"));
+            limiter.blockFor(subject, duration);
+            return Stream.of(row("blocked", limiter.peek(subject).isBlocked()));
+        });
+    }
+
+    @Command(description = "Forgets what a subject has used of all its own limits, and lifts its block.")
     void reset(
             @Parameters(paramLabel = "NAME") String name,
             @Parameters(paramLabel = "SUBJECT") String subject,
@@ -81,6 +106,7 @@ final class LimitsCommand extends OperatorCommand {
             case CALENDAR_DAY, CALENDAR_MONTH -> "calendar";
         };
         return algorithm + " "
-                + usage.period().map(Durations::format).or(usage::zone).orElseThrow();
+                + usage.period().map(Durations::format).or(usage::zone).orElseThrow()
+                + usage.unit().map(unit -> " counting " + unit).orElse("");
     }
 }

@@ -121,6 +121,23 @@ class InspectionTest {
     }
 
     @Test
+    void blockedSubject() {
+        RateLimiter limiter = baton.limiter("model", Limit.parse("5/h counting tokens"));
+        limiter.tryAcquire(ODD);
+        assertThat(run("limits", "list", "model").columns("window")).containsExactly("bucket 1h counting tokens");
+        assertThat(run("limits", "block", "model", ODD, "1h", "--yes").columns("blocked"))
+                .containsExactly("true");
+        assertThat(limiter.tryAcquire(ODD).isBlocked()).isTrue();
+        assertThat(run("limits", "show", "model", ODD, "--limit", "5/h").columns("blockedForMs"))
+                .allMatch(millis -> Long.parseLong(millis) > 3_000_000);
+        assertThat(run("limits", "reset", "model", ODD, "--yes").code()).isZero();
+        assertThat(limiter.peek(ODD).remaining()).isEqualTo(5);
+        assertThat(limiter.peek(ODD).allowed()).isTrue();
+        assertThat(baton.limiter("model", Limit.parse("5/h shared")).peek(ODD).allowed())
+                .isTrue();
+    }
+
+    @Test
     void counters() {
         List.of("a", "b", "c").forEach(name -> baton.counter(name).addOnce("key}", Long.MAX_VALUE));
         assertThat(run("counters", "list").columns("name")).containsExactly("a", "b", "c");

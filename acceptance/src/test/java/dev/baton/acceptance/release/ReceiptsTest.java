@@ -10,8 +10,6 @@ import com.google.common.collect.Sets;
 import dev.baton.Baton;
 import dev.baton.core.Batons;
 import dev.baton.jedis.JedisBackendProvider;
-import dev.baton.limit.Limit;
-import dev.baton.limit.RateLimiter;
 import dev.baton.lock.Lease;
 import dev.baton.queue.Delivery;
 import dev.baton.queue.PayloadCodec;
@@ -82,17 +80,6 @@ class ReceiptsTest {
         long views = twice(client -> client.counter("views").add(5));
         assertThat(views).isEqualTo(5);
         assertThat(baton.counter("views").get()).isEqualTo(5);
-    }
-
-    @Test
-    void refund() throws Exception {
-        Step<Baton, RateLimiter> api = client -> client.limiter("api", Limit.fixedWindow(10, ofDays(1)));
-        api.apply(baton).tryAcquire("ann", 9);
-        long remaining = twice(client -> {
-            api.apply(client).refund("ann", 2);
-            return api.apply(client).peek("ann").remaining();
-        });
-        assertThat(remaining).isEqualTo(3);
     }
 
     @Test

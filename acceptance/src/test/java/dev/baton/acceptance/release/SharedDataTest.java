@@ -78,8 +78,7 @@ class SharedDataTest {
         RELEASES.second(direction)
                 .run(baton -> limiters.apply(baton).forEach(limiter -> {
                     assertThat(limiter.tryAcquire("user:7", 8).allowed()).isFalse();
-                    assertThat(limiter.tryAcquire("user:7", 7).allowed()).isTrue();
-                    limiter.refund("user:7", 2);
+                    assertThat(limiter.tryAcquire("user:7", 5).allowed()).isTrue();
                 }));
         assertThat(RELEASES.first(direction).call(remaining)).containsExactly(2L, 12L, 22L, 32L, 42L, 2L, 91L);
     }

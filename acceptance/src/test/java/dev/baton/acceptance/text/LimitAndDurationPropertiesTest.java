@@ -121,6 +121,7 @@ class LimitAndDurationPropertiesTest {
             case 4 -> Limit.calendarDay(amount, zone);
             default -> Limit.calendarMonth(amount, zone);
         };
+        limit = typist.random.nextBoolean() ? limit.counting(typist.oneOf("tokens", "shared", "in", "x-1_")) : limit;
         return typist.random.nextBoolean() ? limit.shared() : limit;
     }
 }

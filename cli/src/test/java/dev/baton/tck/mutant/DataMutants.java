@@ -25,11 +25,11 @@ final class DataMutants {
                     "LIMIT-5 LIMIT-7 LIMIT-8 LIMIT-9 LIMIT-10 LIMIT-12 LIMIT-14 WORKER-4",
                     "free = capacity - used",
                     "free = capacity - used + 1",
-                    "= capacity - used, 0,",
-                    "= capacity - used + 1, 0,"),
+                    "= capacity - used, 0",
+                    "= capacity - used + 1, 0"),
             script(
                     "a limit is never charged",
-                    "LIMIT-2 LIMIT-3 LIMIT-16 WORKER-16",
+                    "LIMIT-2 LIMIT-3",
                     "limits[index].charge(charged)",
                     "",
                     "used + charged, now, earned",
@@ -37,11 +37,11 @@ final class DataMutants {
             script(
                     "a bucket drops its fractions",
                     "LIMIT-4",
-                    "used + permits, time, earned,",
-                    "used + permits, time, 0,",
+                    "math.max(0, earned - (less_earned or 0))",
+                    "0",
                     "used, earned = used - refill, earned + part",
                     "used, earned = used - math.floor(refill / 2), 0",
-                    "if not turns and count == 1",
+                    "if not turns and not block and count == 1",
                     "if false"),
             script(
                     "usage is left behind in a move",
@@ -53,7 +53,7 @@ final class DataMutants {
                     "LIMIT-25",
                     "charge(snapshot.used - added)",
                     "charge(snapshot.used)"),
-            script("a bucket is kept for ages", "LIMIT-6", "kept_expiry or time + time_to_fill)", "2 ^ 52)"),
+            script("a bucket is kept for ages", "LIMIT-6", "expiry or time + time_to_fill)", "2 ^ 52)"),
             script(
                     "a window's wait is halved",
                     "LIMIT-11 LIMIT-15",
@@ -170,9 +170,9 @@ final class DataMutants {
                     "redis.call('ZREM', orders.lapsed_key, id)",
                     "if not order then redis.call('ZREM', orders.lapsed_key, id) end"),
             script(
-                    "a refund shortens a larger bucket's life",
+                    "a settlement shortens a larger bucket's life",
                     "LIMIT-18",
-                    "kept_expiry or time + time_to_fill",
+                    "expiry or time + time_to_fill",
                     "time + time_to_fill"),
             script(
                     "a reply loses its nils",

@@ -55,6 +55,7 @@ class MutantTest {
                         DataMutants.ALL,
                         WorkerMutants.ALL,
                         LedgerMutants.ALL,
+                        LimitMutants.ALL,
                         EndingMutants.ALL)
                 .flatMap(List::stream);
     }

@@ -14,16 +14,13 @@ import dev.baton.core.counter.DeduplicatorHandle;
 import dev.baton.core.counter.Inventories;
 import dev.baton.core.counter.Ledgers;
 import dev.baton.core.counter.Versions;
-import dev.baton.core.limit.LimiterHandle;
+import dev.baton.core.limit.Limiters;
 import dev.baton.core.lock.Latches;
 import dev.baton.core.lock.Locks;
 import dev.baton.core.queue.Queues;
 import dev.baton.core.queue.Workers;
 import dev.baton.core.script.ScriptsHandle;
 import dev.baton.core.store.Catalog;
-import dev.baton.core.store.LimitSet;
-import dev.baton.core.store.LimiterStore;
-import dev.baton.core.store.ObjectKind;
 import dev.baton.core.store.Stores;
 import dev.baton.counter.Deduplicator;
 import dev.baton.counter.DistributedCounter;
@@ -31,6 +28,7 @@ import dev.baton.counter.Inventory;
 import dev.baton.counter.Ledger;
 import dev.baton.limit.Limit;
 import dev.baton.limit.RateLimiter;
+import dev.baton.limit.Reservation;
 import dev.baton.lock.DistributedLatch;
 import dev.baton.lock.DistributedLock;
 import dev.baton.lock.DistributedReadWriteLock;
@@ -53,6 +51,7 @@ public final class Client implements Baton {
     final ClientParts parts;
     private final Locks locks;
     private final Latches latches;
+    private final Limiters limiters;
     private final DeduplicationClaims claims;
     private final Inventories inventories;
     private final Ledgers ledgers;
@@ -66,6 +65,7 @@ public final class Client implements Baton {
         Timing timing = parts.timing;
         locks = new Locks(stores, timing, parts.callbacks, parts.waits, parts.events, parts.ids, parts.lifecycle);
         latches = new Latches(stores, timing, parts.callbacks, parts.waits);
+        limiters = new Limiters(stores, timing, parts.callbacks, parts.waits, parts.events, parts.ids, parts.lifecycle);
         claims = new DeduplicationClaims(stores.deduplication(), timing);
         Versions versions = new Versions(
                 stores.versions(),
@@ -78,7 +78,7 @@ public final class Client implements Baton {
         Workers workers = new Workers(timing, parts.lifecycle);
         queues = new Queues(stores, parts.callbacks, timing, parts.waits, parts.events, parts.lifecycle, workers);
         scripts = new ScriptsHandle(stores.scripts(), parts.callbacks, parts.settings);
-        shutdown = new Shutdown(parts, locks, workers, queues);
+        shutdown = new Shutdown(parts, locks, limiters, workers, queues);
     }
 
     /** Starts a client and does not wait for its server, which may be down. Nothing in this blocks. */
@@ -137,8 +137,12 @@ public final class Client implements Baton {
 
     @Override
     public RateLimiter limiter(String name, List<Limit> limits) {
-        LimiterStore store = parts.stores.limiter(LimitSet.of(ObjectKind.LIMITER.named(name), limits));
-        return new LimiterHandle(store, parts.callbacks, parts.timing, parts.waits, parts.events);
+        return limiters.limiter(name, limits);
+    }
+
+    @Override
+    public Reservation importReservation(String text) {
+        return limiters.importReservation(text);
     }
 
     @Override

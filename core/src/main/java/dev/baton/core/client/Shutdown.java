@@ -1,5 +1,6 @@
 package dev.baton.core.client;
 
+import dev.baton.core.limit.Limiters;
 import dev.baton.core.lock.Locks;
 import dev.baton.core.queue.Queues;
 import dev.baton.core.queue.Workers;
@@ -16,14 +17,16 @@ import java.util.concurrent.atomic.AtomicBoolean;
 final class Shutdown {
     private final ClientParts parts;
     private final Locks locks;
+    private final Limiters limiters;
     private final Workers workers;
     private final Queues queues;
     private final AtomicBoolean begun = new AtomicBoolean();
     private final CompletableFuture<Boolean> done = new CompletableFuture<>();
 
-    Shutdown(ClientParts parts, Locks locks, Workers workers, Queues queues) {
+    Shutdown(ClientParts parts, Locks locks, Limiters limiters, Workers workers, Queues queues) {
         this.parts = parts;
         this.locks = locks;
+        this.limiters = limiters;
         this.workers = workers;
         this.queues = queues;
     }
@@ -63,6 +66,7 @@ final class Shutdown {
             workers.stopAll();
             holdersStopped.join();
             queues.closeSchedules();
+            limiters.giveBackPrefetched();
             parts.lifecycle.beginClosing();
             // Calls have worked until now, so there may be new waits and leases.
             parts.waits.failAll();

@@ -4,72 +4,70 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.OutagePolicy;
 import dev.baton.core.async.Blocking;
-import dev.baton.core.async.Callbacks;
 import dev.baton.core.async.Futures;
 import dev.baton.core.async.ReturnKind;
-import dev.baton.core.async.Timing;
-import dev.baton.core.common.Events;
 import dev.baton.core.common.OutageCauses;
-import dev.baton.core.store.LimiterStore;
-import dev.baton.core.wait.Wait;
-import dev.baton.core.wait.Waits;
+import dev.baton.core.store.LimiterStore.Demand;
+import dev.baton.core.store.LimiterStore.Ruling;
+import dev.baton.core.store.StoredReservation;
 import dev.baton.internal.AnswersDirectly;
 import dev.baton.internal.Checks;
 import dev.baton.internal.RenamesSubjects;
+import dev.baton.limit.Cost;
 import dev.baton.limit.Decision;
 import dev.baton.limit.Limit;
 import dev.baton.limit.RateLimiter;
+import dev.baton.limit.Reservation;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A limiter's handle. */
-public final class LimiterHandle implements RateLimiter, RenamesSubjects, AnswersDirectly {
-    private final LimiterStore store;
-    private final Callbacks callbacks;
-    private final Timing timing;
-    private final Waits waits;
-    private final Events events;
-    private final Limit smallest;
-    private final UsageMoves moves;
-    private final OutagePolicy policy;
+/** A limiter's handle. It checks the arguments, and leaves each request to its {@link Decider}. */
+final class LimiterHandle implements RateLimiter, RenamesSubjects, AnswersDirectly {
+    private static final Duration DEFAULT_RESERVATION_LIFETIME = Duration.ofHours(1);
+
+    private final Limiters limiters;
+    private final UsageMoves usage;
+    private final Decider decider;
+    private final Duration reservationLifetime;
     private final Operations direct;
 
-    public LimiterHandle(LimiterStore store, Callbacks callbacks, Timing timing, Waits waits, Events events) {
-        this(store, callbacks, timing, waits, events, OutagePolicy.THROW);
+    LimiterHandle(Limiters limiters, UsageMoves usage) {
+        this(new Decider(limiters, usage, OutagePolicy.THROW, null, null), DEFAULT_RESERVATION_LIFETIME);
     }
 
-    private LimiterHandle(
-            LimiterStore store, Callbacks callbacks, Timing timing, Waits waits, Events events, OutagePolicy policy) {
-        this.store = store;
-        this.callbacks = callbacks;
-        this.timing = timing;
-        this.waits = waits;
-        this.events = events;
-        this.policy = policy;
-        smallest = Collections.min(store.limits().limits(), Comparator.comparingLong(Limit::capacity));
-        moves = new UsageMoves(store, timing, waits);
-        direct = new Operations(callbacks.direct());
+    private LimiterHandle(Decider decider, Duration reservationLifetime) {
+        this.decider = decider;
+        this.reservationLifetime = reservationLifetime;
+        limiters = decider.limiters();
+        usage = decider.usage();
+        direct = new Operations(limiters.callbacks.direct());
     }
 
     @Override
     public String name() {
-        return store.limits().limiter().name();
+        return usage.limits().limiter().name();
     }
 
     @Override
-    public Decision tryAcquire(String subject, long permits) {
-        return Blocking.join(direct.tryAcquire(subject, permits));
+    public Decision tryAcquire(String subject, Cost cost) {
+        return Blocking.join(direct.tryAcquire(subject, cost));
     }
 
     @Override
-    public Decision tryAcquireWithin(String subject, long permits, Duration wait) {
-        return Blocking.await(this, () -> direct.tryAcquireWithin(subject, permits, wait));
+    public Decision tryAcquireWithin(String subject, Cost cost, Duration wait) {
+        return Blocking.await(this, () -> direct.tryAcquireWithin(subject, cost, wait));
+    }
+
+    @Override
+    public Reservation reserve(String subject, Cost estimate) {
+        return Blocking.join(direct.reserve(subject, estimate));
+    }
+
+    @Override
+    public Reservation reserveWithin(String subject, Cost estimate, Duration wait) {
+        return Blocking.await(this, () -> direct.reserveWithin(subject, estimate, wait));
     }
 
     @Override
@@ -78,21 +76,26 @@ public final class LimiterHandle implements RateLimiter, RenamesSubjects, Answer
     }
 
     @Override
-    public CompletableFuture<Decision> acquireForWorker(String subject, long permits) {
-        return direct.tryAcquire(subject, permits)
+    public CompletableFuture<Reservation> reserveForWorker(String subject, long permits) {
+        Cost cost = Cost.of(permits);
+        check(subject, cost);
+        // A worker settles as soon as it has claimed, which takes one call timeout at most.
+        Demand demand = new Demand(cost, limiters.timing.callTimeout().multipliedBy(3));
+        CompletableFuture<Ruling> asked = decider.reserve(subject, demand)
                 .exceptionallyCompose(failure -> OutageCauses.isFullMemory(failure)
-                        ? reported(store.acquireWhenFull(subject, permits))
+                        ? usage.store().requestWhenFull(subject, demand)
                         : CompletableFuture.failedFuture(failure));
+        return reservation(subject, cost, asked);
     }
 
     @Override
-    public CompletableFuture<?> refundDirectly(String subject, long permits) {
-        return direct.refund(subject, permits);
+    public CompletableFuture<?> settleDirectly(Reservation reservation, long used) {
+        return ((ReservationHandle) reservation).settleUnlessExact(Cost.of(used));
     }
 
     @Override
-    public void refund(String subject, long permits) {
-        Blocking.join(direct.refund(subject, permits));
+    public void blockFor(String subject, Duration duration) {
+        Blocking.join(direct.blockFor(subject, duration));
     }
 
     @Override
@@ -101,73 +104,70 @@ public final class LimiterHandle implements RateLimiter, RenamesSubjects, Answer
     }
 
     @Override
-    public RateLimiter withOutagePolicy(OutagePolicy given) {
-        return new LimiterHandle(store, callbacks, timing, waits, events, requireNonNull(given, "policy"));
+    public RateLimiter withOutagePolicy(OutagePolicy policy) {
+        return new LimiterHandle(decider.with(requireNonNull(policy, "policy")), reservationLifetime);
+    }
+
+    @Override
+    public RateLimiter withReservationLifetime(Duration lifetime) {
+        return new LimiterHandle(decider, Checks.period("lifetime", lifetime));
+    }
+
+    @Override
+    public RateLimiter withLocalDenials(Duration atMost) {
+        LocalDenials denials = new LocalDenials(usage.limits(), limiters.timing, Checks.period("atMost", atMost));
+        return new LimiterHandle(decider.with(denials), reservationLifetime);
+    }
+
+    @Override
+    public RateLimiter withPrefetch(long permits, Duration atMost) {
+        Limit tooSmall = Costs.neverAllowing(usage.limits(), Cost.of(Checks.count("permits", permits, Long.MAX_VALUE)));
+        if (tooSmall != null) {
+            throw new IllegalArgumentException(
+                    permits + " permits can never be prefetched from " + this + ", which has a limit of " + tooSmall);
+        }
+        Prefetch prefetch = new Prefetch(limiters, usage, permits, Checks.period("atMost", atMost));
+        return new LimiterHandle(decider.with(prefetch), reservationLifetime);
     }
 
     @Override
     public Async async() {
-        return new Operations(callbacks.onExecutor());
+        return new Operations(limiters.callbacks.onExecutor());
     }
 
     @Override
     public boolean carryOver(String prefix, Function<String, String> newName) {
-        return new SubjectRenaming(store, newName).run(prefix);
+        return new SubjectRenaming(usage.store(), newName).run(prefix);
     }
 
     @Override
     public String toString() {
-        return store.limits().limiter().toString();
+        return usage.limits().limiter().toString();
     }
 
-    /** Returns a number of permits that can be asked for. */
-    private long checked(long permits) {
-        if (permits > smallest.capacity()) {
-            throw new IllegalArgumentException(
-                    permits + " permits can never be granted by " + this + ", which has a limit of " + smallest);
-        }
-        return Checks.count("permits", permits, smallest.capacity());
-    }
-
-    /** With no permits it only looks. */
-    private CompletableFuture<Decision> ask(String subject, long permits) {
+    private void check(String subject, Cost cost) {
         Checks.name("subject", subject);
-        CompletableFuture<Decision> call = permits == 0 ? moves.peek(subject) : moves.acquire(subject, permits);
-        return policy == OutagePolicy.THROW
-                ? call
-                : Futures.recover(
-                        call,
-                        failure -> Optional.of(
-                                        policy == OutagePolicy.ALLOW
-                                                ? Decision.allow(List.of())
-                                                : Decision.deny(List.of(), null, Duration.ofSeconds(1)))
-                                .filter(any -> OutageCauses.isOutage(failure)));
+        Costs.checkRequest(usage.limits(), requireNonNull(cost, "cost"));
     }
 
     private CompletableFuture<Decision> reported(CompletableFuture<Decision> decision) {
-        if (events.hasListener()) {
-            decision.thenAccept(made -> events.tell(listener -> listener.onDecision(name(), made)));
+        if (limiters.events.hasListener()) {
+            decision.thenAccept(this::report);
         }
         return decision;
     }
 
-    /** Gives the decision if it is the last, and otherwise nothing once it is time to ask again. */
-    private CompletableFuture<Optional<Decision>> askOrPause(String subject, long permits, long waitEnds) {
-        Wait<Optional<Decision>> step = new Wait<>();
-        CompletableFuture<Decision> asked = ask(subject, permits);
-        Futures.when(step, () -> asked.cancel(false));
-        Futures.when(
-                asked,
-                decision -> {
-                    long again = timing.now() + decision.retryAfter().toNanos();
-                    if (decision.allowed() || again > waitEnds) {
-                        step.complete(Optional.of(decision));
-                    } else if (waits.admit(this, step)) {
-                        Futures.when(step, timing.timers().at(again, () -> step.complete(Optional.empty()))::cancel);
-                    }
-                },
-                step::completeExceptionally);
-        return step;
+    private void report(Decision decision) {
+        limiters.events.tell(listener -> listener.onDecision(name(), decision));
+    }
+
+    private CompletableFuture<Reservation> reservation(String subject, Cost estimate, CompletableFuture<Ruling> asked) {
+        return Futures.map(asked, ruling -> {
+            report(ruling.decision());
+            StoredReservation stored =
+                    new StoredReservation(usage.limits(), subject, estimate, ruling.decision(), ruling.record());
+            return new ReservationHandle(limiters, usage, stored, () -> decider.forgetDenial(subject));
+        });
     }
 
     private final class Operations implements Async {
@@ -178,33 +178,46 @@ public final class LimiterHandle implements RateLimiter, RenamesSubjects, Answer
         }
 
         @Override
-        public CompletableFuture<Decision> tryAcquire(String subject, long permits) {
-            return returns.give(reported(ask(subject, checked(permits))));
+        public CompletableFuture<Decision> tryAcquire(String subject, Cost cost) {
+            check(subject, cost);
+            return returns.give(reported(decider.acquire(subject, cost)));
         }
 
         @Override
-        public CompletableFuture<Decision> tryAcquireWithin(String subject, long permits, Duration wait) {
-            checked(permits);
-            long waitEnds = timing.now() + Checks.delay("wait", wait).toNanos();
-            return returns.give(reported(Futures.until(() -> askOrPause(subject, permits, waitEnds))));
+        public CompletableFuture<Decision> tryAcquireWithin(String subject, Cost cost, Duration wait) {
+            check(subject, cost);
+            CompletableFuture<Ruling> asked = decider.await(subject, Demand.of(cost), Checks.delay("wait", wait));
+            return returns.give(reported(Futures.map(asked, Ruling::decision)));
+        }
+
+        @Override
+        public CompletableFuture<Reservation> reserve(String subject, Cost estimate) {
+            check(subject, estimate);
+            Demand demand = new Demand(estimate, reservationLifetime);
+            return returns.give(reservation(subject, estimate, decider.reserve(subject, demand)));
+        }
+
+        @Override
+        public CompletableFuture<Reservation> reserveWithin(String subject, Cost estimate, Duration wait) {
+            check(subject, estimate);
+            Demand demand = new Demand(estimate, reservationLifetime);
+            return returns.give(
+                    reservation(subject, estimate, decider.await(subject, demand, Checks.delay("wait", wait))));
         }
 
         @Override
         public CompletableFuture<Decision> peek(String subject) {
-            return returns.give(ask(subject, 0));
+            return returns.give(decider.peek(Checks.name("subject", subject)));
         }
 
         @Override
-        public CompletableFuture<@Nullable Void> refund(String subject, long permits) {
-            Checks.name("subject", subject);
-            Checks.count("permits", permits, Long.MAX_VALUE);
-            return returns.done(moves.changeBothPlaces((place, deadline) -> place.refund(subject, permits, deadline)));
+        public CompletableFuture<@Nullable Void> blockFor(String subject, Duration duration) {
+            return returns.done(decider.block(Checks.name("subject", subject), Checks.delay("duration", duration)));
         }
 
         @Override
         public CompletableFuture<@Nullable Void> reset(String subject) {
-            Checks.name("subject", subject);
-            return returns.done(moves.changeBothPlaces((place, deadline) -> place.reset(subject, deadline)));
+            return returns.done(decider.reset(Checks.name("subject", subject)));
         }
     }
 }

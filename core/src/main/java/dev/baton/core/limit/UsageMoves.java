@@ -16,6 +16,7 @@ import dev.baton.core.store.LimiterStore;
 import dev.baton.core.store.UsagePlace;
 import dev.baton.core.wait.Wait;
 import dev.baton.core.wait.Waits;
+import dev.baton.limit.Cost;
 import dev.baton.limit.Decision;
 import dev.baton.limit.Limit;
 import java.util.List;
@@ -43,8 +44,8 @@ final class UsageMoves {
     private final Waits waits;
 
     /** A question to this place, which may have to be asked again. */
-    private interface Question {
-        CompletableFuture<LimiterStore.Answer> ask(Deadline deadline);
+    private interface Question<T> {
+        CompletableFuture<LimiterStore.Answer<T>> ask(Deadline deadline);
     }
 
     UsageMoves(LimiterStore here, Timing timing, Waits waits) {
@@ -54,34 +55,55 @@ final class UsageMoves {
         limits = here.limits();
     }
 
-    CompletableFuture<Decision> acquire(String subject, long permits) {
-        if (limits.carried().isEmpty()) {
-            return decisionOf(here.acquire(subject, permits, Deadline.NONE));
-        }
-        Question question = deadline -> here.acquire(subject, permits, deadline);
-        return Futures.until(new Asking(subject, question, newBudget(), Deadline.NONE)::next);
+    LimiterStore store() {
+        return here;
+    }
+
+    LimitSet limits() {
+        return limits;
+    }
+
+    CompletableFuture<Decision> acquire(String subject, long permits, Deadline latest) {
+        return ask(subject, deadline -> here.acquire(subject, permits, deadline), latest);
+    }
+
+    CompletableFuture<LimiterStore.Ruling> request(String subject, LimiterStore.Demand demand) {
+        return ask(subject, deadline -> here.request(subject, demand, deadline), Deadline.NONE);
+    }
+
+    CompletableFuture<List<LimiterStore.Ruling>> waitInLine(
+            String subject, String lineId, List<LimiterStore.Waiting> waiters, Deadline latest) {
+        return ask(subject, deadline -> here.waitInLine(subject, lineId, waiters, deadline), latest);
+    }
+
+    CompletableFuture<Boolean> settle(String subject, String record, Cost actual) {
+        return ask(subject, deadline -> here.settle(subject, record, actual, deadline), Deadline.NONE);
+    }
+
+    private <T> CompletableFuture<T> ask(String subject, Question<T> question, Deadline latest) {
+        return limits.carried().isEmpty()
+                ? resultOf(question.ask(latest))
+                : Futures.until(new Asking<>(subject, question, newBudget(), latest)::next);
     }
 
     /** Moves only usage that exists, so that a look at a new subject stores nothing. */
     CompletableFuture<Decision> peek(String subject) {
         return limits.carried().isEmpty()
-                ? decisionOf(here.peek(subject, Deadline.NONE))
+                ? resultOf(here.peek(subject, Deadline.NONE))
                 : Futures.until(new Peeking(subject)::next);
     }
 
     /**
-     * Makes a change here, and then in the other place if that may have usage. The place whose turn it is not keeps a
-     * copy, which would otherwise undo the change at the next move.
-     *
-     * @param change answers whether the subject's usage has ever moved
+     * Makes a change here, and then in the other place. Clients with other limits may ask there, and the copy of the usage
+     * that is there would otherwise come back with the next move.
      */
     CompletableFuture<?> changeBothPlaces(BiFunction<LimiterStore, Deadline, CompletableFuture<Boolean>> change) {
         TimeBudget budget = newBudget();
+        List<Limit> own =
+                limits.limits().stream().filter(limit -> !limit.isShared()).toList();
         CompletableFuture<Boolean> first = change.apply(here, Deadline.NONE);
-        CompletableFuture<?> both = first.thenCompose(hasMoved ->
-                !limits.carried().isEmpty() && (hasMoved || limits.place() == UsagePlace.LIMITER_SLOT)
-                        ? PartialWrites.all(List.of(first, change.apply(there(limits.carried()), budget.deadline())))
-                        : completedFuture(List.<Boolean>of()));
+        CompletableFuture<?> both = first.thenCompose(
+                done -> PartialWrites.all(List.of(first, change.apply(there(own), budget.deadline()))));
         Futures.when(both, () -> first.cancel(false));
         return both;
     }
@@ -129,8 +151,8 @@ final class UsageMoves {
         return "A call on " + limits.limiter() + " did not happen: " + reason;
     }
 
-    private static CompletableFuture<Decision> decisionOf(CompletableFuture<LimiterStore.Answer> call) {
-        return Futures.map(call, answer -> requireNonNull(answer.decision()));
+    private static <T> CompletableFuture<T> resultOf(CompletableFuture<LimiterStore.Answer<T>> call) {
+        return Futures.map(call, answer -> requireNonNull(answer.result()));
     }
 
     /** Looks here, then in the other place if it is that one's turn, and then here again. */
@@ -149,16 +171,18 @@ final class UsageMoves {
 
         private CompletableFuture<Optional<Decision>> lookHere() {
             step = this::lookThere;
-            return Futures.map(here.peek(subject, Deadline.NONE), answer -> Optional.ofNullable(answer.decision()));
+            return Futures.map(here.peek(subject, Deadline.NONE), answer -> Optional.ofNullable(answer.result()));
         }
 
         private CompletableFuture<Optional<Decision>> lookThere() {
             return Futures.map(
                     budget.explainIfCutShort(there(limits.carried()).peek(subject, budget.deadline()), () -> MOVING),
                     answer -> {
-                        LimiterStore last = isUnused(answer.decision()) ? here.with(limits.ignoringTurns()) : here;
-                        step = new Asking(subject, deadline -> last.peek(subject, deadline), budget, budget.deadline())
-                                ::next;
+                        LimiterStore last = isUnused(answer.result()) ? here.with(limits.ignoringTurns()) : here;
+                        Asking<Decision> again = new Asking<>(
+                                subject, deadline -> last.peek(subject, deadline), budget, budget.deadline());
+                        again.isDelayed = true;
+                        step = again::next;
                         return Optional.empty();
                     });
         }
@@ -172,36 +196,40 @@ final class UsageMoves {
     }
 
     /** One caller's questions, with a move between each two. */
-    private final class Asking {
+    private final class Asking<T> {
         private final String subject;
-        private final Question question;
+        private final Question<T> question;
         private final TimeBudget budget;
         private Deadline deadline;
         private @Nullable List<LimiterStore.Turn> toMove;
         private int moves;
 
-        Asking(String subject, Question question, TimeBudget budget, Deadline firstDeadline) {
+        /** Whether some of the time has gone on the other place. */
+        private boolean isDelayed;
+
+        Asking(String subject, Question<T> question, TimeBudget budget, Deadline firstDeadline) {
             this.subject = subject;
             this.question = question;
             this.budget = budget;
             deadline = firstDeadline;
         }
 
-        CompletableFuture<Optional<Decision>> next() {
-            CompletableFuture<Optional<Decision>> step = askOrMove();
-            return deadline.equals(Deadline.NONE) ? step : budget.explainIfCutShort(step, () -> MOVING);
+        CompletableFuture<Optional<T>> next() {
+            CompletableFuture<Optional<T>> step = askOrMove();
+            return isDelayed ? budget.explainIfCutShort(step, () -> MOVING) : step;
         }
 
-        private CompletableFuture<Optional<Decision>> askOrMove() {
+        private CompletableFuture<Optional<T>> askOrMove() {
             List<LimiterStore.Turn> turns = toMove;
             if (turns == null) {
                 return Futures.map(question.ask(deadline), answer -> {
                     toMove = answer.elsewhere();
-                    return Optional.ofNullable(answer.decision());
+                    return Optional.ofNullable(answer.result());
                 });
             }
             toMove = null;
-            deadline = budget.deadline();
+            isDelayed = true;
+            deadline = new Deadline(Math.min(deadline.nanos(), budget.deadline().nanos()));
             return pause().thenCompose(over -> moveHere(subject, turns, deadline))
                     .thenApply(moved -> Optional.empty());
         }

@@ -7,6 +7,7 @@ import dev.baton.core.store.StoredMessage;
 import dev.baton.internal.AnswersDirectly;
 import dev.baton.limit.Decision;
 import dev.baton.limit.RateLimiter;
+import dev.baton.limit.Reservation;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -17,10 +18,10 @@ import java.util.concurrent.Executor;
  *
  * <p>The permits come first, and then the claim. The other way round, several workers would claim at once, and the one
  * that got the permit might not have the first message. The worker asks only once a message is due. If another worker is
- * quicker, the permit is refunded.
+ * quicker, the permit is given back.
  */
 final class Pace {
-    /** Permits can come back before the limiter expects it, by a refund or a reset. */
+    /** Permits can come back before the limiter expects it, by a settlement or a reset. */
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
 
     private final QueueOperations<?> operations;
@@ -36,13 +37,13 @@ final class Pace {
     /** A limiter of the application's, which may block. */
     private record OnThreads(RateLimiter limiter, Executor threads) implements AnswersDirectly {
         @Override
-        public CompletableFuture<Decision> acquireForWorker(String subject, long permits) {
-            return CompletableFuture.supplyAsync(() -> limiter.tryAcquire(subject, permits), threads);
+        public CompletableFuture<Reservation> reserveForWorker(String subject, long permits) {
+            return CompletableFuture.supplyAsync(() -> limiter.reserve(subject, permits), threads);
         }
 
         @Override
-        public CompletableFuture<?> refundDirectly(String subject, long permits) {
-            return CompletableFuture.runAsync(() -> limiter.refund(subject, permits), threads);
+        public CompletableFuture<?> settleDirectly(Reservation reservation, long used) {
+            return CompletableFuture.runAsync(() -> reservation.settle(used), threads);
         }
     }
 
@@ -59,10 +60,11 @@ final class Pace {
         long askedAt = operations.timing().now();
         CompletableFuture<Turn> turn = new CompletableFuture<>();
         Futures.when(
-                limiter.acquireForWorker(subject, permits),
-                decision -> {
+                limiter.reserveForWorker(subject, permits),
+                reservation -> {
+                    Decision decision = reservation.decision();
                     if (decision.allowed()) {
-                        claim(new Permits(permits, decision, askedAt), turn);
+                        claim(new Permits(permits, reservation), turn);
                     } else {
                         // If it asked for several, fewer may be there now.
                         turn.complete(new Turn(List.of(), permits > 1 ? Duration.ZERO : pauseAfter(decision, askedAt)));
@@ -81,44 +83,36 @@ final class Pace {
         return Duration.ofNanos(operations.timing().now() - time);
     }
 
-    private record Permits(int count, Decision decision, long askedAt) {}
+    private record Permits(int count, Reservation reservation) {}
 
     private void claim(Permits permits, CompletableFuture<Turn> turn) {
         if (turn.isDone()) {
-            refund(permits, permits.count);
+            settle(permits, 0);
             return;
         }
         Futures.when(
                 operations.pollsSharingOneWait(permits.count, Duration.ZERO).get(),
                 claimed -> {
                     if (claimed.size() == permits.count) {
-                        batch = (int) Longs.constrainToRange(permits.decision.remaining(), 1, 2L * permits.count);
+                        batch = (int) Longs.constrainToRange(
+                                permits.reservation.decision().remaining(), 1, 2L * permits.count);
                     }
                     if (turn.complete(new Turn(claimed, Duration.ZERO))) {
-                        refund(permits, permits.count - claimed.size());
+                        settle(permits, claimed.size());
                     } else {
                         operations.queue().giveBack(claimed);
-                        refund(permits, permits.count);
+                        settle(permits, 0);
                     }
                 },
                 failure -> {
-                    refund(permits, permits.count);
+                    settle(permits, 0);
                     turn.completeExceptionally(failure);
                 });
     }
 
-    /**
-     * Permits that have come back by themselves, as when a window ends, must not come back twice. A refund that is left
-     * out or fails only slows the pace.
-     */
+    /** A settlement that fails only slows the pace. */
     @SuppressWarnings("FutureReturnValueIgnored")
-    private void refund(Permits permits, int unused) {
-        Duration age = timeSince(permits.askedAt);
-        if (unused > 0
-                && permits.decision.isBacked()
-                && permits.decision.limits().stream()
-                        .allMatch(limit -> limit.resetAfter().compareTo(age) > 0)) {
-            limiter.refundDirectly(subject, unused);
-        }
+    private void settle(Permits permits, int used) {
+        limiter.settleDirectly(permits.reservation, used);
     }
 }

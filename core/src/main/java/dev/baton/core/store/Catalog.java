@@ -26,6 +26,7 @@ public interface Catalog {
             Limit.Algorithm algorithm,
             Optional<Duration> period,
             Optional<String> zone,
+            Optional<String> unit,
             boolean isShared) {}
 
     /** Returns the names of the objects of a kind that are stored, in order. A deduplicator is found by its shared keys. */
@@ -37,7 +38,10 @@ public interface Catalog {
     /** Returns the usage of all limiters, in order. */
     List<Usage> usage();
 
-    /** Forgets what a subject has used of its own limits, whatever they are. Returns whether it had used any. */
+    /**
+     * Forgets what a subject has used of its own limits, whatever they are, and its block and reservations. Returns whether
+     * it had any of those.
+     */
     boolean forgetUsage(String limiter, String subject);
 
     /** Returns whether a key is one of Baton's. */

@@ -33,7 +33,7 @@ public record LimitSet(ObjectName limiter, List<Limit> limits, UsagePlace place,
     /** Returns how long the server may remember a charge. A calendar window can outlast its nominal period. */
     public static long memoryMillis(Limit limit) {
         long period = limit.period().plusDays(limit.zone().isPresent() ? 2 : 0).toMillis();
-        return (long) Math.ceil(period * Math.max(1, (double) limit.capacity() / limit.amount()));
+        return (long) Math.ceil(period * Math.max(1, (double) limit.capacity() / Math.max(1, limit.amount())));
     }
 
     /** Returns some of a subject's own limits, in either place. */

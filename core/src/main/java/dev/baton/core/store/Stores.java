@@ -20,6 +20,11 @@ public interface Stores {
     /** Throws if two of the limits would be stored as one. */
     LimiterStore limiter(LimitSet limits);
 
+    String formatReservation(StoredReservation reservation);
+
+    /** Throws if the text is not one that {@link #formatReservation} gave. */
+    StoredReservation parseReservation(String text);
+
     LockStore locks();
 
     LatchStore latch(ObjectName name, int count, Duration expiry);

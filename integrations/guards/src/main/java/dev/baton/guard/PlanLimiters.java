@@ -8,25 +8,32 @@ import com.google.common.base.Splitter;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.baton.Baton;
+import dev.baton.Durations;
 import dev.baton.OutagePolicy;
 import dev.baton.limit.Limit;
 import dev.baton.limit.RateLimiter;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** One limiter's handles: that with its standard limits, and one for each plan. They all count the same usage. */
 public final class PlanLimiters {
     private static final int MOST_PLANS = 1000;
+    private static final Pattern PREFETCH = Pattern.compile("(?i)(\\d{1,18})\\s+for\\s+(.+)");
 
     private final RateLimiter standard;
+    private final List<Limit> standardLimits;
     private final Function<List<Limit>, RateLimiter> create;
     private final Cache<List<Limit>, RateLimiter> byPlan =
             CacheBuilder.newBuilder().maximumSize(MOST_PLANS).build();
 
-    private PlanLimiters(Baton baton, String name, List<Limit> limits, OutagePolicy policy) {
-        create = plan -> baton.limiter(name, plan).withOutagePolicy(policy);
-        standard = create.apply(limits);
+    private PlanLimiters(List<Limit> standardLimits, Function<List<Limit>, RateLimiter> create) {
+        this.standardLimits = standardLimits;
+        this.create = create;
+        standard = create.apply(standardLimits);
     }
 
     /**
@@ -52,7 +59,45 @@ public final class PlanLimiters {
                 .flatMap(Splitter.on(',')::splitToStream)
                 .map(Limit::parse)
                 .toList();
-        return new PlanLimiters(baton, name, parsed, policy);
+        return new PlanLimiters(parsed, plan -> baton.limiter(name, plan).withOutagePolicy(policy));
+    }
+
+    /**
+     * Returns these handles with {@linkplain RateLimiter#withLocalDenials local denials}.
+     *
+     * @param atMost a duration such as {@code 1s}, or blank for none
+     * @throws IllegalArgumentException that says what cannot be read
+     */
+    public PlanLimiters withLocalDenials(String atMost) {
+        if (atMost.isBlank()) {
+            return this;
+        }
+        Duration longest = Durations.parse(atMost);
+        return new PlanLimiters(standardLimits, plan -> create.apply(plan).withLocalDenials(longest));
+    }
+
+    /**
+     * Returns these handles with {@linkplain RateLimiter#withPrefetch prefetched permits}. A tenant's plan that cannot hold
+     * so many goes without.
+     *
+     * @param setting the permits and their time, such as {@code 100 for 200ms}, or blank for none
+     * @throws IllegalArgumentException that says what cannot be read, or that the standard limits cannot hold so many
+     */
+    public PlanLimiters withPrefetch(String setting) {
+        if (setting.isBlank()) {
+            return this;
+        }
+        Matcher parts = PREFETCH.matcher(setting.strip());
+        checkArgument(parts.matches(), "The prefetch \"%s\" cannot be read: write it like 100 for 200ms", setting);
+        long permits = Long.parseLong(parts.group(1));
+        Duration atMost = Durations.parse(parts.group(2));
+        // A standard limit of zero leaves all permits to the plans.
+        boolean standardMustHold = standardLimits.stream().allMatch(limit -> limit.capacity() > 0);
+        return new PlanLimiters(standardLimits, plan -> {
+            boolean prefetches = (standardMustHold && plan.equals(standardLimits))
+                    || plan.stream().allMatch(limit -> limit.capacity() >= permits);
+            return prefetches ? create.apply(plan).withPrefetch(permits, atMost) : create.apply(plan);
+        });
     }
 
     /** Returns the handle with the standard limits. */

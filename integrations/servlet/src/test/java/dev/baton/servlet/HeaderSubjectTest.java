@@ -127,7 +127,7 @@ class HeaderSubjectTest {
         for (String key : List.of("wrong1", "wrong2", "wrong3")) {
             assertThat(send("/open", key).join()).isEqualTo(204);
             assertThat(statuses(key)).containsExactly(401);
-            assertThat(limiter.peek(subjectOf(key)).remaining()).isEqualTo(2);
+            assertThat(limiter.peek(subjectOf(key)).remaining()).isEqualTo(1);
         }
         assertThat(send("/open", "wrong4").join()).isEqualTo(429);
     }

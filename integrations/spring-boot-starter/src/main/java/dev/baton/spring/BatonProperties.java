@@ -54,6 +54,8 @@ public record BatonProperties(
      * @param plans The name of a Plans bean, which gives each tenant its own limits.
      * @param subject Whose request it is: address, principal or header:NAME.
      * @param onOutage What to do when the server fails: throw, allow or deny.
+     * @param localDenials For how long at most an instance repeats a denial without asking the server, such as 1s.
+     * @param prefetch How many of a subject's permits an instance takes at a time, and for how long, such as 100 for 200ms.
      */
     public record Http(
             @DefaultValue("/*") List<String> paths,
@@ -62,7 +64,9 @@ public record BatonProperties(
             @DefaultValue("") String limits,
             @DefaultValue("") String plans,
             @DefaultValue("address") String subject,
-            @DefaultValue("throw") String onOutage) {}
+            @DefaultValue("throw") String onOutage,
+            @DefaultValue("") String localDenials,
+            @DefaultValue("") String prefetch) {}
 
     /**
      * The Idempotency-Key header on some paths.

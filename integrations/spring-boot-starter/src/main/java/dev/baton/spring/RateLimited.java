@@ -2,6 +2,7 @@ package dev.baton.spring;
 
 import dev.baton.OutagePolicy;
 import dev.baton.limit.Limit;
+import dev.baton.limit.RateLimiter;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
@@ -33,4 +34,10 @@ public @interface RateLimited {
 
     /** The {@link OutagePolicy}: throw, allow or deny. */
     String onOutage() default "throw";
+
+    /** For how long at most a denial is {@linkplain RateLimiter#withLocalDenials repeated locally}, such as {@code 1s}. */
+    String localDenials() default "";
+
+    /** How many permits are {@linkplain RateLimiter#withPrefetch prefetched}, and for how long, as in {@code 100 for 200ms}. */
+    String prefetch() default "";
 }

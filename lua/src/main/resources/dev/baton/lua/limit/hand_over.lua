@@ -1,7 +1,7 @@
 -- Stops counting a subject's usage of one limit in this place, and copies it for limit/take_over. The usage stays here
 -- as well, for clients that know nothing of turns.
 --
--- KEYS   the limit's, its turn
+-- KEYS   the subject's, for one limit
 -- ARGV   the limit; the turn that the other place knows, and for how many milliseconds to keep the new one
 -- Reply  the other place's turn, the snapshot
 -- @include include/envelope

@@ -1,7 +1,7 @@
 -- Starts counting here what limit/hand_over gave, unless this place knows that turn or a later one. Usage that is here
 -- already stays if it is the greater.
 --
--- KEYS   the limit's, its turn
+-- KEYS   the subject's, for one limit
 -- ARGV   the limit; the turn, for how many milliseconds to keep it, the snapshot
 -- Reply  nothing more
 -- @include include/envelope

@@ -19,6 +19,7 @@ import dev.baton.internal.RenamesSubjects;
 import dev.baton.limit.Decision;
 import dev.baton.limit.Limit;
 import dev.baton.limit.RateLimiter;
+import dev.baton.limit.Reservation;
 import dev.baton.spi.Administrator;
 import dev.baton.tck.fault.Aim;
 import dev.baton.tck.fault.Link;
@@ -40,7 +41,7 @@ public final class CarryOverRules {
             id = "LIMIT-22",
             on = {STANDALONE, CLUSTER},
             text =
-                    "A subject's usage carries over when a shared limit is added or removed, though replies are lost. So do its refunds and resets.")
+                    "A subject's usage carries over when a shared limit is added or removed, though replies are lost. So do its settlements and resets.")
     public void sharedLimitComesAndGoes(Stage stage) {
         Link link = stage.link();
         Baton client = link.client();
@@ -54,14 +55,19 @@ public final class CarryOverRules {
             requireAllowed(before.tryAcquire(USER, 60), 40);
             link.dropReply(Aim.script("limit/hand_over"));
             link.dropReply(Aim.script("limit/take_over"));
-            requireAllowed(after.tryAcquire(USER, 30), 10);
+            Reservation reservation = after.reserve(USER, 30);
+            requireAllowed(reservation.decision(), 10);
             requireAllowed(before.tryAcquire(USER, 10), 0);
             assertThat(after.peek(USER).deniedBy()).contains(plan);
 
-            after.refund(USER, 50);
-            requireAllowed(before.peek(USER), 50);
-            before.refund(USER, 20);
-            requireAllowed(after.peek(USER), 70);
+            requireAllowed(before.peek("another"), 100);
+            Reservation moved = before.reserve("another", 30);
+            requireAllowed(after.tryAcquire("another", 10), 60);
+            assertThat(moved.settle(50)).isTrue();
+            requireAllowed(after.peek("another"), 40);
+
+            assertThat(reservation.settle(5)).isTrue();
+            requireAllowed(after.peek(USER), 25);
             before.reset(USER);
             requireAllowed(after.tryAcquire(USER), 99);
         }

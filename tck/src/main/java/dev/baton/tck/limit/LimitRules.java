@@ -26,6 +26,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** The rules for limiters. */
@@ -172,20 +173,39 @@ public final class LimitRules {
 
     @Rule(
             id = "LIMIT-10",
-            scenario = "R8",
+            scenario = "R8 B3",
             text =
-                    "A request may take all that a limit holds, and one for more is refused with that reason and not told to retry.")
+                    "A request may take all that a limit holds, and one for more, or under a limit of zero, is a denial that says it can never pass, in every call.")
     public void tooManyPermits(Stage stage) {
         Baton client = stage.client();
         long most = 1_000_000_000_000_000L;
         for (Limit limit : each(most, YEAR)) {
             RateLimiter limiter = client.limiter("api", limit);
-            assertThatThrownBy(() -> limiter.tryAcquire(USER, most + 1))
-                    .isInstanceOf(IllegalArgumentException.class)
-                    .hasMessageContainingAll("permits", Long.toString(most));
+            requireNeverPasses(limiter, most + 1, limit, most);
+            requireNeverPasses(limiter, Long.MAX_VALUE, limit, most);
+            assertThatThrownBy(() -> limiter.tryAcquire(USER, 0)).isInstanceOf(IllegalArgumentException.class);
             requireAllowed(limiter.tryAcquire(USER, most), 0);
             requireAllowed(limiter.tryAcquire("another", 1), most - 1);
+            assertThat(limiter.tryAcquire(USER).canNeverPass()).isFalse();
         }
+        for (Limit zero : each(0, YEAR)) {
+            RateLimiter limiter = client.limiter("api", zero);
+            requireNeverPasses(limiter, 1, zero, 0);
+            assertThat(limiter.peek("unknown").canNeverPass()).isTrue();
+        }
+    }
+
+    private static void requireNeverPasses(RateLimiter limiter, long permits, Limit limit, long remaining) {
+        assertThat(List.of(
+                        limiter.tryAcquire(USER, permits),
+                        limiter.tryAcquireWithin(USER, permits, YEAR),
+                        limiter.reserve(USER, permits).decision(),
+                        limiter.reserveWithin(USER, permits, YEAR).decision()))
+                .allSatisfy(decision -> assertThat(decision)
+                        .returns(false, Decision::allowed)
+                        .returns(true, Decision::canNeverPass)
+                        .returns(Optional.of(limit), Decision::deniedBy)
+                        .returns(remaining, Decision::remaining));
     }
 
     @Rule(

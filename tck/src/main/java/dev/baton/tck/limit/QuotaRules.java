@@ -3,11 +3,8 @@ package dev.baton.tck.limit;
 import static dev.baton.limit.Limit.fixedWindow;
 import static dev.baton.limit.Limit.slidingWindow;
 import static dev.baton.limit.Limit.tokenBucket;
-import static dev.baton.spi.Endpoint.Topology.CLUSTER;
-import static dev.baton.spi.Endpoint.Topology.STANDALONE;
 import static dev.baton.tck.call.Calls.impatient;
 import static dev.baton.tck.call.Calls.outcome;
-import static dev.baton.tck.limit.LimitRules.each;
 import static dev.baton.tck.limit.LimitRules.requireAllowed;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
@@ -26,11 +23,8 @@ import dev.baton.limit.Decision;
 import dev.baton.limit.Limit;
 import dev.baton.limit.LimitStatus;
 import dev.baton.limit.RateLimiter;
-import dev.baton.tck.fault.Aim;
+import dev.baton.limit.Reservation;
 import dev.baton.tck.fault.Link;
-import dev.baton.tck.history.Model.Effect;
-import dev.baton.tck.history.Operation;
-import dev.baton.tck.history.Property;
 import dev.baton.tck.stage.Rule;
 import dev.baton.tck.stage.Stage;
 import java.time.Duration;
@@ -39,86 +33,12 @@ import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.List;
-import net.jqwik.api.Arbitraries;
-import net.jqwik.api.Combinators;
 
 /** The rules for what a limiter does besides allowing and denying one subject. */
 public final class QuotaRules {
     private static final Duration YEAR = ofDays(365);
     private static final String USER = "user";
-    private static final int EACH = 12;
-    private static final int TOGETHER = 20;
-
-    @Rule(
-            id = "LIMIT-12",
-            on = {STANDALONE, CLUSTER},
-            text =
-                    "Requests, peeks, refunds and resets are linearizable, across subjects that also draw on a shared limit.")
-    public void shared(Stage stage) {
-        Property.calm(stage)
-                .<Operation<List<Integer>>, Operation<List<Integer>>>check(
-                        Combinators.combine(
-                                        Arbitraries.of("take", "take", "take", "peek", "refund", "reset"),
-                                        Arbitraries.of(0, 1),
-                                        Arbitraries.of(1, 2, 5))
-                                .as(QuotaRules::operation),
-                        (name, history) -> Operation.trial(name, history, List.of(0, 0, 0)));
-    }
-
-    /** The model's state is what each of two subjects has used, and then what they have used together. */
-    private static Operation<List<Integer>> operation(String verb, int who, int permits) {
-        return new Operation<>(
-                verb + "(subject " + who + ", " + permits + ")",
-                (client, name) -> {
-                    RateLimiter limiter = client.limiter(
-                            name,
-                            slidingWindow(EACH, YEAR),
-                            fixedWindow(TOGETHER, YEAR).shared());
-                    if (verb.equals("refund")) {
-                        limiter.refund(USER + who, permits);
-                    } else if (verb.equals("reset")) {
-                        limiter.reset(USER + who);
-                    } else {
-                        Decision decision = verb.equals("peek")
-                                ? limiter.peek(USER + who)
-                                : limiter.tryAcquire(USER + who, permits);
-                        return List.of(decision.allowed(), (int) decision.remaining());
-                    }
-                    return "done";
-                },
-                used -> {
-                    int free = Math.min(EACH - used.get(who), TOGETHER - used.get(2));
-                    int change =
-                            verb.equals("refund") ? -permits : verb.equals("take") && permits <= free ? permits : 0;
-                    List<Integer> next = new ArrayList<>(used);
-                    next.set(who, verb.equals("reset") ? 0 : Math.max(0, used.get(who) + change));
-                    next.set(2, Math.max(0, used.get(2) + change));
-                    return new Effect<>(
-                            next,
-                            switch (verb) {
-                                case "take" -> List.of(change > 0, free - change);
-                                case "peek" -> List.of(free > 0, free);
-                                default -> "done";
-                            });
-                });
-    }
-
-    @Rule(id = "LIMIT-13", text = "A refund that is sent twice is given once, and never more than was used.")
-    public void refundedOnce(Stage stage) {
-        Link link = stage.link();
-        Baton client = link.client();
-        for (Limit limit : each(10, YEAR)) {
-            RateLimiter limiter = client.limiter("api", limit);
-            limiter.tryAcquire(USER, 8);
-            link.dropReply(Aim.script("limit/refund"));
-            limiter.refund(USER, 3);
-            requireAllowed(limiter.peek(USER), 5);
-            limiter.refund(USER, 9);
-            requireAllowed(limiter.tryAcquire(USER, 10), 0);
-        }
-    }
 
     @Rule(
             id = "LIMIT-14",
@@ -199,6 +119,9 @@ public final class QuotaRules {
         assertThat(limiter.withOutagePolicy(OutagePolicy.DENY).tryAcquire("another"))
                 .returns(false, Decision::allowed)
                 .returns(false, Decision::isBacked);
+        assertThat(lenient.tryAcquire(USER, 2).canNeverPass()).isTrue();
+        assertThat(lenient.tryAcquireWithin(USER, 1, ofSeconds(1)).isBacked()).isFalse();
+        assertThat(lenient.reserve(USER, 1).settle(5)).isFalse();
         link.heal();
         stage.await("the server decides again", () -> lenient.tryAcquire(USER).isBacked());
     }
@@ -211,12 +134,13 @@ public final class QuotaRules {
         Baton client = stage.client();
         RateLimiter large = client.limiter("api", tokenBucket(1, ofMillis(100)).withBurst(10_000));
         RateLimiter small = client.limiter("api", tokenBucket(1, ofMillis(100)));
-        requireAllowed(large.tryAcquire(USER, 10_000), 0);
+        Reservation reservation = small.reserve(USER, 1);
+        assertThat(large.tryAcquire(USER, 9_999).allowed()).isTrue();
         stage.pass(ofMillis(150));
         assertThat(small.tryAcquire(USER).allowed()).isFalse();
-        small.refund(USER, 1);
+        reservation.settle(2);
         stage.pass(ofMillis(150));
-        assertThat(large.peek(USER).remaining()).isBetween(4L, 1000L);
+        assertThat(large.peek(USER).remaining()).isBetween(1L, 1000L);
 
         client.limiter("plan", tokenBucket(1000, ofHours(1))).tryAcquire(USER, 1000);
         assertThat(client.limiter("plan", tokenBucket(10, ofHours(1)))

@@ -82,7 +82,7 @@ public final class PaceRules {
         Baton client = stage.client(builder -> builder.listener(new BatonListener() {
             @Override
             public void onCall(String operation, Duration time, @Nullable BatonException failure) {
-                if (failure != null && operation.equals("limit/acquire_when_full")) {
+                if (failure != null && operation.equals("limit/request_when_full")) {
                     refused.set(true);
                 }
             }

@@ -18,7 +18,10 @@ import dev.baton.tck.forget.UnsafeServerRules;
 import dev.baton.tck.limit.CarryOverRules;
 import dev.baton.tck.limit.LimitFaultRules;
 import dev.baton.tck.limit.LimitRules;
+import dev.baton.tck.limit.LocalAnswerRules;
 import dev.baton.tck.limit.QuotaRules;
+import dev.baton.tck.limit.ReservationRules;
+import dev.baton.tck.limit.WaiterRules;
 import dev.baton.tck.lock.ElectionRules;
 import dev.baton.tck.lock.LatchRules;
 import dev.baton.tck.lock.LeaseRules;
@@ -84,6 +87,9 @@ final class RuleClasses {
             WaitRules.class,
             LimitRules.class,
             QuotaRules.class,
+            ReservationRules.class,
+            WaiterRules.class,
+            LocalAnswerRules.class,
             LimitFaultRules.class,
             CarryOverRules.class,
             CounterRules.class,

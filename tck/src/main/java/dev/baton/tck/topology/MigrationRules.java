@@ -20,6 +20,7 @@ import dev.baton.counter.Order;
 import dev.baton.counter.OrderResult;
 import dev.baton.limit.Limit;
 import dev.baton.limit.RateLimiter;
+import dev.baton.limit.Reservation;
 import dev.baton.lock.DistributedLatch;
 import dev.baton.lock.DistributedLock;
 import dev.baton.lock.DistributedReadWriteLock;
@@ -341,9 +342,10 @@ public final class MigrationRules {
 
     private static void limiter(RateLimiter limiter, OpenSlot slot) {
         limiter.tryAcquire(SUBJECT);
-        assertThat(slot.call(() -> limiter.tryAcquire(SUBJECT, 2)).remaining()).isEqualTo(2);
-        slot.run(() -> limiter.refund(SUBJECT, 3));
-        assertThat(slot.call(() -> limiter.tryAcquire(SUBJECT, 5)).allowed()).isTrue();
+        Reservation reservation = slot.call(() -> limiter.reserve(SUBJECT, 2));
+        assertThat(reservation.decision().remaining()).isEqualTo(2);
+        assertThat(slot.call(() -> reservation.settle(0))).isTrue();
+        assertThat(slot.call(() -> limiter.tryAcquire(SUBJECT, 4)).allowed()).isTrue();
         slot.run(() -> limiter.reset(SUBJECT));
         assertThat(slot.call(() -> limiter.peek(SUBJECT)).remaining()).isEqualTo(5);
     }

@@ -2,18 +2,23 @@ package dev.baton.core.store.redis;
 
 import dev.baton.core.call.Reply;
 import dev.baton.core.store.LimitSet;
+import dev.baton.core.store.LimitState;
 import dev.baton.core.store.LimiterStore;
+import dev.baton.core.store.LimiterStore.Answer;
+import dev.baton.core.store.LimiterStore.Ruling;
 import dev.baton.core.store.UsagePlace;
 import dev.baton.internal.Checks;
+import dev.baton.limit.Cost;
 import dev.baton.limit.Decision;
 import dev.baton.limit.Limit;
 import dev.baton.limit.LimitStatus;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /**
- * Reads the replies of {@code limit/acquire} and {@code limit/peek}. A reply says once what each limit had left, and
+ * Reads the replies of {@code limit/acquire}, {@code limit/request} and {@code limit/peek}. A reply says once what each limit had left, and
  * then gives a verdict for each entry.
  */
 record LimiterReplies(LimitSet set) {
@@ -23,16 +28,14 @@ record LimiterReplies(LimitSet set) {
     /** As a reply's first value: some usage is counted in the other place, and the carried limits' turns follow. */
     private static final long ELSEWHERE = 2;
 
-    /** Any other verdict is the microseconds to wait, times the most limits, plus the index of the one that denies. */
+    /** Any other verdict is the microseconds to wait, times the most limits, plus the index of the one that denies.
+     * During a block it is the microseconds alone, made negative. */
     private static final long ALLOWED = 0;
 
-    private record Status(Limit limit, long remaining, Duration resetAfter) implements LimitStatus {}
-
-    /** What a reply says about each limit, and what the entries that have been read so far took of that. */
+    /** Where each limit stands after the entries that have been read so far, or else what must be moved. */
     private static final class Tally {
-        final List<Status> before = new ArrayList<>();
+        final List<LimitStatus> limits = new ArrayList<>();
         List<LimiterStore.Turn> elsewhere = List.of();
-        long charged;
     }
 
     /** Returns what scripts call a place. A turn is that place's if it leaves this remainder when divided by two. */
@@ -40,38 +43,67 @@ record LimiterReplies(LimitSet set) {
         return place == UsagePlace.SUBJECT_SLOT ? 0 : 1;
     }
 
-    LimiterStore.Answer read(Reply reply, long permits) {
+    Answer<Decision> decision(Reply reply, Cost cost) {
+        return read(reply, tally -> readDecision(reply, tally, cost));
+    }
+
+    Answer<Ruling> ruling(Reply reply, Cost cost) {
+        return read(reply, tally -> readRuling(reply, tally, cost));
+    }
+
+    Answer<List<Ruling>> rulings(Reply reply, List<LimiterStore.Waiting> waiters) {
+        return read(
+                reply,
+                tally -> waiters.stream()
+                        .map(waiter -> readRuling(reply, tally, waiter.demand().cost()))
+                        .toList());
+    }
+
+    /** Reads the reply of {@code limit/settle}. */
+    Answer<Boolean> settlement(Reply reply) {
+        long outcome = reply.number();
+        return outcome == ELSEWHERE ? new Answer<>(null, readTurns(reply)) : Answer.of(outcome == CHARGED);
+    }
+
+    private <T> Answer<T> read(Reply reply, Function<Tally, T> readEntries) {
         Tally tally = reply.header(Tally.class, this::readTally);
-        if (tally.before.isEmpty()) {
-            return new LimiterStore.Answer(null, tally.elsewhere);
-        }
+        return tally.limits.isEmpty() ? new Answer<>(null, tally.elsewhere) : Answer.of(readEntries.apply(tally));
+    }
+
+    private Ruling readRuling(Reply reply, Tally tally, Cost cost) {
+        return new Ruling(readDecision(reply, tally, cost), reply.number(), reply.text());
+    }
+
+    private Decision readDecision(Reply reply, Tally tally, Cost cost) {
         long verdict = reply.number();
-        tally.charged += verdict == ALLOWED ? permits : 0;
-        LimitStatus[] after = new LimitStatus[tally.before.size()];
-        for (int i = 0; i < after.length; i++) {
-            Status before = tally.before.get(i);
-            after[i] = new Status(before.limit, Math.max(0, before.remaining - tally.charged), before.resetAfter);
+        if (verdict == ALLOWED) {
+            tally.limits.replaceAll(before -> new LimitState(
+                    before.limit(), before.remaining() - cost.amountFor(before.limit()), before.resetAfter()));
+            return Decision.allow(tally.limits);
+        } else if (verdict < 0) {
+            return Decision.blocked(tally.limits, roundUp(-verdict));
         }
-        Decision decision = verdict == ALLOWED
-                ? Decision.allow(List.of(after))
-                : Decision.deny(
-                        List.of(after),
-                        set.limits().get((int) (verdict % LimitSet.MOST_LIMITS)),
-                        roundUp(verdict / LimitSet.MOST_LIMITS));
-        return new LimiterStore.Answer(decision, List.of());
+        Limit deniedBy = set.limits().get((int) (verdict % LimitSet.MOST_LIMITS));
+        return Decision.deny(tally.limits, deniedBy, roundUp(verdict / LimitSet.MOST_LIMITS));
     }
 
     private Tally readTally(Reply reply) {
         Tally tally = new Tally();
         if (reply.number() == ELSEWHERE) {
-            tally.elsewhere = set.carried().stream()
-                    .map(limit -> new LimiterStore.Turn(limit, reply.number()))
-                    .filter(turn -> turn.number() % 2 != codeOf(set.place()))
-                    .toList();
+            tally.elsewhere = readTurns(reply);
         } else {
-            set.limits().forEach(limit -> tally.before.add(new Status(limit, reply.number(), roundUp(reply.number()))));
+            for (Limit limit : set.limits()) {
+                tally.limits.add(new LimitState(limit, Math.max(0, reply.number()), roundUp(reply.number())));
+            }
         }
         return tally;
+    }
+
+    private List<LimiterStore.Turn> readTurns(Reply reply) {
+        return set.carried().stream()
+                .map(limit -> new LimiterStore.Turn(limit, reply.number()))
+                .filter(turn -> turn.number() % 2 != codeOf(set.place()))
+                .toList();
     }
 
     private static Duration roundUp(long micros) {

@@ -58,7 +58,8 @@ record RedisCatalog(Keyspace keys, AdminCommands admin) implements Catalog {
         Predicate<Usage> isSubjects = usage -> usage.subject().equals(subject) && !usage.isShared();
         List<KeyScan.Found> own = find(
                         KeyScan.literal(keys.startOfSubjects(ObjectKind.LIMITER.named(limiter))) + "*}:*",
-                        key -> StoredLimit.usageIn(key).filter(isSubjects).isPresent())
+                        key -> StoredLimit.usageIn(key).filter(isSubjects).isPresent()
+                                || LimiterKeys.isBlockOrReservations(key, subject))
                 .toList();
         long removed = 0;
         for (KeyScan.Found found : own) {

@@ -1,9 +1,11 @@
 package dev.baton.core.store.redis;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterators;
+import com.google.common.hash.Hashing;
 import dev.baton.core.async.Deadline;
 import dev.baton.core.call.AdminCommands;
 import dev.baton.core.call.Call;
@@ -14,9 +16,11 @@ import dev.baton.core.call.Route;
 import dev.baton.core.store.LimitSet;
 import dev.baton.core.store.LimiterStore;
 import dev.baton.core.store.UsagePlace;
+import dev.baton.limit.Cost;
 import dev.baton.limit.Decision;
 import dev.baton.limit.Limit;
 import dev.baton.lua.Script;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -28,14 +32,18 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** A limiter's calls, to the scripts under {@code limit}. A subject has one key for each limit, and one for each turn. */
+/** A limiter's calls, to the scripts under {@code limit}. */
 final class RedisLimiterStore implements LimiterStore {
+    /** In place of a field in the line, for requests that do not wait. */
+    private static final String NO_LINE = "";
+
     private final CallPath path;
     private final Keyspace keyspace;
     private final AdminCommands admin;
     private final LimitSet set;
     private final List<StoredLimit> limits;
     private final List<StoredLimit> carried;
+    private final LimiterKeys keys;
     private final LimiterReplies replies;
 
     /** What every call on these limits starts with. */
@@ -51,6 +59,7 @@ final class RedisLimiterStore implements LimiterStore {
         limits = set.limits().stream().map(StoredLimit::of).toList();
         carried = set.carried().stream().map(StoredLimit::of).toList();
         refuseTwins(limits);
+        keys = new LimiterKeys(keyspace, set, limits, carried);
         replies = new LimiterReplies(set);
         args.add(Integer.toString(limits.size()));
         limits.forEach(limit -> args.addAll(limit.args()));
@@ -72,56 +81,111 @@ final class RedisLimiterStore implements LimiterStore {
     }
 
     @Override
-    public CompletableFuture<Answer> acquire(String subject, long permits, Deadline deadline) {
-        // A sliding window that denies several permits searches for when they come back.
-        int searches = slidingWindows * (Long.SIZE - Long.numberOfLeadingZeros(permits / 2));
-        Route route = route(Script.LIMIT_ACQUIRE, Route.Effect.WITH_RECEIPT, keys(subject));
-        return path.submit(call(route, request -> request.arg(permits), reply -> replies.read(reply, permits))
+    public CompletableFuture<Answer<Decision>> acquire(String subject, long permits, Deadline deadline) {
+        Route route = route(Script.LIMIT_ACQUIRE, Route.Effect.WITH_RECEIPT, keys.of(subject));
+        return path.submit(
+                call(route, request -> request.arg(permits), reply -> replies.decision(reply, Cost.of(permits)))
+                        .unreplicatedIf(outcome -> outcome != LimiterReplies.CHARGED)
+                        .weighing(1 + searches(permits), 0)
+                        .endingBy(deadline));
+    }
+
+    @Override
+    public CompletableFuture<Answer<Ruling>> request(String subject, Demand demand, Deadline deadline) {
+        return path.submit(requestCall(
+                        Script.LIMIT_REQUEST,
+                        subject,
+                        NO_LINE,
+                        List.of(Waiting.notAtAll(demand)),
+                        reply -> replies.ruling(reply, demand.cost()))
+                .endingBy(deadline));
+    }
+
+    @Override
+    public CompletableFuture<Ruling> requestWhenFull(String subject, Demand demand) {
+        return path.submit(requestCall(
+                Script.LIMIT_REQUEST_WHEN_FULL,
+                subject,
+                NO_LINE,
+                List.of(Waiting.notAtAll(demand)),
+                reply -> requireNonNull(replies.ruling(reply, demand.cost()).result())));
+    }
+
+    @Override
+    public CompletableFuture<Answer<List<Ruling>>> waitInLine(
+            String subject, String lineId, List<Waiting> waiters, Deadline deadline) {
+        String layout = Hashing.crc32()
+                .hashString(limits.stream().map(StoredLimit::part).collect(joining()), UTF_8)
+                .toString();
+        return path.sendAlone(requestCall(
+                        Script.LIMIT_REQUEST,
+                        subject,
+                        layout + " " + lineId,
+                        waiters,
+                        reply -> replies.rulings(reply, waiters))
+                .endingBy(deadline));
+    }
+
+    private <R> Call<R> requestCall(
+            Script script, String subject, String field, List<Waiting> entries, Function<Reply, R> decode) {
+        Route route = route(script, Route.Effect.WITH_RECEIPT, keys.of(subject))
+                .alsoWith(keys.reservations(subject))
+                .alsoWith(keys.line(subject));
+        int work = 0;
+        for (Waiting entry : entries) {
+            for (Limit limit : set.limits()) {
+                work += 1 + searches(entry.demand().cost().amountFor(limit));
+            }
+        }
+        Consumer<Request> encode = request -> {
+            for (Waiting entry : entries) {
+                request.arg(entry.arrival()).arg(entry.waited()).arg(entry.patience());
+                addAmounts(
+                        request.arg(entry.demand().reservationLifetime()),
+                        entry.demand().cost());
+            }
+        };
+        return new Call<>(route, encode, decode)
+                .headed(request -> {
+                    addBoundaries(request);
+                    request.arg(field);
+                })
                 .unreplicatedIf(outcome -> outcome != LimiterReplies.CHARGED)
-                .weighing(1 + searches, 0)
+                .weighing(work, 0);
+    }
+
+    @Override
+    public CompletableFuture<Answer<Boolean>> settle(String subject, String record, Cost actual, Deadline deadline) {
+        Route route = route(Script.LIMIT_SETTLE, Route.Effect.WITH_RECEIPT, keys.of(subject))
+                .alsoWith(keys.reservations(subject));
+        return path.submitAlone(call(route, request -> addAmounts(request.arg(record), actual), replies::settlement)
                 .endingBy(deadline));
     }
 
     @Override
-    public CompletableFuture<Decision> acquireWhenFull(String subject, long permits) {
-        Route route = route(Script.LIMIT_ACQUIRE_WHEN_FULL, Route.Effect.WITH_RECEIPT, keys(subject));
-        return path.submitAlone(call(
-                route,
-                request -> request.arg(permits),
-                reply -> requireNonNull(replies.read(reply, permits).decision())));
-    }
-
-    @Override
-    public CompletableFuture<Answer> peek(String subject, Deadline deadline) {
-        Route route = route(Script.LIMIT_PEEK, Route.Effect.READ, keys(subject));
-        return path.submit(call(route, request -> request.arg(0), reply -> replies.read(reply, 0))
+    public CompletableFuture<Answer<Decision>> peek(String subject, Deadline deadline) {
+        Route route = route(Script.LIMIT_PEEK, Route.Effect.READ, keys.of(subject));
+        return path.submit(call(route, request -> request.arg(0), reply -> replies.decision(reply, Cost.of(0)))
                 .endingBy(deadline));
     }
 
     @Override
-    public CompletableFuture<Boolean> refund(String subject, long permits, Deadline deadline) {
-        Route route = route(Script.LIMIT_REFUND, Route.Effect.WITH_RECEIPT, keys(subject));
-        return path.submitAlone(
-                call(route, request -> request.arg(permits), Reply::hasMore).endingBy(deadline));
+    public CompletableFuture<Boolean> block(String subject, Duration duration, Deadline deadline) {
+        Route route =
+                Route.of(Script.LIMIT_BLOCK, Route.Effect.WITH_RECEIPT, set.limiter(), List.of(keys.block(subject)));
+        return path.submitAlone(new Call<>(route, request -> request.arg(duration), reply -> true).endingBy(deadline));
     }
 
     @Override
     public CompletableFuture<Boolean> reset(String subject, Deadline deadline) {
-        List<Limit> own =
-                set.limits().stream().filter(limit -> !limit.isShared()).toList();
-        if (own.isEmpty()) {
-            return completedFuture(false);
-        }
-        List<String> keys = new RedisLimiterStore(path, keyspace, admin, set.only(own, set.place())).keys(subject);
-        Route route = Route.of(Script.LIMIT_RESET, Route.Effect.WITH_RECEIPT, set.limiter(), keys);
-        return path.submitAlone(
-                new Call<Boolean>(route, request -> request.arg(own.size()), Reply::hasMore).endingBy(deadline));
+        Route route = Route.of(Script.LIMIT_RESET, Route.Effect.WITH_RECEIPT, set.limiter(), keys.toReset(subject));
+        return path.submitAlone(new Call<>(route, request -> {}, reply -> true).endingBy(deadline));
     }
 
     @Override
     public CompletableFuture<HandedOver> handOver(String subject, long turn, long keepMillis, Deadline deadline) {
         return path.submitAlone(call(
-                        route(Script.LIMIT_HAND_OVER, Route.Effect.REPEATABLE, keys(subject)),
+                        route(Script.LIMIT_HAND_OVER, Route.Effect.REPEATABLE, keys.of(subject)),
                         request -> request.arg(turn).arg(keepMillis),
                         reply -> new HandedOver(reply.number(), new Snapshot(reply.bytes())))
                 .endingBy(deadline));
@@ -130,7 +194,7 @@ final class RedisLimiterStore implements LimiterStore {
     @Override
     public CompletableFuture<?> takeOver(String subject, HandedOver given, long keepMillis, Deadline deadline) {
         return path.submitAlone(call(
-                        route(Script.LIMIT_TAKE_OVER, Route.Effect.REPEATABLE, keys(subject)),
+                        route(Script.LIMIT_TAKE_OVER, Route.Effect.REPEATABLE, keys.of(subject)),
                         request -> request.arg(given.turn())
                                 .arg(keepMillis)
                                 .arg(given.usage().bytes()),
@@ -143,15 +207,15 @@ final class RedisLimiterStore implements LimiterStore {
         Route route = route(
                 Script.LIMIT_COPY,
                 Route.Effect.READ,
-                List.of(key(subject, limits.get(0).part())));
+                List.of(keys.key(subject, limits.get(0).part())));
         return path.submitAlone(call(route, request -> {}, reply -> new Snapshot(reply.bytes())));
     }
 
     @Override
     public CompletableFuture<?> absorb(String subject, Snapshot usage) {
         String part = limits.get(0).part();
-        List<String> keys = List.of(key(subject, part), key(subject, ":#added" + part));
-        Route route = route(Script.LIMIT_ABSORB, Route.Effect.REPEATABLE, keys);
+        List<String> both = List.of(keys.key(subject, part), keys.key(subject, ":#added" + part));
+        Route route = route(Script.LIMIT_ABSORB, Route.Effect.REPEATABLE, both);
         return path.submitAlone(call(route, request -> request.arg(usage.bytes()), reply -> true));
     }
 
@@ -180,8 +244,8 @@ final class RedisLimiterStore implements LimiterStore {
         });
     }
 
-    private Route route(Script script, Route.Effect effect, List<String> keys) {
-        return new Route(script, effect, set.limiter(), keys, args);
+    private Route route(Script script, Route.Effect effect, List<String> itsKeys) {
+        return new Route(script, effect, set.limiter(), itsKeys, args);
     }
 
     /** Every call that describes the limits also gives the next boundaries of their calendar windows. */
@@ -195,25 +259,13 @@ final class RedisLimiterStore implements LimiterStore {
         }
     }
 
-    /** Returns the key of each limit, and then the turns. */
-    private List<String> keys(String subject) {
-        List<String> keys = new ArrayList<>(limits.size() + carried.size());
-        for (StoredLimit each : limits) {
-            keys.add(
-                    each.limit().isShared()
-                            ? keyspace.key(set.limiter(), "") + each.part()
-                            : key(subject, each.part()));
-        }
-        for (StoredLimit each : carried) {
-            keys.add(key(subject, each.turnPart()));
-        }
-        return keys;
+    private void addAmounts(Request request, Cost cost) {
+        set.limits().forEach(limit -> request.arg(cost.amountFor(limit)));
     }
 
-    private String key(String subject, String part) {
-        return set.place() == UsagePlace.SUBJECT_SLOT
-                ? keyspace.key(set.limiter(), subject) + part
-                : keyspace.key(set.limiter(), "") + part + ":" + subject;
+    /** Returns the steps in which sliding windows that deny so many permits search for when they come back. */
+    private int searches(long permits) {
+        return slidingWindows * (Long.SIZE - Long.numberOfLeadingZeros(permits / 2));
     }
 
     private static void refuseTwins(List<StoredLimit> limits) {
@@ -222,7 +274,7 @@ final class RedisLimiterStore implements LimiterStore {
             Limit twin = byPart.put(each.part(), each.limit());
             if (twin != null) {
                 throw new IllegalArgumentException("Two limits have the same algorithm and period: " + twin + " and "
-                        + each.limit() + ". Keep the smaller");
+                        + each.limit() + ". Keep the smaller, or give one a unit with counting(..)");
             }
         }
     }

@@ -18,6 +18,7 @@ import dev.baton.core.store.ObjectName;
 import dev.baton.core.store.PrimaryStatus;
 import dev.baton.core.store.QueueStore;
 import dev.baton.core.store.ScriptStore;
+import dev.baton.core.store.StoredReservation;
 import dev.baton.core.store.Stores;
 import dev.baton.core.store.VersionStore;
 import dev.baton.core.store.VersionWitness;
@@ -92,6 +93,16 @@ public final class RedisStores implements Stores {
     @Override
     public LimiterStore limiter(LimitSet limits) {
         return new RedisLimiterStore(path, keys, admin, limits);
+    }
+
+    @Override
+    public String formatReservation(StoredReservation reservation) {
+        return ReservationFormat.format(reservation);
+    }
+
+    @Override
+    public StoredReservation parseReservation(String text) {
+        return ReservationFormat.parse(text);
     }
 
     @Override

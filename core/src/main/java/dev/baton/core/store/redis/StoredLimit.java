@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 /**
  * One limit as the server knows it.
  *
- * @param part what names it in a key: its algorithm and period
+ * @param part what names it in a key: its algorithm, period and unit
  * @param args what describes it to a script
  */
 record StoredLimit(Limit limit, String part, List<String> args) {
@@ -36,9 +36,9 @@ record StoredLimit(Limit limit, String part, List<String> args) {
             Limit.Algorithm.CALENDAR_MONTH,
             "m");
 
-    /** After the algorithm and its span comes * for a shared limit, or the subject if the limiter has a shared limit. */
-    private static final Pattern PART =
-            Pattern.compile("(?s):(?<letter>[fsbdm])(?<span>[^:*]*)(?:(?<shared>\\*)|:(?<subject>.*))?");
+    /** After the algorithm, span and unit comes * for a shared limit, or the subject if the limiter has a shared limit. */
+    private static final Pattern PART = Pattern.compile(
+            "(?s):(?<letter>[fsbdm])(?<span>[^:*@]*)(?:@(?<unit>[^:*]*))?(?:(?<shared>\\*)|:(?<subject>.*))?");
 
     /** Reads the key of some usage. A limiter's other keys give nothing. */
     static Optional<Catalog.Usage> usageIn(Keyspace.Parsed key) {
@@ -56,6 +56,7 @@ record StoredLimit(Limit limit, String part, List<String> args) {
                         requireNonNull(LETTERS.inverse().get(part.group("letter"))),
                         period,
                         span.filter(any -> period.isEmpty()),
+                        Optional.ofNullable(part.group("unit")),
                         part.group("shared") != null));
     }
 
@@ -66,10 +67,13 @@ record StoredLimit(Limit limit, String part, List<String> args) {
                 .orElse(Long.toString(limit.period().toMillis()));
         return new StoredLimit(
                 limit,
-                ":" + algorithm + span + (limit.isShared() ? "*" : ""),
+                ":" + algorithm + span + limit.unit().map(unit -> "@" + unit).orElse("")
+                        + (limit.isShared() ? "*" : ""),
                 List.of(
                         algorithm,
-                        Long.toString(limit.amount()),
+                        // Scripts divide by it. A limit of zero is only ever looked at, and its capacity says that it
+                        // is full.
+                        Long.toString(Math.max(1, limit.amount())),
                         Long.toString(MICROSECONDS.convert(limit.period())),
                         Long.toString(limit.capacity())));
     }

@@ -9,8 +9,11 @@ import dev.baton.guard.CallStyle;
 import dev.baton.internal.RenamesSubjects;
 import dev.baton.limit.Decision;
 import dev.baton.limit.RateLimiter;
+import dev.baton.limit.Reservation;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,6 +26,10 @@ import org.slf4j.LoggerFactory;
 public final class HeaderLimit {
     private static final Logger LOG = LoggerFactory.getLogger(HeaderLimit.class);
     private static final int MOST_ACCEPTED = 50_000;
+
+    /** A request that takes longer keeps its charges. Those that stand are not settled, and leave a record for this long. */
+    private static final Duration LONGEST_REQUEST = Duration.ofMinutes(5);
+
     private static final int FIRST_ERROR = 400;
     private static final int UNAUTHORIZED = 401;
     private static final int FORBIDDEN = 403;
@@ -56,18 +63,21 @@ public final class HeaderLimit {
 
     /**
      * The charges of one request. An address with no rejections pays afterwards, and so its valid requests never compete.
-     * One that has any pays first and is refunded, so that it cannot pass its limit by sending many at once.
+     * One that has any reserves first and gets that back, so that it cannot pass its limit by sending many at once.
      */
     public final class Charges {
-        private record Charge(RateLimiter limiter, String subject) {}
-
         private final String header;
         private final String rejections;
         private final CallStyle style;
         private final boolean known;
 
-        private volatile boolean prepaid;
-        private volatile @Nullable Charge charged;
+        private volatile boolean charged;
+
+        /** The address's permit, if it has paid first. */
+        private volatile @Nullable Reservation prepaid;
+
+        /** The request's own permit, unless its header was accepted before. Those are the many, and so are not settled. */
+        private volatile @Nullable Reservation own;
 
         /** What the outage policy answered. After that, this request does not wait for the server again. */
         private volatile @Nullable Decision inOutage;
@@ -88,7 +98,9 @@ public final class HeaderLimit {
                             () -> limiter.peek(rejections),
                             () -> limiter.async().peek(rejections))
                     .thenCompose(seen -> seen.allowed() && hasOwnUsage(seen) ? prepay() : completedFuture(seen))
-                    .thenApply(this::noteOutage);
+                    .thenApply(this::noteOutage)
+                    // A standard limit of zero is for callers with no plan, and must not shut out those who have one.
+                    .thenApply(seen -> seen.canNeverPass() ? Decision.allow(List.of()) : seen);
         }
 
         /** Takes the request's own permit, after any filter that may set the header. */
@@ -97,10 +109,10 @@ public final class HeaderLimit {
             if (earlier != null) {
                 return completedFuture(earlier);
             }
-            return acquire(ofPlan, subject).thenApply(decision -> {
-                if (decision.isBacked() && decision.allowed()) {
-                    charged = new Charge(ofPlan, subject);
-                }
+            CompletableFuture<Decision> asked =
+                    known ? acquire(ofPlan, subject) : reserve(ofPlan, subject, made -> own = made);
+            return asked.thenApply(decision -> {
+                charged = decision.isBacked() && decision.allowed();
                 return noteOutage(decision);
             });
         }
@@ -118,29 +130,30 @@ public final class HeaderLimit {
 
         /** Settles a request that ended in an exception, which the server may yet answer with 401. */
         public CompletableFuture<?> settleWithoutStatus() {
-            return settle(known && charged != null ? SERVER_ERROR : UNAUTHORIZED);
+            return settle(known && charged ? SERVER_ERROR : UNAUTHORIZED);
         }
 
-        /** The charge moves to the address, so that shared limits count the request once. */
+        /**
+         * The charge moves to the address, so that shared limits count the request once. That of a header which was accepted
+         * before cannot be given back, so for that both pay.
+         */
         private CompletableFuture<?> reject() {
             accepted.invalidate(header);
-            Charge own = charged;
-            CompletableFuture<Boolean> refunded = own == null ? completedFuture(true) : refund(own);
-            return prepaid || inOutage != null ? refunded : refunded.thenCompose(done -> acquire(limiter, rejections));
+            CompletableFuture<Boolean> givenBack = giveBack(own);
+            return prepaid != null || inOutage != null
+                    ? givenBack
+                    : givenBack.thenCompose(done -> acquire(limiter, rejections));
         }
 
         private CompletableFuture<?> accept(int status) {
-            if (charged != null && status < FIRST_ERROR) {
+            if (charged && status < FIRST_ERROR) {
                 accepted.put(header, true);
             }
-            return prepaid && inOutage == null ? refund(new Charge(limiter, rejections)) : completedFuture(true);
+            return inOutage == null ? giveBack(prepaid) : completedFuture(true);
         }
 
         private CompletableFuture<Decision> prepay() {
-            return acquire(limiter, rejections).thenApply(decision -> {
-                prepaid = decision.isBacked() && decision.allowed();
-                return decision;
-            });
+            return reserve(limiter, rejections, made -> prepaid = made);
         }
 
         private Decision noteOutage(Decision decision) {
@@ -154,10 +167,26 @@ public final class HeaderLimit {
             return style.call(() -> from.tryAcquire(subject), () -> from.async().tryAcquire(subject));
         }
 
-        private CompletableFuture<Boolean> refund(Charge charge) {
-            return style.run(
-                    () -> charge.limiter.refund(charge.subject, 1),
-                    () -> charge.limiter.async().refund(charge.subject, 1));
+        /** Gives the reservation to {@code keep} if the server has charged it. */
+        private CompletableFuture<Decision> reserve(RateLimiter from, String subject, Consumer<Reservation> keep) {
+            RateLimiter brief = from.withReservationLifetime(LONGEST_REQUEST);
+            return style.call(
+                            () -> brief.reserve(subject, 1), () -> brief.async().reserve(subject, 1))
+                    .thenApply(reservation -> {
+                        Decision decision = reservation.decision();
+                        if (decision.isBacked() && decision.allowed()) {
+                            keep.accept(reservation);
+                        }
+                        return decision;
+                    });
+        }
+
+        private CompletableFuture<Boolean> giveBack(@Nullable Reservation reservation) {
+            return reservation == null
+                    ? completedFuture(false)
+                    : style.call(
+                            () -> reservation.settle(0),
+                            () -> reservation.async().settle(0));
         }
 
         private static boolean hasOwnUsage(Decision decision) {

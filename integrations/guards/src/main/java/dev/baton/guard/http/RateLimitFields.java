@@ -22,22 +22,23 @@ public final class RateLimitFields {
 
     private RateLimitFields() {}
 
-    /** Returns {@code RateLimit-Policy} and {@code RateLimit} for each limit, and for a denial {@code Retry-After}. */
+    /** Returns {@code RateLimit-Policy} and {@code RateLimit} for each limit, and {@code Retry-After} for a denial that waiting can end. */
     public static List<Map.Entry<String, String>> of(Decision decision) {
         List<Map.Entry<String, String>> headers = new ArrayList<>();
         for (LimitStatus status : decision.limits()) {
             Limit limit = status.limit();
             String name = "\"" + NAME.escape(limit.name()) + "\"";
-            Optional<Duration> next = decision.deniedBy().equals(Optional.of(limit))
-                    ? Optional.of(decision.retryAfter())
-                    : untilMorePermits(status);
+            Optional<Duration> next =
+                    decision.isBlocked() || decision.deniedBy().equals(Optional.of(limit))
+                            ? Optional.of(decision.retryAfter()).filter(any -> !decision.canNeverPass())
+                            : untilMorePermits(status);
             headers.add(Map.entry("RateLimit-Policy", name + policy(limit)));
             headers.add(Map.entry(
                     "RateLimit",
-                    name + ";r=" + Math.min(status.remaining(), LARGEST)
+                    name + ";r=" + (decision.isBlocked() ? 0 : Math.min(status.remaining(), LARGEST))
                             + next.map(time -> ";t=" + seconds(time)).orElse("")));
         }
-        if (!decision.allowed()) {
+        if (!decision.allowed() && !decision.canNeverPass()) {
             headers.add(Map.entry("Retry-After", Long.toString(seconds(decision.retryAfter()))));
         }
         return headers;

@@ -40,6 +40,8 @@ public final class Refusal {
         KEY_REUSED(422, "Unprocessable Content", "This key has been used for another request."),
         /** 429. */
         RATE_LIMITED(429, "Too Many Requests", "A rate limit has been reached."),
+        /** 429, with no {@code Retry-After}. */
+        NEVER_ALLOWED(429, "Too Many Requests", "The request needs more than its limit ever allows. Do not try again."),
         /** 503. */
         UNAVAILABLE(503, "Service Unavailable", "The request cannot be served just now. Try again.");
 
@@ -82,7 +84,7 @@ public final class Refusal {
 
     /** Returns the refusal for a limiter's denial. */
     public static Refusal denied(Decision decision) {
-        return new Refusal(Reason.RATE_LIMITED, decision);
+        return new Refusal(decision.canNeverPass() ? Reason.NEVER_ALLOWED : Reason.RATE_LIMITED, decision);
     }
 
     /** Returns the refusal that one of Baton's exceptions stands for, and logs those that are the service's trouble. */

@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.Baton;
+import dev.baton.guard.CallStyle;
 import dev.baton.guard.InvalidKeyException;
 import dev.baton.junit.BatonExtension;
 import dev.baton.limit.Decision;
 import dev.baton.limit.Limit;
+import dev.baton.limit.RateLimiter;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -51,6 +54,39 @@ class HttpRulesTest {
         assertThat(RateLimitFields.of(decision))
                 .containsExactly(
                         Map.entry("RateLimit-Policy", "\"n\";" + policy), Map.entry("RateLimit", "\"n\";" + state));
+    }
+
+    @Test
+    void requestThatCanNeverPassIsNotToldToRetry(Baton baton) {
+        Decision decision =
+                baton.limiter("api", Limit.parse("0/h").withName("n")).tryAcquire("ann");
+        assertThat(RateLimitFields.of(decision))
+                .containsExactly(
+                        Map.entry("RateLimit-Policy", "\"n\";q=0;w=3600"), Map.entry("RateLimit", "\"n\";r=0"));
+        assertThat(Refusal.denied(decision).reason()).isEqualTo(Refusal.Reason.NEVER_ALLOWED);
+    }
+
+    @Test
+    void blockedSubjectIsToldWhenItsBlockEnds(Baton baton) {
+        RateLimiter limiter = baton.limiter("api", Limit.parse("5/h").withName("n"));
+        limiter.blockFor("ann", Duration.ofHours(2));
+        Decision decision = limiter.tryAcquire("ann");
+        long seconds = decision.retryAfter().plusMillis(999).toSeconds();
+        assertThat(seconds).isBetween(7000L, 7200L);
+        assertThat(RateLimitFields.of(decision))
+                .contains(Map.entry("RateLimit", "\"n\";r=0;t=" + seconds), Map.entry("Retry-After", "" + seconds));
+    }
+
+    @Test
+    void standardLimitOfZeroShutsOutOnlyHeadersWithNoPlan(Baton baton) {
+        RateLimiter none = baton.limiter("api", Limit.parse("0/h"));
+        HeaderLimit.Charges charges = new HeaderLimit(none).begin("key", "10.0.0.7", CallStyle.BLOCKING);
+        assertThat(charges.askAddress().join().allowed()).isTrue();
+        assertThat(charges.charge(baton.limiter("api", Limit.parse("5/h")), "paying")
+                        .join()
+                        .allowed())
+                .isTrue();
+        assertThat(charges.charge(none, "unknown").join().canNeverPass()).isTrue();
     }
 
     @ParameterizedTest

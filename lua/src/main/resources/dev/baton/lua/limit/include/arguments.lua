@@ -1,10 +1,11 @@
--- What a script's header calls "the limits". Its keys start with one for each limit, and then one for each turn. Its
--- arguments after the envelope's are:
+-- What a script's header calls "the limits". Its arguments after the envelope's are:
 --
 --   the number of limits
 --   for each limit: its algorithm, amount, period and capacity
 --   the place, and the number of turns: see `limit/include/turns`
 --   for each calendar window: its next two boundaries
+--
+-- The keys that a header calls "the subject's" are one for each limit, one for each turn, and the block.
 -- @include include/envelope
 
 -- Algorithms. Any other letter is a calendar window.
@@ -27,4 +28,10 @@ end
 -- Returns the index of the place, given the number of limits.
 local function place_index(count)
   return FIRST_ARGUMENT + 1 + ARGUMENTS_PER_LIMIT * count
+end
+
+-- Returns the index of the block among the subject's keys, of which it is the last.
+local function block_index(arguments)
+  local count = limit_count(arguments)
+  return count + arguments[place_index(count) + 1] + 1
 end

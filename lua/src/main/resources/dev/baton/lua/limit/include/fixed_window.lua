@@ -2,8 +2,8 @@
 -- @include limit/include/usage
 
 -- Returns what `limit/include/limits` asks of an algorithm. `new_end` is the end of a window that starts now.
-local function fixed_window(key, new_end, now)
-  local used, ends = read_usage(key)
+local function fixed_window(key, stored, new_end, now)
+  local used, ends = parse_usage(stored or redis.call('GET', key))
   if ends <= now then
     used, ends = 0, new_end
   end
@@ -16,5 +16,5 @@ local function fixed_window(key, new_end, now)
     write_usage(key, used + permits, ends, 0, ends)
   end
 
-  return used, wait, charge
+  return used, wait, charge, ends
 end

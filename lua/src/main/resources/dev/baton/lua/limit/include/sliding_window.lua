@@ -9,9 +9,18 @@ local TOTAL_WRAP = 4e15
 -- Bounds on the work of one call.
 local MOST_REMOVED = 250
 local MOST_COPIED = 100
+local MOST_REWRITTEN = 500
 
 local function format_member(before, after)
   return string.format('%d %d', before, after)
+end
+
+local function parse_member(member)
+  local before, after = string.match(member, '^(%d+) (%d+)$')
+  if not before then
+    error(FOREIGN_VALUE, 0)
+  end
+  return before + 0, after + 0
 end
 
 -- Returns the two totals of the member at a rank, its time and the member itself; or 0, 0, 0 if there is none.
@@ -21,11 +30,8 @@ local function member_at(key, rank)
   if not found[1] then
     return 0, 0, 0
   end
-  local before, after = string.match(found[1], '^(%d+) (%d+)$')
-  if not before then
-    error(FOREIGN_VALUE, 0)
-  end
-  return before + 0, after + 0, found[2] + 0, found[1]
+  local before, after = parse_member(found[1])
+  return before, after, found[2] + 0, found[1]
 end
 
 local function permits_between(earlier_total, later_total)
@@ -61,26 +67,7 @@ local function sliding_window(key, period, now)
     return charged_at + period - now
   end
 
-  -- Takes permits off the newest members.
-  local function refund(permits)
-    for _ = 1, MOST_REMOVED do
-      local before, after, charged_at, member = member_at(key, -1)
-      local left = permits_between(before, after) - permits
-      if left > 0 then
-        redis.call('ZADD', key, digits(charged_at), format_member(before, math.fmod(before + left, TOTAL_WRAP)))
-      end
-      redis.call('ZREM', key, member)
-      if left >= 0 then
-        return
-      end
-      permits = -left
-    end
-  end
-
   local function charge(permits)
-    if permits < 0 then
-      return refund(-permits)
-    end
     local merges = math.floor(time / 1000) == math.floor(last_time / 1000)
     local member = format_member(merges and last_before or total, math.fmod(total + permits, TOTAL_WRAP))
     redis.call('ZADD', key, digits(time), member)
@@ -94,7 +81,37 @@ local function sliding_window(key, period, now)
     expire_at(key, time + period)
   end
 
-  return used, wait, charge
+  return used, wait, charge, time
+end
+
+-- Takes up to `permits` off the member that has the charge made at a time, and so lowers the totals of all later ones.
+-- The charge stays if it has left the window, if a copy has joined it to a later member, or if too many have followed.
+local function give_back_to_sliding_window(key, period, charged_at, permits, now)
+  local later = redis.call('ZCOUNT', key, digits(charged_at), '+inf')
+  if charged_at <= now - period or later == 0 or later > MOST_REWRITTEN then
+    return
+  end
+  local found = redis.call('ZRANGE', key, digits(-later), '-1', 'WITHSCORES')
+  if math.floor(found[2] / 1000) ~= math.floor(charged_at / 1000) then
+    return
+  end
+
+  local old_members, new_members, total = {}, {}, parse_member(found[1])
+  for i = 1, #found, 2 do
+    local before, after = parse_member(found[i])
+    local kept = permits_between(before, after) - (i == 1 and permits or 0)
+    append(old_members, found[i])
+    if kept > 0 then
+      local new_total = math.fmod(total + kept, TOTAL_WRAP)
+      append(new_members, digits(found[i + 1] + 0), format_member(total, new_total))
+      total = new_total
+    end
+  end
+  redis.call('ZREM', key, unpack(old_members))
+  if new_members[1] then
+    redis.call('ZADD', key, unpack(new_members))
+    expire_at(key, found[#found] + period)
+  end
 end
 
 -- Returns the scores and members of a window that has usage, as ZADD takes them. If there are many, neighbours are

@@ -21,18 +21,20 @@ local function is_turn_of(place, turn)
   return turn % 2 == place
 end
 
--- Returns the call's turns, or false if all of them are this place's. `count` is the number of limits.
-local function turns_if_elsewhere(keys, arguments, count)
-  local at = place_index(count)
+-- Returns the call's turns, or false if all of them are this place's. They follow index `before` of `stored`, which is
+-- what an MGET gave.
+local function turns_if_elsewhere(stored, before, arguments)
+  local at = place_index(limit_count(arguments))
   local place, turns, is_elsewhere = arguments[at] + 0, {}, false
   for i = 1, arguments[at + 1] + 0 do
-    turns[i] = read_turn(keys[count + i])
+    turns[i] = (stored[before + i] or 0) + 0
     is_elsewhere = is_elsewhere or not is_turn_of(place, turns[i])
   end
   return is_elsewhere and turns
 end
 
--- Returns whether any turn is stored, for a call whose keys are the limits', the turns and a receipt.
-local function has_turn(keys, count)
-  return #keys > count + 1 and redis.call('EXISTS', unpack(keys, count + 1, #keys - 1)) > 0
+-- The same, for a script that has not read its keys yet.
+local function read_turns_if_elsewhere(keys, arguments)
+  local first, last = limit_count(arguments) + 1, block_index(arguments) - 1
+  return first <= last and turns_if_elsewhere(redis.call('MGET', unpack(keys, first, last)), 0, arguments)
 end

@@ -4,8 +4,7 @@
 -- @include include/values
 
 -- Returns the permits used, the time and the remainder, which are all 0 if nothing is stored.
-local function read_usage(key)
-  local stored = redis.call('GET', key)
+local function parse_usage(stored)
   if not stored then
     return 0, 0, 0
   end
@@ -17,7 +16,14 @@ local function read_usage(key)
     remainder == '' and 0 or remainder + 0
 end
 
+local function format_usage(used, time, remainder)
+  return string.format(remainder > 0 and '%d%016d %d' or '%d%016d', used, time, remainder)
+end
+
+local function format_expiry(time)
+  return string.format('%d', (time + 999) / 1000)
+end
+
 local function write_usage(key, used, time, remainder, expiry)
-  redis.call('SET', key, string.format(remainder > 0 and '%d%016d %d' or '%d%016d', used, time, remainder),
-    'PXAT', string.format('%d', (expiry + 999) / 1000))
+  redis.call('SET', key, format_usage(used, time, remainder), 'PXAT', format_expiry(expiry))
 end

@@ -90,10 +90,12 @@ record GuardedMethod(
 
     private static Function<String, RateLimiter> limiters(Baton baton, AnnotatedMethod method, RateLimited settings) {
         PlanLimiters limiters = PlanLimiters.parse(
-                baton,
-                method.name(settings.name()),
-                Stream.of(settings.limits()).map(method::text).toList(),
-                method.text(settings.onOutage()));
+                        baton,
+                        method.name(settings.name()),
+                        Stream.of(settings.limits()).map(method::text).toList(),
+                        method.text(settings.onOutage()))
+                .withLocalDenials(method.text(settings.localDenials()))
+                .withPrefetch(method.text(settings.prefetch()));
         Plans<String> plans = plansOf(method)
                 .map(name -> PlanBeans.get(method.beans(), name, String.class))
                 .orElse(key -> List.of());

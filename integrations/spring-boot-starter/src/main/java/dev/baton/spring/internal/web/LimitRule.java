@@ -65,7 +65,9 @@ record LimitRule<R>(
                 !settings.limits().isBlank(), "it has no limits. With plans, they are for tenants that have none");
         return new LimitRule<>(
                 new RequestSelector(settings.paths(), settings.excludePaths(), settings.methods()),
-                PlanLimiters.parse(beans.getBean(Baton.class), name, List.of(settings.limits()), settings.onOutage()),
+                PlanLimiters.parse(beans.getBean(Baton.class), name, List.of(settings.limits()), settings.onOutage())
+                        .withLocalDenials(settings.localDenials())
+                        .withPrefetch(settings.prefetch()),
                 byHeader ? Subject.HEADER : Subject.valueOf(subject.toUpperCase(Locale.ROOT)),
                 subject.substring(subject.indexOf(':') + 1).strip(),
                 Optional.of(settings.plans().strip())

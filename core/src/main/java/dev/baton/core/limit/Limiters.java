@@ -1,0 +1,68 @@
+package dev.baton.core.limit;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.core.async.ArrivalOrderedSet;
+import dev.baton.core.async.Callbacks;
+import dev.baton.core.async.Timing;
+import dev.baton.core.common.Events;
+import dev.baton.core.common.Ids;
+import dev.baton.core.common.Lifecycle;
+import dev.baton.core.store.LimitSet;
+import dev.baton.core.store.ObjectKind;
+import dev.baton.core.store.StoredReservation;
+import dev.baton.core.store.Stores;
+import dev.baton.core.wait.Waits;
+import dev.baton.limit.Limit;
+import dev.baton.limit.RateLimiter;
+import dev.baton.limit.Reservation;
+import java.util.List;
+
+/** One client's limiters, and what all their handles share. */
+public final class Limiters {
+    final Stores stores;
+    final Timing timing;
+    final Callbacks callbacks;
+    final Waits waits;
+    final Events events;
+    final Lifecycle lifecycle;
+    final WaitingLines lines;
+
+    /** The prefetched permits that have yet to be spent or given back. */
+    final ArrivalOrderedSet<Prefetch.Supply> supplies = new ArrivalOrderedSet<>();
+
+    public Limiters(
+            Stores stores,
+            Timing timing,
+            Callbacks callbacks,
+            Waits waits,
+            Events events,
+            Ids ids,
+            Lifecycle lifecycle) {
+        this.stores = stores;
+        this.timing = timing;
+        this.callbacks = callbacks;
+        this.waits = waits;
+        this.events = events;
+        this.lifecycle = lifecycle;
+        lines = new WaitingLines(timing, waits, ids);
+    }
+
+    public RateLimiter limiter(String name, List<Limit> limits) {
+        return new LimiterHandle(this, usage(LimitSet.of(ObjectKind.LIMITER.named(name), limits)));
+    }
+
+    public Reservation importReservation(String text) {
+        StoredReservation stored = stores.parseReservation(requireNonNull(text, "text"));
+        return new ReservationHandle(this, usage(stored.limits()), stored, () -> {});
+    }
+
+    /** Starts to give back all prefetched permits, because the client is closing. */
+    public void giveBackPrefetched() {
+        supplies.list().forEach(Prefetch.Supply::end);
+    }
+
+    private UsageMoves usage(LimitSet limits) {
+        return new UsageMoves(stores.limiter(limits), timing, waits);
+    }
+}

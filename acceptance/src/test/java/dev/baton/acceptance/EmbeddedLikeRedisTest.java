@@ -82,6 +82,11 @@ class EmbeddedLikeRedisTest {
                     .outcome(),
             o -> o.baton.inventory(o.name).deduct(o.order()).outcome(),
             o -> o.baton.inventory(o.name).cancel(o.text).outcome(),
+            o -> o.baton.inventory(o.name).setOnHand(o.text, "hat", o.small).outcome(),
+            o -> o.baton
+                    .inventory(o.name)
+                    .refundPart("r" + o.small, o.text, o.order().items())
+                    .outcome(),
             o -> o.baton.ledger(o.name).open(o.text, -3),
             o -> o.baton.ledger(o.name).withdraw("m" + o.big, o.text, o.small),
             o -> o.baton.deduplicator(o.name, LONG).firstSeen(o.text),

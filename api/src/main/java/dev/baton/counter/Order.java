@@ -5,21 +5,18 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What one buyer wants of an {@link Inventory}, under an id that makes it safe to repeat. Immutable. */
 public final class Order {
     private final String id;
     private final String buyer;
-    private final SortedMap<String, Long> items = new TreeMap<>();
+    private final SortedMap<String, Long> items;
 
     private Order(String id, String buyer, Map<String, Long> items) {
         this.id = Checks.name("order id", id);
         this.buyer = Checks.name("buyer", buyer);
-        Checks.count("the number of items", items.size(), Checks.MOST_ITEMS);
-        items.forEach((item, quantity) ->
-                this.items.put(Checks.name("item", item), Checks.count("quantity", quantity, Long.MAX_VALUE)));
+        this.items = Checks.basket(items);
     }
 
     /** Returns an order for a positive quantity of one item. */

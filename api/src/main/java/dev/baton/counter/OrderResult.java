@@ -10,13 +10,16 @@ public interface OrderResult {
         APPLIED,
         /** The same was done before. The order may have moved on since, so see {@link OrderResult#state}. */
         DUPLICATE,
-        /** The id belongs to an order with another buyer or other items, or the order's state rules the call out. */
+        /**
+         * The id belongs to another order or refund, or the order's state rules the call out, or less is left of {@link
+         * OrderResult#item} than was to be refunded.
+         */
         CONFLICT,
         /** Too little of an item is available. */
         SOLD_OUT,
         /** The buyer would have more of an item than the cap allows. */
         OVER_CAP,
-        /** An item was never stocked. */
+        /** An item was never stocked, or is retired. */
         UNKNOWN_ITEM,
         /** No order has this id, or its record has expired. */
         UNKNOWN_ORDER
@@ -28,6 +31,6 @@ public interface OrderResult {
     /** Returns where the order with this id stands now, if there is one. */
     Optional<OrderState> state();
 
-    /** Returns the item that is sold out, over the cap or unknown. */
+    /** Returns the item that is sold out, over the cap or unknown, or of which too much was to be refunded. */
     Optional<String> item();
 }

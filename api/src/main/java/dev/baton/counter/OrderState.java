@@ -4,12 +4,12 @@ package dev.baton.counter;
 public enum OrderState {
     /** Its stock is set aside until it is confirmed, is cancelled or lapses. */
     RESERVED,
-    /** It was deducted or confirmed. */
+    /** It was deducted or confirmed. A part of it may have been refunded. */
     SOLD,
     /** Its reservation was cancelled. */
     CANCELLED,
     /** Its reservation ran out. */
     LAPSED,
-    /** It was sold, and its stock has come back. */
+    /** It was sold, and all its stock has come back. */
     REFUNDED
 }

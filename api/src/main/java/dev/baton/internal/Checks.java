@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /** The limits on arguments, checked before any I/O. */
@@ -83,6 +86,15 @@ public final class Checks {
             throw new IllegalArgumentException(what + " must be from 1 to " + most + ", but is " + value);
         }
         return value;
+    }
+
+    /** Returns a copy of positive quantities of 1 to 250 items, in the order of their names. */
+    public static SortedMap<String, Long> basket(Map<String, Long> items) {
+        count("the number of items", requireNonNull(items, "items").size(), MOST_ITEMS);
+        SortedMap<String, Long> basket = new TreeMap<>();
+        items.forEach((item, quantity) -> basket.put(
+                name("item", item), count("quantity", requireNonNull(quantity, "quantity"), Long.MAX_VALUE)));
+        return basket;
     }
 
     private static Duration within(String what, Duration value, Duration least, String leastText) {

@@ -58,6 +58,8 @@ record Workload(
                         bed -> LimitPeers.of(bed, BatonJob.SPREAD_SUBJECTS)),
                 new Workload("counter-hot", 64, 1, Map.of("RAtomicLong", 3.0), BatonJob.COUNTER, DataPeers::counter),
                 new Workload("stock-hot", 64, 1, Map.of("plain script", 1.5), BatonJob.STOCK, DataPeers::stock),
+                StockJournalCost.workload(1),
+                StockJournalCost.workload(BatonJob.MOST_THREADS),
                 JournalCost.workload(1),
                 JournalCost.workload(BatonJob.MOST_THREADS),
                 new Workload("queue", 32, 1, Map.of("RDelayedQueue", 3.0), BatonJob.QUEUE, DataPeers::queue));

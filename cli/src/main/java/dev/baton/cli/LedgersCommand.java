@@ -3,7 +3,6 @@ package dev.baton.cli;
 import static dev.baton.cli.Output.row;
 import static java.util.stream.Collectors.toMap;
 
-import dev.baton.Page;
 import dev.baton.core.store.ObjectKind;
 import dev.baton.counter.Account;
 import dev.baton.counter.Ledger;
@@ -12,11 +11,8 @@ import dev.baton.counter.Leg;
 import dev.baton.counter.Movement;
 import dev.baton.internal.Checks;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -40,7 +36,7 @@ final class LedgersCommand extends OperatorCommand {
     void list() {
         print(session -> session.catalog.names(ObjectKind.LEDGER).stream().flatMap(name -> {
             Ledger ledger = session.baton.ledger(name);
-            return all(ledger.accounts(Checks.MOST_ITEMS), cursor -> ledger.accounts(Checks.MOST_ITEMS, cursor))
+            return Pages.all(ledger.accounts(Checks.MOST_ITEMS), cursor -> ledger.accounts(Checks.MOST_ITEMS, cursor))
                     .collect(toMap(Account::name, account -> account, (earlier, later) -> later, TreeMap::new))
                     .values()
                     .stream()
@@ -61,7 +57,7 @@ final class LedgersCommand extends OperatorCommand {
     void holds(@Parameters(paramLabel = "NAME") String name) {
         print(session -> {
             Ledger ledger = session.baton.ledger(name);
-            return all(ledger.holds(Checks.MOST_ITEMS), cursor -> ledger.holds(Checks.MOST_ITEMS, cursor))
+            return Pages.all(ledger.holds(Checks.MOST_ITEMS), cursor -> ledger.holds(Checks.MOST_ITEMS, cursor))
                     .flatMap(LedgersCommand::legRows);
         });
     }
@@ -99,14 +95,6 @@ final class LedgersCommand extends OperatorCommand {
             }
             return Stream.of(row("accepted", true));
         });
-    }
-
-    private static <T> Stream<T> all(Page<T> first, Function<String, Page<T>> next) {
-        List<T> items = new ArrayList<>(first.items());
-        for (Page<T> page = first; page.next().isPresent(); items.addAll(page.items())) {
-            page = next.apply(page.next().get());
-        }
-        return items.stream();
     }
 
     private static Map<String, Object> accountRow(String ledger, Account account) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.ObjectArrays;
 import dev.baton.Baton;
+import dev.baton.counter.Inventory;
 import dev.baton.counter.Order;
 import dev.baton.limit.Limit;
 import dev.baton.limit.RateLimiter;
@@ -22,6 +23,7 @@ import dev.baton.tck.server.Server;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -154,6 +156,72 @@ class InspectionTest {
         assertThat(run("stock", "order", "shop", "o").columns("buyer", "state")).containsExactly("ann sold");
         assertThat(run("stock", "order", "shop", "p"))
                 .isEqualTo(new Run(1, "", "baton: Inventory \"shop\" has no order \"p\"\n"));
+    }
+
+    @Test
+    void stockIsCorrectedAndRetired() {
+        baton.inventory("shop").restock(ODD, 10);
+        baton.inventory("shop").restock("ink", 1);
+        baton.inventory("shop").reserve(Order.of("o", "ann", ODD, 2), Duration.ofHours(1));
+
+        assertThat(run("stock", "adjust", "shop", ODD, "--by", "-3", "--id", "a", "-y")
+                        .columns("outcome", "available"))
+                .containsExactly("applied 5");
+        assertThat(run("stock", "adjust", "shop", ODD, "--by", "-3", "--id", "a", "-y")
+                        .columns("outcome"))
+                .containsExactly("duplicate");
+        assertThat(run("stock", "adjust", "shop", ODD, "--by", "-6", "--id", "b", "-y"))
+                .returns(1, Run::code)
+                .satisfies(refused -> assertThat(refused.err()).contains("only 5"));
+        assertThat(run("stock", "count", "shop", ODD, "6", "--id", "b", "-y").columns("change", "available"))
+                .containsExactly("-1 4");
+        assertThat(run("stock", "retire", "shop", ODD, "-y").err()).contains("is reserved");
+        assertThat(run("stock", "retire", "shop", "ink", "-y").columns("change"))
+                .containsExactly("-1");
+        assertThat(run("stock", "list").columns("item", "available")).containsExactly(ODD + " 4");
+    }
+
+    @Test
+    void ordersAreExtendedAndRefunded() {
+        Inventory shop = baton.inventory("shop").withBuyerCap(5);
+        shop.restock("a=b", 10);
+        shop.reserve(Order.of("o", "ann", "a=b", 4), Duration.ofHours(1));
+        Instant before = shop.order("o").orElseThrow().time();
+
+        assertThat(run("stock", "extend", "shop", "o", "2h").columns("state")).containsExactly("reserved");
+        assertThat(shop.order("o").orElseThrow().time()).isAfter(before);
+        assertThat(run("stock", "reservations", "shop").columns("id", "buyer")).containsExactly("o ann");
+        shop.confirm("o");
+        assertThat(run("stock", "refund", "shop", "o", "--item", "a=b=1", "-y").code())
+                .isEqualTo(2);
+        assertThat(run("stock", "refund", "shop", "o", "--id", "r", "--item", "hat", "-y")
+                        .err())
+                .contains("ITEM=QUANTITY");
+        assertThat(run("stock", "refund", "shop", "o", "--id", "r", "--item", "a=b=5", "-y")
+                        .err())
+                .contains("has less of");
+        assertThat(run("stock", "refund", "shop", "o", "--id", "r", "--item", "a=b=1", "-y")
+                        .columns("state"))
+                .containsExactly("sold");
+        assertThat(run("stock", "clear-cap", "shop", "ann", "a=b", "-y").columns("cleared"))
+                .containsExactly("3");
+        assertThat(run("stock", "refund", "shop", "o", "-y").columns("state")).containsExactly("refunded");
+    }
+
+    @Test
+    void anInventorysJournal() {
+        baton.inventory("shop").restock("hat", 5);
+        assertThat(run("stock", "journal", "shop").err()).contains("is off");
+        assertThat(run("stock", "enable-journal", "shop", "100", "-y").columns("was_off"))
+                .containsExactly("true");
+        baton.inventory("shop").deduct(Order.of("o", "ann", "hat", 2));
+
+        assertThat(run("stock", "journal", "shop").columns("kind", "item", "available_change", "available"))
+                .containsExactly("OPENING hat 5 5", "DEDUCTED hat -2 3");
+        assertThat(run("stock", "statement", "shop", "hat", "--max", "1").columns("id", "buyer", "sold"))
+                .containsExactly("o ann 2");
+        assertThat(run("stock", "disable-journal", "shop", "-y").code()).isZero();
+        assertThat(baton.inventory("shop").journal().status()).isEmpty();
     }
 
     @Test

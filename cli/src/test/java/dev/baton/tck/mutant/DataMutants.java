@@ -74,30 +74,6 @@ final class DataMutants {
             script("a carry is lost", "COUNTER-7", "or {a[1] + b[1] + 1, low - 1e9}", "or {a[1] + b[1], low - 1e9}"),
             script("a write drops the expiry", "COUNTER-8", ", 'KEEPTTL'", ""),
             script("a swap does not compare", "COUNTER-9 COUNTER-10", "ARGV[at] == format_long(value) and ", ""),
-            script(
-                    "stock is not checked",
-                    "STOCK-1 STOCK-2 STOCK-5",
-                    "elseif not outcome and (part.units",
-                    "elseif false and (part.units",
-                    "less(cap, plus(part.purchases.total, part.quantity))",
-                    "false"),
-            script(
-                    "sold out is told before all have lapsed",
-                    "STOCK-3 STOCK-8",
-                    "outcome and more_are_overdue and (-1) or outcome",
-                    "outcome"),
-            script(
-                    "an order can be cancelled in any state",
-                    "STOCK-4",
-                    "elseif order.state ~= from_state then",
-                    "elseif false then"),
-            script("a batch lets only a few lapse", "STOCK-9", "40 + order_count", "40"),
-            script("a batch forgets only a few lapses", "STOCK-9", "20 + order_count", "20"),
-            script(
-                    "records never expire",
-                    "STOCK-6",
-                    "pending[pending[i]], 'PX', lifetime_millis",
-                    "pending[pending[i]]"),
             script("everyone is first", "DEDUP-1", "applies = is_free\nelseif", "applies = true\nelseif"),
             script(
                     "any attempt may end the work",
@@ -164,11 +140,6 @@ final class DataMutants {
                     "QUEUE-18",
                     "math.max(least_looked_at, wanted + 1)",
                     "wanted + 1"),
-            script(
-                    "a lapsed id stays listed",
-                    "STOCK-7",
-                    "redis.call('ZREM', orders.lapsed_key, id)",
-                    "if not order then redis.call('ZREM', orders.lapsed_key, id) end"),
             script(
                     "a settlement shortens a larger bucket's life",
                     "LIMIT-18",

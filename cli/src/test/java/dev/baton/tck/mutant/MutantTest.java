@@ -53,6 +53,7 @@ class MutantTest {
                         LockMutants.ALL,
                         CombiningMutants.ALL,
                         DataMutants.ALL,
+                        StockMutants.ALL,
                         WorkerMutants.ALL,
                         LedgerMutants.ALL,
                         LimitMutants.ALL,

@@ -1,12 +1,17 @@
 package dev.baton.core.counter;
 
+import dev.baton.Page;
 import dev.baton.core.async.Blocking;
 import dev.baton.counter.Inventory;
+import dev.baton.counter.InventoryEntry;
+import dev.baton.counter.Journal;
 import dev.baton.counter.Order;
 import dev.baton.counter.OrderResult;
+import dev.baton.counter.StockResult;
 import dev.baton.internal.Checks;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** An inventory's handle. */
@@ -39,8 +44,33 @@ final class InventoryHandle implements Inventory {
     }
 
     @Override
+    public StockResult adjust(String id, String item, long delta) {
+        return Blocking.join(direct.adjust(id, item, delta));
+    }
+
+    @Override
+    public StockResult setOnHand(String id, String item, long counted) {
+        return Blocking.join(direct.setOnHand(id, item, counted));
+    }
+
+    @Override
+    public StockResult retire(String item) {
+        return Blocking.join(direct.retire(item));
+    }
+
+    @Override
     public Optional<Stock> stock(String item) {
         return Blocking.join(direct.stock(item));
+    }
+
+    @Override
+    public Page<Item> items(int max) {
+        return Blocking.join(direct.items(max));
+    }
+
+    @Override
+    public Page<Item> items(int max, String cursor) {
+        return Blocking.join(direct.items(max, cursor));
     }
 
     @Override
@@ -51,6 +81,11 @@ final class InventoryHandle implements Inventory {
     @Override
     public OrderResult reserve(Order order, Duration time) {
         return Blocking.join(direct.reserve(order, time));
+    }
+
+    @Override
+    public OrderResult extend(String orderId, Duration time) {
+        return Blocking.join(direct.extend(orderId, time));
     }
 
     @Override
@@ -69,8 +104,23 @@ final class InventoryHandle implements Inventory {
     }
 
     @Override
+    public OrderResult refundPart(String refundId, String orderId, Map<String, Long> items) {
+        return Blocking.join(direct.refundPart(refundId, orderId, items));
+    }
+
+    @Override
     public Optional<OrderRecord> order(String orderId) {
         return Blocking.join(direct.order(orderId));
+    }
+
+    @Override
+    public Page<OrderRecord> reservations(int max) {
+        return Blocking.join(direct.reservations(max));
+    }
+
+    @Override
+    public Page<OrderRecord> reservations(int max, String cursor) {
+        return Blocking.join(direct.reservations(max, cursor));
     }
 
     @Override
@@ -81,6 +131,16 @@ final class InventoryHandle implements Inventory {
     @Override
     public OrderResult acknowledgeLapse(String orderId) {
         return Blocking.join(direct.acknowledgeLapse(orderId));
+    }
+
+    @Override
+    public long clearBuyerCap(String buyer, String item) {
+        return Blocking.join(direct.clearBuyerCap(buyer, item));
+    }
+
+    @Override
+    public Journal<InventoryEntry> journal() {
+        return direct.journal();
     }
 
     @Override

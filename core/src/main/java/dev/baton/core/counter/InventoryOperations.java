@@ -3,6 +3,7 @@ package dev.baton.core.counter;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.Page;
 import dev.baton.core.async.Deadline;
 import dev.baton.core.async.Futures;
 import dev.baton.core.async.ReturnKind;
@@ -11,12 +12,17 @@ import dev.baton.core.async.Timing;
 import dev.baton.core.store.InventoryStore;
 import dev.baton.core.store.ObjectName;
 import dev.baton.counter.Inventory;
+import dev.baton.counter.InventoryEntry;
+import dev.baton.counter.Journal;
 import dev.baton.counter.Order;
 import dev.baton.counter.OrderResult;
+import dev.baton.counter.StockResult;
 import dev.baton.internal.Checks;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -35,6 +41,10 @@ record InventoryOperations(
         return new InventoryOperations(returns.callbacks().onExecutor(), name, store, timing, versions, sweeps);
     }
 
+    Journal<InventoryEntry> journal() {
+        return new JournalHandle<>(returns.callbacks(), timing, name, store.journal(), store::lapseSome);
+    }
+
     @Override
     public CompletableFuture<Long> restock(String item, long quantity) {
         Checks.name("item", item);
@@ -50,9 +60,43 @@ record InventoryOperations(
     }
 
     @Override
+    public CompletableFuture<StockResult> adjust(String id, String item, long delta) {
+        Checks.name("adjustment id", id);
+        Checks.name("item", item);
+        checkArgument(delta != 0, "delta must not be zero");
+        return write(deadline -> store.adjust(id, item, delta, deadline));
+    }
+
+    @Override
+    public CompletableFuture<StockResult> setOnHand(String id, String item, long counted) {
+        Checks.name("adjustment id", id);
+        Checks.name("item", item);
+        checkArgument(counted >= 0, "counted must be zero or more, but is %s", counted);
+        return write(deadline -> store.setOnHand(id, item, counted, deadline));
+    }
+
+    @Override
+    public CompletableFuture<StockResult> retire(String item) {
+        Checks.name("item", item);
+        return write(deadline -> store.retire(item, deadline));
+    }
+
+    @Override
     public CompletableFuture<Optional<Inventory.Stock>> stock(String item) {
         Checks.name("item", item);
         return returns.give(first(read(() -> store.stock(item))));
+    }
+
+    @Override
+    public CompletableFuture<Page<Inventory.Item>> items(int max) {
+        Checks.count("max", max, Checks.MOST_ITEMS);
+        return returns.give(read(store.items(max, null)));
+    }
+
+    @Override
+    public CompletableFuture<Page<Inventory.Item>> items(int max, String cursor) {
+        Checks.count("max", max, Checks.MOST_ITEMS);
+        return returns.give(read(store.items(max, requireNonNull(cursor, "cursor"))));
     }
 
     @Override
@@ -66,6 +110,13 @@ record InventoryOperations(
         requireNonNull(order, "order");
         Duration term = Checks.period("reservation time", time);
         return write(deadline -> store.reserve(order, term, deadline));
+    }
+
+    @Override
+    public CompletableFuture<OrderResult> extend(String orderId, Duration time) {
+        Checks.name("order id", orderId);
+        Duration term = Checks.period("reservation time", time);
+        return write(deadline -> store.extend(orderId, term, deadline));
     }
 
     @Override
@@ -84,6 +135,14 @@ record InventoryOperations(
     }
 
     @Override
+    public CompletableFuture<OrderResult> refundPart(String refundId, String orderId, Map<String, Long> items) {
+        Checks.name("refund id", refundId);
+        Checks.name("order id", orderId);
+        SortedMap<String, Long> basket = Checks.basket(items);
+        return write(deadline -> store.refundPart(refundId, orderId, basket, deadline));
+    }
+
+    @Override
     public CompletableFuture<OrderResult> acknowledgeLapse(String orderId) {
         return change(orderId, InventoryStore.OrderChange.ACKNOWLEDGE_LAPSE);
     }
@@ -95,9 +154,28 @@ record InventoryOperations(
     }
 
     @Override
+    public CompletableFuture<Page<Inventory.OrderRecord>> reservations(int max) {
+        Checks.count("max", max, Checks.MOST_ITEMS);
+        return returns.give(read(store.reservations(max, null)));
+    }
+
+    @Override
+    public CompletableFuture<Page<Inventory.OrderRecord>> reservations(int max, String cursor) {
+        Checks.count("max", max, Checks.MOST_ITEMS);
+        return returns.give(read(store.reservations(max, requireNonNull(cursor, "cursor"))));
+    }
+
+    @Override
     public CompletableFuture<List<Inventory.OrderRecord>> lapsed(int max) {
         Checks.count("max", max, Checks.MOST_ITEMS);
         return returns.give(read(() -> store.lapsed(max)));
+    }
+
+    @Override
+    public CompletableFuture<Long> clearBuyerCap(String buyer, String item) {
+        Checks.name("buyer", buyer);
+        Checks.name("item", item);
+        return write(deadline -> store.clearBuyerCap(buyer, item, deadline));
     }
 
     @Override

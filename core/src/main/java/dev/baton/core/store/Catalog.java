@@ -10,9 +10,6 @@ import java.util.Optional;
  * block, and take as long as the server is large. What changes meanwhile may be missed.
  */
 public interface Catalog {
-    /** An item of an inventory. */
-    record Member(String object, String name) {}
-
     /**
      * That a subject has used some of a limit. The server stores no limit's amount.
      *
@@ -31,9 +28,6 @@ public interface Catalog {
 
     /** Returns the names of the objects of a kind that are stored, in order. A deduplicator is found by its shared keys. */
     List<String> names(ObjectKind kind);
-
-    /** Returns the items of all inventories, in order. */
-    List<Member> items();
 
     /** Returns the usage of all limiters, in order. */
     List<Usage> usage();

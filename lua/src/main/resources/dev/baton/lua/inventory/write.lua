@@ -1,35 +1,39 @@
 -- Changes stock and orders, once for each entry.
 --
--- KEYS   the items, the buyers, the open orders, the reserved ids, the lapsed ids, the version; each order's own key;
---        the receipt
--- ARGV   how long closed orders are kept, in milliseconds; the cap or 0; what the client has seen of the version; then
---        entries:
+-- KEYS   those of `inventory/include/orders`; the version; the entries' keys; the receipt
+-- ARGV   how long records are kept, in milliseconds; the cap or 0; what the client has seen of the version; then
+--        entries, each with the keys to its right:
+--          'deduct', buyer, basket                             the order's
+--          'reserve', buyer, basket, term                      the order's
+--          'confirm', 'cancel', 'refund' or 'acknowledge', id  the order's
+--          'extend', id, term                                  the order's
+--          'refund_part', id, the refund's id, basket          the order's, the refund's
+--          'adjust' or 'count', id, item, number               the adjustment's
 --          'restock' or 'stock', item, quantity
---          'deduct', id, body        'reserve', id, body, term
---          'confirm', 'cancel', 'refund' or 'acknowledge', id
--- Reply  the version, as `version/include/batch` says; then for each entry: its outcome or -1 to ask again, the order's
---        state or -1, and an item or a quantity or ''
+--          'retire', item
+--          'clear_cap', buyer, item
+-- Reply  the version, as `version/include/batch` says; then for each entry its outcome or -1 to ask again, and:
+--          for an order that it has placed   nothing more
+--          for any other entry on an order   the order's state or -1, and the item that is the cause of a refusal or ''
+--          for the rest                      two quantities, as `inventory/include/stocking` says
 -- @include include/envelope
 -- @include include/receipt
 -- @include include/values
--- @include counter/include/long
--- @include counter/include/pending_hash
--- @include counter/include/pending_strings
+-- @include inventory/include/joint_sale
+-- @include inventory/include/order_changes
+-- @include inventory/include/order_record
 -- @include inventory/include/orders
+-- @include inventory/include/outcomes
+-- @include inventory/include/placing
+-- @include inventory/include/quantity
+-- @include inventory/include/records
 -- @include inventory/include/stock
+-- @include inventory/include/stocking
 -- @include version/include/batch
 -- @include version/include/record
-local APPLIED = 0
-local DUPLICATE = 1
-local CONFLICT = 2
-local SOLD_OUT = 3
-local OVER_CAP = 4
-local UNKNOWN_ITEM = 5
-local UNKNOWN_ORDER = 6
-
 local NO_STATE = -1
 
-local VERSION_KEY = 6
+local VERSION_KEY = 8
 local FIRST_ENTRY = 7
 
 -- The client cannot know how large a stored order is, so the script bounds its own work on those.
@@ -41,135 +45,135 @@ if early then
   return early
 end
 
-local retention, cap, seen = ARGV[4], ARGV[5] ~= '0' and parse_long(ARGV[5]), ARGV[6]
-local stock = open_stock(KEYS[1], KEYS[2])
-local orders = load_orders(stock, KEYS[3], KEYS[4], KEYS[5], now)
+local retention, has_cap, seen = ARGV[4], ARGV[5] ~= '0', ARGV[6]
 local version = read_version(KEYS[VERSION_KEY], seen)
 local reply, may_run = begin_batch(version, seen, now)
 if not may_run then
   return reply
 end
 
+local stock, has_open_or_fence = open_stock(KEYS[ITEMS_KEY], KEYS[BUYERS_KEY]), has_open_orders_or_fence(KEYS)
+local sales = not has_cap and not has_open_or_fence
+  and sell_jointly(stock, ARGV, FIRST_ENTRY, KEYS, VERSION_KEY + 1, now, retention)
+if sales then
+  local header_size = #reply
+  for i = 1, #sales do
+    reply[header_size + i] = APPLIED
+  end
+  end_batch(version, reply, true)
+  save_records(sales, now, retention)
+  save_stock(stock)
+  return reply
+end
+
+local inventory = load_inventory(KEYS, now, stock, has_open_or_fence)
+
 -- A batch clears away more orders than it can add, so that tidying keeps pace with any traffic.
 local order_count = #KEYS - VERSION_KEY - 1
-local more_are_overdue = tidy_orders(orders, FORGOTTEN_PER_CALL + order_count, LAPSED_PER_CALL + order_count)
+inventory.more_are_overdue = tidy_orders(inventory, FORGOTTEN_PER_CALL + order_count, LAPSED_PER_CALL + order_count)
 local most_parts = stock.parts_read + MOST_PARTS
+local terms = order_terms(now, has_cap and parse_quantity(ARGV[5]), retention)
 
--- `add_stock`, `place_order` and `change_order` each return an entry's three values, or the first of them.
-local function add_stock(item, quantity, only_if_new)
-  local units = hash_row(stock.items, item)
-  if not units[AVAILABLE_UNITS] then
-    units[AVAILABLE_UNITS], units[RESERVED_UNITS], units[SOLD_UNITS] = ZERO, ZERO, ZERO
-  elseif only_if_new then
-    return DUPLICATE
-  elseif more_are_overdue then
-    return ASK_AGAIN
-  elseif not is_in_range(plus(plus(units[AVAILABLE_UNITS], units[RESERVED_UNITS]), plus(units[SOLD_UNITS], quantity)))
-  then
-    return CONFLICT
-  end
-  units[AVAILABLE_UNITS] = plus(units[AVAILABLE_UNITS], quantity)
-  return APPLIED, NO_STATE, format_long(units[AVAILABLE_UNITS])
+-- The indexes of the next entry's first argument and first key.
+local at, key_at = FIRST_ENTRY, VERSION_KEY + 1
+local has_changed = false
+
+local function save_batch()
+  end_batch(version, reply, has_changed)
+  save_records(inventory.records, now, retention)
+  save_inventory(inventory)
+  return reply
 end
 
--- Returns why an order cannot be placed, and the item that is the cause, or nothing if it can.
-local function refusal(parts)
-  local outcome, item
-  for i = 1, #parts do
-    local part = parts[i]
-    if not part.units[AVAILABLE_UNITS] then
-      return UNKNOWN_ITEM, part.item
-    elseif not outcome and less(part.units[AVAILABLE_UNITS], part.quantity) then
-      outcome, item = SOLD_OUT, part.item
-    elseif not outcome and cap and less(cap, plus(part.purchases.total, part.quantity)) then
-      outcome, item = OVER_CAP, part.item
+-- Takes the entries that place orders, up to the first that does not.
+local function place_orders()
+  local args, keys = ARGV, KEYS
+  local after, last_key = at, key_at - 1
+  while args[after] == 'deduct' or args[after] == 'reserve' do
+    after, last_key = after + (args[after] == 'deduct' and 3 or 4), last_key + 1
+  end
+  if last_key >= key_at then
+    read_orders_ahead(inventory, keys, key_at, last_key)
+  end
+  for i = key_at, last_key do
+    local term = args[at] == 'reserve' and args[at + 3]
+    local outcome, state, item = place_order(inventory, terms, keys[i], args[at + 1], args[at + 2], term)
+    if outcome == APPLIED then
+      reply[#reply + 1], has_changed = APPLIED, true
+    else
+      append(reply, outcome, state or NO_STATE, item or '')
     end
+    at = at + (term and 4 or 3)
   end
-  -- The reservations that have yet to lapse may give back enough.
-  return outcome and more_are_overdue and ASK_AGAIN or outcome, item
+  key_at = last_key + 1
 end
 
-local deducted_head = format_order_head(SOLD, now, BY_DEDUCTION, cap, retention)
-
--- Reserves an order for `term`, or deducts it if there is none.
-local function place_order(key, id, body, term)
-  local kind, earlier = term and BY_RESERVATION or BY_DEDUCTION, find_order(orders, id, key)
-  if earlier then
-    return earlier.body == body and earlier.kind == kind and DUPLICATE or CONFLICT, earlier.state
-  end
-  local parts = parts_of(stock, body, cap)
-  local outcome, item = refusal(parts)
-  if outcome then
-    return outcome, NO_STATE, item
-  elseif not term then
-    move_units(parts, AVAILABLE_UNITS, SOLD_UNITS)
-    set_string(orders.closed, key, deducted_head .. body)
-    return APPLIED, SOLD
-  end
-  move_units(parts, AVAILABLE_UNITS, RESERVED_UNITS)
-  set_open_order(orders, id,
-    {state = RESERVED, time = now + term, kind = kind, capped = cap, retention = retention, body = body})
-  return APPLIED, RESERVED
+-- A batch that only places orders ends here, before the functions for other entries are made.
+place_orders()
+if not ARGV[at] then
+  return save_batch()
 end
 
--- Takes an order from one state to another, which closes it, and moves its units if columns are given.
-local function change_order(key, id, from_state, to_state, from_units, to_units)
+local function next_argument()
+  at = at + 1
+  return ARGV[at - 1]
+end
+
+local function next_key()
+  key_at = key_at + 1
+  return KEYS[key_at - 1]
+end
+
+local function change_order(action)
+  local key, id = next_key(), next_argument()
+  local term = action == 'extend' and next_argument()
+  local refund_key, refund_id, basket
+  if action == 'refund_part' then
+    refund_key, refund_id, basket = next_key(), next_argument(), next_argument()
+  end
+
   if stock.parts_read > most_parts then
     return ASK_AGAIN
+  elseif action == 'confirm' then
+    return close_order(inventory, action, key, id, RESERVED, SOLD, RESERVED_UNITS, SOLD_UNITS)
+  elseif action == 'cancel' then
+    return close_order(inventory, action, key, id, RESERVED, CANCELLED, RESERVED_UNITS, AVAILABLE_UNITS)
+  elseif action == 'refund' then
+    return close_order(inventory, action, key, id, SOLD, REFUNDED, SOLD_UNITS, AVAILABLE_UNITS)
+  elseif action == 'acknowledge' then
+    return close_order(inventory, action, key, id, LAPSED, ACKNOWLEDGED)
+  elseif action == 'extend' then
+    return extend_reservation(inventory, key, id, term)
+  elseif action == 'refund_part' then
+    return refund_part(inventory, key, id, refund_key, refund_id, basket)
   end
-  local order = find_order(orders, id, key)
-  if not order then
-    return UNKNOWN_ORDER
-  elseif order.state ~= from_state then
-    local was_done = order.state == to_state or to_state == SOLD and order.state == REFUNDED
-    return was_done and DUPLICATE or CONFLICT, order.state
-  end
-  if from_units then
-    move_units(parts_of(stock, order.body, order.capped), from_units, to_units)
-    order.time = now
-  end
-  if from_state ~= SOLD then
-    set_open_order(orders, id, false)
-  end
-  order.state = to_state
-  set_string(orders.closed, key, format_order(order))
-  return APPLIED, to_state
+  error('Unknown action: ' .. action)
 end
 
-local at, last_key, has_changed = FIRST_ENTRY, VERSION_KEY, false
-while ARGV[at] do
-  local action, name = ARGV[at], ARGV[at + 1]
-  at = at + 2
-  local outcome, state, text
+-- Returns nothing for an action on an order.
+local function change_item(action)
   if action == 'restock' or action == 'stock' then
-    outcome, state, text = add_stock(name, parse_long(ARGV[at]), action == 'stock')
-    at = at + 1
-  else
-    last_key = last_key + 1
-    local key = KEYS[last_key]
-    if action == 'deduct' then
-      outcome, state, text = place_order(key, name, ARGV[at])
-      at = at + 1
-    elseif action == 'reserve' then
-      outcome, state, text = place_order(key, name, ARGV[at], ARGV[at + 1])
-      at = at + 2
-    elseif action == 'confirm' then
-      outcome, state = change_order(key, name, RESERVED, SOLD, RESERVED_UNITS, SOLD_UNITS)
-    elseif action == 'cancel' then
-      outcome, state = change_order(key, name, RESERVED, CANCELLED, RESERVED_UNITS, AVAILABLE_UNITS)
-    elseif action == 'refund' then
-      outcome, state = change_order(key, name, SOLD, REFUNDED, SOLD_UNITS, AVAILABLE_UNITS)
-    elseif action == 'acknowledge' then
-      outcome, state = change_order(key, name, LAPSED, ACKNOWLEDGED)
-    else
-      error('Unknown action: ' .. action)
-    end
+    return add_stock(inventory, next_argument(), next_argument(), action == 'stock')
+  elseif action == 'adjust' or action == 'count' then
+    return correct_stock(inventory, action, next_key(), next_argument(), next_argument(), next_argument())
+  elseif action == 'retire' then
+    return retire_item(inventory, next_argument())
+  elseif action == 'clear_cap' then
+    return clear_cap(inventory, next_argument(), next_argument())
   end
-  append(reply, outcome, state or NO_STATE, text or '')
-  has_changed = has_changed or outcome == APPLIED
 end
 
-end_batch(version, reply, has_changed)
-save_strings(orders.closed, retention)
-save_open_orders(orders)
-return reply
+while ARGV[at] do
+  local action = next_argument()
+  local outcome, available, change = change_item(action)
+  if outcome then
+    append(reply, outcome, available or '0', change or '0')
+  else
+    local state, item
+    outcome, state, item = change_order(action)
+    append(reply, outcome, state or NO_STATE, item or '')
+  end
+  has_changed = has_changed or outcome == APPLIED
+  place_orders()
+end
+return save_batch()

@@ -1,156 +1,227 @@
 package dev.baton.tck.counter;
 
-import static java.time.Duration.ofHours;
+import static dev.baton.tck.history.Operation.with;
 
-import dev.baton.counter.Inventory;
+import com.google.common.collect.Sets;
 import dev.baton.counter.Order;
 import dev.baton.counter.OrderResult;
-import dev.baton.counter.OrderResult.Outcome;
 import dev.baton.counter.OrderState;
+import dev.baton.counter.StockResult;
 import dev.baton.tck.history.Model.Effect;
-import dev.baton.tck.history.Operation;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.BiFunction;
-import java.util.function.Function;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
-import net.jqwik.api.Arbitraries;
-import net.jqwik.api.Arbitrary;
-import net.jqwik.api.Combinators;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 
-/** An inventory as what was stocked and the orders that were accepted. Every quantity follows from those. */
-record StockModel(Map<String, Long> stocked, Map<String, StockModel.Entry> orders) {
-    static final StockModel EMPTY = new StockModel(Map.of(), Map.of());
-    private static final long CAP = 5;
+/**
+ * An inventory as what it owns and the orders that it has accepted. Every quantity follows from those, so a history that
+ * fits this model has conserved its stock.
+ *
+ * @param owned by item, what was stocked and not written off
+ * @param purchases by buyer and item, what counts towards the cap
+ * @param requests what has been done under the id of each adjustment and each partial refund
+ */
+record StockModel(
+        Map<String, Long> owned,
+        Set<String> retired,
+        Map<String, StockModel.Entry> orders,
+        Map<List<String>, Long> purchases,
+        Map<String, Object> requests) {
+    static final StockModel EMPTY = new StockModel(Map.of(), Set.of(), Map.of(), Map.of(), Map.of());
+    static final long CAP = 5;
 
-    record Entry(Order order, boolean reserved, OrderState state) {}
-
-    /** Returns what stocks both items unless they were, and reads them. */
-    static List<Operation<StockModel>> opening() {
-        return Stream.of("hat", "ink")
-                .flatMap(item -> Stream.of(
-                        of(
-                                "stockIfAbsent(" + item + ", 8)",
-                                shop -> shop.stockIfAbsent(item, 8),
-                                state -> state.stocked.containsKey(item)
-                                        ? new Effect<>(state, false)
-                                        : new Effect<>(state.restocked(item, 8), true)),
-                        read(item)))
-                .toList();
+    /** How an order was placed. */
+    enum Placing {
+        DEDUCTED,
+        DEDUCTED_WITHOUT_CAP,
+        RESERVED
     }
 
-    static Arbitrary<Operation<StockModel>> operations() {
-        Arbitrary<Map<String, Long>> baskets = Arbitraries.of(List.of(
-                Map.of("hat", 1L), Map.of("ink", 3L), Map.of("hat", 2L, "ink", 1L), Map.of("hat", 3L, "ink", 3L)));
-        return Combinators.combine(
-                        Arbitraries.of("o1", "o2", "o3", "o4", "o5", "o6", "o7"),
-                        Arbitraries.of("b1", "b2"),
-                        baskets,
-                        Arbitraries.of("hat", "ink"))
-                .flatAs((id, buyer, basket, item) -> Arbitraries.of(List.of(
-                        read(item),
-                        of(
-                                "restock(" + item + ", 1)",
-                                shop -> shop.restock(item, 1),
-                                state -> new Effect<>(state.restocked(item, 1), state.available(item) + 1)),
-                        place(Order.of(id, buyer, basket), false),
-                        place(Order.of(id, buyer, basket), true),
-                        step("confirm", Inventory::confirm, id, OrderState.RESERVED, OrderState.SOLD),
-                        step("cancel", Inventory::cancel, id, OrderState.RESERVED, OrderState.CANCELLED),
-                        step("refund", Inventory::refund, id, OrderState.SOLD, OrderState.REFUNDED),
-                        of(
-                                "order(" + id + ")",
-                                shop -> shop.order(id).map(found -> List.of(found.order(), found.state())),
-                                state -> new Effect<>(
-                                        state,
-                                        Optional.ofNullable(state.orders.get(id))
-                                                .map(entry -> List.of(entry.order, entry.state)))))));
+    /** {@code held} is what the order has of each of its items now. */
+    record Entry(Order order, Placing placing, OrderState state, Map<String, Long> held) {}
+
+    boolean isOnSale(String item) {
+        return owned.containsKey(item) && !retired.contains(item);
     }
 
-    private static Operation<StockModel> read(String item) {
-        return of(
-                "stock(" + item + ")",
-                shop -> shop.stock(item).map(stock -> List.of(stock.available(), stock.reserved(), stock.sold())),
-                state -> new Effect<>(
-                        state,
-                        Optional.of(List.of(
-                                state.available(item),
-                                state.total(item, entry -> entry.state == OrderState.RESERVED),
-                                state.total(item, entry -> entry.state == OrderState.SOLD)))));
+    /** Returns available, reserved and sold. */
+    List<Long> quantities(String item) {
+        return List.of(available(item), total(item, OrderState.RESERVED), total(item, OrderState.SOLD));
     }
 
-    private static Operation<StockModel> place(Order order, boolean reserves) {
-        return of(
-                (reserves ? "reserve " : "deduct ") + order,
-                shop -> (reserves ? shop.reserve(order, ofHours(1)) : shop.deduct(order)).outcome(),
-                state -> {
-                    Entry earlier = state.orders.get(order.id());
-                    if (earlier != null) {
-                        return new Effect<>(
-                                state,
-                                earlier.order.equals(order) && earlier.reserved == reserves
-                                        ? Outcome.DUPLICATE
-                                        : Outcome.CONFLICT);
-                    }
-                    for (var line : order.items().entrySet()) {
-                        if (state.available(line.getKey()) < line.getValue()) {
-                            return new Effect<>(state, Outcome.SOLD_OUT);
-                        }
-                        if (state.total(
-                                                line.getKey(),
-                                                entry -> holdsStock(entry)
-                                                        && entry.order.buyer().equals(order.buyer()))
-                                        + line.getValue()
-                                > CAP) {
-                            return new Effect<>(state, Outcome.OVER_CAP);
-                        }
-                    }
-                    return state.apply(new Entry(order, reserves, reserves ? OrderState.RESERVED : OrderState.SOLD));
-                });
+    Effect<StockModel> restock(String item, long quantity) {
+        StockModel next = new StockModel(
+                        owned, Set.copyOf(Sets.difference(retired, Set.of(item))), orders, purchases, requests)
+                .owning(item, quantity);
+        return new Effect<>(next, next.available(item));
     }
 
-    private static Operation<StockModel> step(
-            String verb, BiFunction<Inventory, String, OrderResult> call, String id, OrderState from, OrderState to) {
-        return of(verb + "(" + id + ")", shop -> call.apply(shop, id).outcome(), state -> {
-            Entry entry = state.orders.get(id);
-            if (entry == null) {
-                return new Effect<>(state, Outcome.UNKNOWN_ORDER);
+    Effect<StockModel> stockIfAbsent(String item, long quantity) {
+        return owned.containsKey(item) ? unchanged(false) : new Effect<>(owning(item, quantity), true);
+    }
+
+    Effect<StockModel> adjust(String id, String item, long delta) {
+        return correct(id, List.of("adjust", item, delta), item, delta);
+    }
+
+    Effect<StockModel> setOnHand(String id, String item, long counted) {
+        return correct(
+                id,
+                List.of("count", item, counted),
+                item,
+                counted - available(item) - total(item, OrderState.RESERVED));
+    }
+
+    Effect<StockModel> retire(String item) {
+        if (!isOnSale(item)) {
+            return unchanged(retired.contains(item) ? StockResult.Outcome.DUPLICATE : StockResult.Outcome.UNKNOWN_ITEM);
+        } else if (total(item, OrderState.RESERVED) > 0) {
+            return unchanged(StockResult.Outcome.STILL_RESERVED);
+        }
+        StockModel next =
+                new StockModel(owned, Set.copyOf(Sets.union(retired, Set.of(item))), orders, purchases, requests);
+        return new Effect<>(next.owning(item, -available(item)), StockResult.Outcome.APPLIED);
+    }
+
+    Effect<StockModel> clearBuyerCap(String buyer, String item) {
+        return new Effect<>(counting(buyer, item, count -> 0L), purchased(buyer, item));
+    }
+
+    Effect<StockModel> place(Order order, Placing placing) {
+        Entry earlier = orders.get(order.id());
+        if (earlier != null) {
+            boolean isSame = earlier.order.equals(order)
+                    && (earlier.placing == Placing.RESERVED) == (placing == Placing.RESERVED);
+            return unchanged(isSame ? OrderResult.Outcome.DUPLICATE : OrderResult.Outcome.CONFLICT);
+        } else if (!order.items().keySet().stream().allMatch(this::isOnSale)) {
+            return unchanged(OrderResult.Outcome.UNKNOWN_ITEM);
+        }
+        StockModel next = this;
+        for (var part : order.items().entrySet()) {
+            if (available(part.getKey()) < part.getValue()) {
+                return unchanged(OrderResult.Outcome.SOLD_OUT);
+            } else if (placing != Placing.DEDUCTED_WITHOUT_CAP) {
+                next = next.counting(order.buyer(), part.getKey(), count -> count + part.getValue());
+                if (next.purchased(order.buyer(), part.getKey()) > CAP) {
+                    return unchanged(OrderResult.Outcome.OVER_CAP);
+                }
             }
-            boolean done = entry.state == to || (to == OrderState.SOLD && entry.state == OrderState.REFUNDED);
-            return entry.state == from
-                    ? state.apply(new Entry(entry.order, entry.reserved, to))
-                    : new Effect<>(state, done ? Outcome.DUPLICATE : Outcome.CONFLICT);
-        });
+        }
+        OrderState state = placing == Placing.RESERVED ? OrderState.RESERVED : OrderState.SOLD;
+        return next.applied(new Entry(order, placing, state, order.items()));
     }
 
-    private static Operation<StockModel> of(
-            String label, Function<Inventory, Object> call, Function<StockModel, Effect<StockModel>> model) {
-        return new Operation<>(
-                label, (client, name) -> call.apply(client.inventory(name).withBuyerCap(CAP)), model);
+    /** Confirms, cancels or refunds an order. */
+    Effect<StockModel> close(String id, OrderState from, OrderState to) {
+        Entry entry = orders.get(id);
+        if (entry == null) {
+            return unchanged(OrderResult.Outcome.UNKNOWN_ORDER);
+        } else if (entry.state != from) {
+            boolean wasDone = entry.state == to || (to == OrderState.SOLD && entry.state == OrderState.REFUNDED);
+            return unchanged(wasDone ? OrderResult.Outcome.DUPLICATE : OrderResult.Outcome.CONFLICT);
+        }
+        return to == OrderState.SOLD
+                ? applied(new Entry(entry.order, entry.placing, to, entry.held))
+                : giveBack(entry, entry.held, to);
     }
 
-    private static boolean holdsStock(Entry entry) {
-        return entry.state == OrderState.RESERVED || entry.state == OrderState.SOLD;
+    Effect<StockModel> extend(String id) {
+        Entry entry = orders.get(id);
+        if (entry == null) {
+            return unchanged(OrderResult.Outcome.UNKNOWN_ORDER);
+        }
+        return unchanged(
+                entry.state == OrderState.RESERVED ? OrderResult.Outcome.APPLIED : OrderResult.Outcome.CONFLICT);
     }
 
-    private long total(String item, Predicate<Entry> which) {
+    Effect<StockModel> refundPart(String refundId, String id, Map<String, Long> items) {
+        Object request = List.of(id, items);
+        Entry entry = orders.get(id);
+        if (requests.containsKey(refundId)) {
+            return unchanged(
+                    request.equals(requests.get(refundId))
+                            ? OrderResult.Outcome.DUPLICATE
+                            : OrderResult.Outcome.CONFLICT);
+        } else if (entry == null) {
+            return unchanged(OrderResult.Outcome.UNKNOWN_ORDER);
+        } else if (entry.state != OrderState.SOLD
+                || items.entrySet().stream()
+                        .anyMatch(part -> entry.held.getOrDefault(part.getKey(), 0L) < part.getValue())) {
+            return unchanged(OrderResult.Outcome.CONFLICT);
+        }
+        return remembering(refundId, request).giveBack(entry, items, OrderState.REFUNDED);
+    }
+
+    Effect<StockModel> unchanged(Object answer) {
+        return new Effect<>(this, answer);
+    }
+
+    private Effect<StockModel> correct(String id, Object request, String item, long change) {
+        if (requests.containsKey(id)) {
+            return unchanged(
+                    request.equals(requests.get(id)) ? StockResult.Outcome.DUPLICATE : StockResult.Outcome.CONFLICT);
+        } else if (!isOnSale(item)) {
+            return unchanged(StockResult.Outcome.UNKNOWN_ITEM);
+        } else if (available(item) + change < 0) {
+            return unchanged(StockResult.Outcome.SHORTFALL);
+        }
+        return new Effect<>(remembering(id, request).owning(item, change), StockResult.Outcome.APPLIED);
+    }
+
+    /** Takes units from an order, which comes to {@code stateIfEmpty} if that leaves it none. */
+    private Effect<StockModel> giveBack(Entry entry, Map<String, Long> items, OrderState stateIfEmpty) {
+        StockModel next = this;
+        Map<String, Long> held = new TreeMap<>(entry.held);
+        for (var part : items.entrySet()) {
+            String item = part.getKey();
+            held.merge(item, -part.getValue(), (had, change) -> had + change == 0 ? null : had + change);
+            if (retired.contains(item)) {
+                next = next.owning(item, -part.getValue());
+            }
+            if (entry.placing != Placing.DEDUCTED_WITHOUT_CAP) {
+                next = next.counting(entry.order.buyer(), item, count -> Math.max(0, count - part.getValue()));
+            }
+        }
+        return next.applied(new Entry(entry.order, entry.placing, held.isEmpty() ? stateIfEmpty : entry.state, held));
+    }
+
+    private long total(String item, OrderState state) {
         return orders.values().stream()
-                .filter(which)
-                .mapToLong(entry -> entry.order.items().getOrDefault(item, 0L))
+                .filter(entry -> entry.state == state)
+                .mapToLong(entry -> entry.held.getOrDefault(item, 0L))
                 .sum();
     }
 
     private long available(String item) {
-        return stocked.getOrDefault(item, 0L) - total(item, StockModel::holdsStock);
+        return owned.getOrDefault(item, 0L) - total(item, OrderState.RESERVED) - total(item, OrderState.SOLD);
     }
 
-    private StockModel restocked(String item, long quantity) {
-        return new StockModel(Operation.with(stocked, item, stocked.getOrDefault(item, 0L) + quantity), orders);
+    private long purchased(String buyer, String item) {
+        return purchases.getOrDefault(List.of(buyer, item), 0L);
     }
 
-    private Effect<StockModel> apply(Entry entry) {
-        return new Effect<>(new StockModel(stocked, Operation.with(orders, entry.order.id(), entry)), Outcome.APPLIED);
+    private StockModel owning(String item, long more) {
+        return new StockModel(
+                with(owned, item, owned.getOrDefault(item, 0L) + more), retired, orders, purchases, requests);
+    }
+
+    private StockModel counting(String buyer, String item, UnaryOperator<Long> change) {
+        return new StockModel(
+                owned,
+                retired,
+                orders,
+                with(purchases, List.of(buyer, item), change.apply(purchased(buyer, item))),
+                requests);
+    }
+
+    private StockModel remembering(String id, Object request) {
+        return new StockModel(owned, retired, orders, purchases, with(requests, id, request));
+    }
+
+    private Effect<StockModel> applied(Entry entry) {
+        return new Effect<>(
+                new StockModel(owned, retired, with(orders, entry.order.id(), entry), purchases, requests),
+                OrderResult.Outcome.APPLIED);
     }
 }

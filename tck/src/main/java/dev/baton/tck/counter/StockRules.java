@@ -5,6 +5,9 @@ import static dev.baton.spi.Endpoint.Topology.STANDALONE;
 import static dev.baton.tck.call.Calls.many;
 import static dev.baton.tck.call.Calls.outcome;
 import static dev.baton.tck.call.Calls.outcomes;
+import static dev.baton.tck.counter.Stocks.HAT;
+import static dev.baton.tck.counter.Stocks.INK;
+import static dev.baton.tck.counter.Stocks.requireHats;
 import static dev.baton.tck.stage.Need.MOVABLE_CLOCK;
 import static dev.baton.tck.stage.Need.REAL_SERVER;
 import static java.time.Duration.ofHours;
@@ -40,15 +43,13 @@ import java.util.stream.Stream;
 
 /** The rules for inventories. */
 public final class StockRules {
-    private static final String HAT = "hat";
-
     @Rule(
             id = "STOCK-1",
             on = {STANDALONE, CLUSTER},
             text =
-                    "Stocking, orders, reservations, refunds and reads are linearizable, with or without faults, and keep to the buyer's cap.")
+                    "Stocking, corrections, orders, reservations, refunds, reads and listings are linearizable, with or without faults, and keep to the buyer's cap.")
     public void linearizable(Stage stage) {
-        Operation.requireLinearizable(stage, StockModel.EMPTY, StockModel.opening(), StockModel.operations());
+        Operation.requireLinearizable(stage, StockModel.EMPTY, StockOperations.opening(), StockOperations.all());
     }
 
     @Rule(
@@ -65,7 +66,7 @@ public final class StockRules {
                 .returns(Outcome.SOLD_OUT, OrderResult::outcome)
                 .returns(Optional.of(HAT), OrderResult::item);
         assertThat(Stream.of(
-                                Order.of("o", "b", Map.of(HAT, 1L, "ink", 1L)),
+                                Order.of("o", "b", Map.of(HAT, 1L, INK, 1L)),
                                 Order.of("o", "b", HAT, all),
                                 Order.of("o", "b", HAT, all),
                                 Order.of("o", "b", HAT, 1),
@@ -75,7 +76,7 @@ public final class StockRules {
                         Outcome.UNKNOWN_ITEM, Outcome.APPLIED, Outcome.DUPLICATE, Outcome.CONFLICT, Outcome.SOLD_OUT);
         assertThatThrownBy(() -> shop.restock(HAT, Long.MAX_VALUE - all + 1))
                 .isInstanceOf(CounterOverflowException.class);
-        requireStock(shop, 0, 0, all);
+        requireHats(shop, 0, 0, all);
     }
 
     @Rule(
@@ -100,7 +101,7 @@ public final class StockRules {
         assertThat(shop.lapsed(250))
                 .hasSize(199)
                 .noneMatch(lapsed -> lapsed.order().id().equals("o7"));
-        requireStock(shop, 0, 0, 200);
+        requireHats(shop, 0, 0, 200);
     }
 
     @Rule(id = "STOCK-4", text = "When confirming, cancelling and lapsing race, exactly one wins.")
@@ -126,7 +127,7 @@ public final class StockRules {
                     .isEqualTo(won.get(0) ? OrderState.SOLD : won.get(1) ? OrderState.CANCELLED : OrderState.LAPSED);
         }
         long sold = wins.stream().filter(won -> won.get(0)).count();
-        requireStock(shop, 300 - sold, 0, sold);
+        requireHats(shop, 300 - sold, 0, sold);
     }
 
     @Rule(
@@ -152,7 +153,7 @@ public final class StockRules {
         });
         assertThat(outcomes.stream().collect(groupingBy(each -> each, counting())))
                 .isEqualTo(Map.of(Outcome.APPLIED, (long) units, Outcome.SOLD_OUT, (long) buyers - units));
-        requireStock(shops.get(0), 0, 0, units);
+        requireHats(shops.get(0), 0, 0, units);
     }
 
     @Rule(id = "STOCK-6", text = "An order's record is kept for the retention, and then nothing but the stock is left.")
@@ -168,14 +169,7 @@ public final class StockRules {
                 .as("the keys that never expire: the stock and its version")
                 .filteredOn(left -> left == -1)
                 .hasSize(2);
-        requireStock(shop, 4, 0, 1);
-    }
-
-    private static void requireStock(Inventory shop, long available, long reserved, long sold) {
-        assertThat(shop.stock(HAT).orElseThrow())
-                .returns(available, Inventory.Stock::available)
-                .returns(reserved, Inventory.Stock::reserved)
-                .returns(sold, Inventory.Stock::sold);
+        requireHats(shop, 4, 0, 1);
     }
 
     @Rule(id = "STOCK-7", text = "The id of an order that lapsed and was forgotten can be reserved and confirmed anew.")
@@ -185,14 +179,14 @@ public final class StockRules {
         shop.restock(HAT, 2);
         shop.reserve(order, ofMillis(1));
         stage.pass(ofMillis(5));
-        requireStock(shop, 2, 0, 0);
+        requireHats(shop, 2, 0, 0);
         stage.pass(ofMillis(55));
 
         assertThat(List.of(
                         shop.reserve(order, ofHours(1)).outcome(),
                         shop.confirm("cart").outcome()))
                 .containsOnly(Outcome.APPLIED);
-        requireStock(shop, 0, 0, 2);
+        requireHats(shop, 0, 0, 2);
     }
 
     @Rule(
@@ -247,6 +241,43 @@ public final class StockRules {
         first.release();
         assertThat(outcomes(reservations)).extracting(OrderResult::outcome).containsOnly(Outcome.APPLIED);
         assertThat(count(stage, "HLEN", ":open")).as("the orders that are kept").isLessThan(1000);
+    }
+
+    @Rule(
+            id = "STOCK-10",
+            text =
+                    "Sales that go in one batch each get the answer that they would get alone: among mixed baskets, beside a"
+                            + " repeat in the batch or from before it, and where the stock runs out.")
+    public void salesInOneBatch(Stage stage) {
+        Link link = stage.link();
+        Inventory shop = link.client().inventory("shop");
+        shop.restock(HAT, 13);
+        Order mixed = Order.of("c", "bo", Map.of(HAT, 2L, INK, 1L));
+
+        assertThat(inOneBatch(link, shop, hats("a", 1), hats("b", 1), mixed)).containsOnly(Outcome.APPLIED);
+        assertThat(shop.order("c").orElseThrow().order()).isEqualTo(mixed);
+        requireHats(shop, 9, 0, 4);
+        assertThat(inOneBatch(link, shop, hats("d", 1), hats("d", 1), hats("d", 2)))
+                .containsExactly(Outcome.APPLIED, Outcome.DUPLICATE, Outcome.CONFLICT);
+        assertThat(inOneBatch(link, shop, hats("e", 1), hats("a", 1)))
+                .containsExactly(Outcome.APPLIED, Outcome.DUPLICATE);
+        assertThat(inOneBatch(link, shop, hats("f", 3), hats("g", 3), hats("h", 2), hats("i", 1)))
+                .containsExactly(Outcome.APPLIED, Outcome.APPLIED, Outcome.SOLD_OUT, Outcome.APPLIED);
+        requireHats(shop, 0, 0, 13);
+    }
+
+    private static Order hats(String id, long quantity) {
+        return Order.of(id, "ann", HAT, quantity);
+    }
+
+    /** Has the sales gather behind a restock of ink. */
+    private static List<Outcome> inOneBatch(Link link, Inventory shop, Order... orders) {
+        Fault ahead = link.holdReply(Aim.script("inventory/write"));
+        Future<Long> restock = shop.async().restock(INK, 1);
+        var sales = Stream.of(orders).map(shop.async()::deduct).toList();
+        ahead.release();
+        outcome(restock);
+        return outcomes(sales).stream().map(OrderResult::outcome).toList();
     }
 
     private static long count(Stage stage, String command, String suffix) {

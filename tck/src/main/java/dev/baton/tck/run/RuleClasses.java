@@ -9,6 +9,9 @@ import dev.baton.tck.counter.DeduplicationRules;
 import dev.baton.tck.counter.HoldRules;
 import dev.baton.tck.counter.JournalRules;
 import dev.baton.tck.counter.LedgerRules;
+import dev.baton.tck.counter.StockCorrectionRules;
+import dev.baton.tck.counter.StockJournalRules;
+import dev.baton.tck.counter.StockListingRules;
 import dev.baton.tck.counter.StockRules;
 import dev.baton.tck.forget.LoadRules;
 import dev.baton.tck.forget.ReplicaRules;
@@ -94,6 +97,9 @@ final class RuleClasses {
             CarryOverRules.class,
             CounterRules.class,
             StockRules.class,
+            StockCorrectionRules.class,
+            StockListingRules.class,
+            StockJournalRules.class,
             LedgerRules.class,
             HoldRules.class,
             JournalRules.class,

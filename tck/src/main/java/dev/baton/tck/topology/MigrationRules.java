@@ -225,7 +225,11 @@ public final class MigrationRules {
         List<Callable<OrderResult>> steps = List.of(
                 () -> inventory.deduct(order("sold")),
                 () -> inventory.refund("sold"),
+                () -> inventory.deduct(order("returned")),
+                () -> inventory.refundPart(
+                        "return", "returned", order("returned").items()),
                 () -> inventory.reserve(order("cancelled"), LONG),
+                () -> inventory.extend("cancelled", LONG.plus(LONG)),
                 () -> inventory.cancel("cancelled"),
                 () -> inventory.reserve(order("confirmed"), LONG),
                 () -> inventory.confirm("confirmed"));

@@ -20,7 +20,7 @@ final class KeyScan extends AbstractIterator<List<KeyScan.Found>> {
     /** The cursor of the first page, and the one that follows the last. */
     static final String START_AND_END = "0";
 
-    static final String PAGE_SIZE = "1000";
+    private static final String PAGE_SIZE = "1000";
 
     private final AdminCommands admin;
     private final String what;
@@ -29,7 +29,7 @@ final class KeyScan extends AbstractIterator<List<KeyScan.Found>> {
 
     record Found(String primary, String key) {}
 
-    /** A reply to {@code SCAN} or {@code HSCAN}. */
+    /** A reply to {@code SCAN}. */
     record Page(String cursor, List<String> items) {
         static Page of(List<Object> reply) {
             return new Page(

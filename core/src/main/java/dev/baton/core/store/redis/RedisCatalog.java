@@ -1,6 +1,5 @@
 package dev.baton.core.store.redis;
 
-import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.baton.core.async.Blocking;
 import dev.baton.core.call.AdminCommands;
@@ -10,8 +9,6 @@ import dev.baton.core.store.ObjectName;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -37,11 +34,6 @@ record RedisCatalog(Keyspace keys, AdminCommands admin) implements Catalog {
             default -> keysWithPart(kind, "").map(Keyspace.Parsed::name);
         };
         return names.distinct().sorted().toList();
-    }
-
-    @Override
-    public List<Member> items() {
-        return fieldsOfFirstKeys(ObjectKind.INVENTORY);
     }
 
     @Override
@@ -93,24 +85,6 @@ record RedisCatalog(Keyspace keys, AdminCommands admin) implements Catalog {
                         KeyScan.literal(keys.start(kind)) + "*}" + part,
                         key -> key.part().equals(part))
                 .map(found -> Keyspace.parse(found.key()));
-    }
-
-    private List<Member> fieldsOfFirstKeys(ObjectKind kind) {
-        return find(KeyScan.literal(keys.start(kind)) + "*}", key -> key.part().isEmpty())
-                .flatMap(found -> fields(found).stream()
-                        .map(field -> new Member(Keyspace.parse(found.key()).name(), field)))
-                .toList();
-    }
-
-    private Set<String> fields(KeyScan.Found hash) {
-        Set<String> fields = new TreeSet<>();
-        KeyScan.Page page = new KeyScan.Page(KeyScan.START_AND_END, List.of());
-        do {
-            page = KeyScan.Page.of(
-                    command(LISTING, hash.primary(), "HSCAN", hash.key(), page.cursor(), "COUNT", KeyScan.PAGE_SIZE));
-            Lists.partition(page.items(), 2).forEach(fieldAndValue -> fields.add(fieldAndValue.get(0)));
-        } while (!page.isLast());
-        return fields;
     }
 
     /** Returns the keys that match and are wanted, in order, each once. */

@@ -2,7 +2,6 @@ package dev.baton.core.store.redis;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Utf8;
 import java.nio.ByteBuffer;
@@ -14,10 +13,11 @@ final class Texts {
 
     /** Returns the texts one after the other. */
     static byte[] join(List<String> texts) {
-        return texts.stream()
-                .map(text -> Utf8.encodedLength(text) + ":" + text)
-                .collect(joining())
-                .getBytes(UTF_8);
+        StringBuilder joined = new StringBuilder();
+        for (String text : texts) {
+            joined.append(Utf8.encodedLength(text)).append(':').append(text);
+        }
+        return joined.toString().getBytes(UTF_8);
     }
 
     /** Reads the next text. */

@@ -1,40 +1,53 @@
 -- An inventory's quantities, in two hashes:
 --
---   items   "available reserved sold" by item. The row of an unknown item is empty
+--   items   "available reserved sold" by item, and then " 1" if it is retired. The row of an unknown item is empty
 --   buyers  what a buyer has of an item under a cap, by "<length of buyer>:<buyer><item>"
 --
--- An order's *body* is its buyer, and then each item and its quantity, all as "<length>:<text>".
+-- The first release cannot read the row of a retired item, so it fails there and cannot put that item on sale again.
+--
+-- A *basket* is items and their quantities, in turn, each as "<length>:<text>". A *buyer* has that form too.
 -- @include include/values
--- @include counter/include/long
 -- @include counter/include/pending_hash
+-- @include inventory/include/quantity
 
 -- The columns of an item's row.
 local AVAILABLE_UNITS = 1
 local RESERVED_UNITS = 2
 local SOLD_UNITS = 3
 
+local RETIRED_MARK = ' 1'
+
 local function parse_units(stored)
   if not stored then
     return {}
   end
-  local available, reserved, sold = string.match(stored, '^(%d+) (%d+) (%d+)$')
-  if not available then
+  local available, reserved, sold, mark = string.match(stored, '^(%d+) (%d+) (%d+)(.*)$')
+  if mark ~= '' and mark ~= RETIRED_MARK then
     error(FOREIGN_VALUE, 0)
   end
-  return {parse_long(available), parse_long(reserved), parse_long(sold)}
+  return {parse_quantity(available), parse_quantity(reserved), parse_quantity(sold), is_retired = mark ~= ''}
 end
 
 local function format_units(units)
-  return units[AVAILABLE_UNITS] and format_long(units[AVAILABLE_UNITS]) .. ' ' .. format_long(units[RESERVED_UNITS])
-    .. ' ' .. format_long(units[SOLD_UNITS])
+  return units[AVAILABLE_UNITS] and format_quantity(units[AVAILABLE_UNITS]) .. ' '
+    .. format_quantity(units[RESERVED_UNITS]) .. ' ' .. format_quantity(units[SOLD_UNITS])
+    .. (units.is_retired and RETIRED_MARK or '')
+end
+
+-- Whether the item was stocked, and is not retired.
+local function is_on_sale(units)
+  return units[AVAILABLE_UNITS] and not units.is_retired
 end
 
 local function parse_purchases(stored)
-  return {total = parse_long(stored or '0')}
+  if stored and not string.find(stored, '^%d+$') then
+    error(FOREIGN_VALUE, 0)
+  end
+  return {total = stored and parse_quantity(stored) or 0}
 end
 
 local function format_purchases(purchases)
-  return less(ZERO, purchases.total) and format_long(purchases.total)
+  return is_below(0, purchases.total) and format_quantity(purchases.total)
 end
 
 -- `parts_read` counts the parts of orders that this call has dealt with, which measures its work.
@@ -42,7 +55,7 @@ local function open_stock(items_key, buyers_key)
   return {
     items = pending_hash(items_key, parse_units, format_units),
     buyers = pending_hash(buyers_key, parse_purchases, format_purchases),
-    known_parts = {}, known_quantities = {}, parts_read = 0,
+    parts_by_basket = {}, parts_read = 0,
   }
 end
 
@@ -51,55 +64,70 @@ local function save_stock(stock)
   save_hash(stock.buyers)
 end
 
--- Returns where the text of a "<length>:<text>" starts, and where the next one does.
-local function text_bounds(body, start)
-  local length, first = string.match(body, '^(%d+):()', start)
+-- Returns a row whose `total` is what the buyer has of the item.
+local function purchases_of(stock, buyer, item)
+  return hash_row(stock.buyers, buyer .. item)
+end
+
+-- Returns a text as "<length>:<text>".
+local function with_length(text)
+  return #text .. ':' .. text
+end
+
+-- Returns the text of the "<length>:<text>" at `start`, and where the next one starts.
+local function text_at(texts, start)
+  local length, first = string.match(texts, '^(%d+):()', start)
   if not length then
     error(FOREIGN_VALUE, 0)
   end
-  return first, first + length
+  local after = first + length
+  return string.sub(texts, first, after - 1), after
 end
 
--- Returns an order's *parts*, one for each item: its name, its row of units, the quantity and, under a cap, the row of
--- the buyer's purchases.
-local function parts_of(stock, body, capped)
-  local _, at = text_bounds(body, 1)
-  -- Orders that come together are often for the same things. Without a cap they can share their parts.
-  local wanted = not capped and string.sub(body, at)
-  local parts = stock.known_parts[wanted]
+-- Returns a basket's *parts*, one for each item: its name, its row of units and the quantity. Orders that come together
+-- are often for the same things, and then share their parts.
+local function parts_of(stock, basket)
+  local parts = stock.parts_by_basket[basket]
   if not parts then
-    local buyer = capped and string.sub(body, 1, at - 1)
     parts = {}
-    while at <= #body do
-      local item_start, item_end = text_bounds(body, at)
-      local quantity_start, quantity_end = text_bounds(body, item_end)
-      local item = string.sub(body, item_start, item_end - 1)
-      parts[#parts + 1] = {
-        item = item,
-        units = hash_row(stock.items, item),
-        quantity = parse_long_once(stock.known_quantities, string.sub(body, quantity_start, quantity_end - 1)),
-        purchases = buyer and hash_row(stock.buyers, buyer .. item),
-      }
-      at = quantity_end
+    local at = 1
+    while at <= #basket do
+      local item, quantity
+      item, at = text_at(basket, at)
+      quantity, at = text_at(basket, at)
+      parts[#parts + 1] = {item = item, units = hash_row(stock.items, item), quantity = parse_quantity(quantity)}
     end
-    stock.known_parts[wanted] = wanted and parts
+    stock.parts_by_basket[basket] = parts
   end
   stock.parts_read = stock.parts_read + #parts
   return parts
 end
 
--- Moves the parts' quantities from one column to another.
-local function move_units(parts, from, to)
+-- Moves available units to another column. `capped_buyer` is false for an order that counts towards no cap.
+local function take_units(stock, parts, to, capped_buyer)
   for i = 1, #parts do
-    local units, quantity, purchases = parts[i].units, parts[i].quantity, parts[i].purchases
-    -- An item that someone has deleted is passed over. An error would block its orders, and so the whole inventory.
-    if units[from] and not less(units[from], quantity) then
-      units[from], units[to] = minus(units[from], quantity), plus(units[to], quantity)
+    local units, quantity = parts[i].units, parts[i].quantity
+    units[AVAILABLE_UNITS], units[to] = difference_of(units[AVAILABLE_UNITS], quantity), sum_of(units[to], quantity)
+    if capped_buyer then
+      local purchases = purchases_of(stock, capped_buyer, parts[i].item)
+      purchases.total = sum_of(purchases.total, quantity)
     end
-    if purchases and from == AVAILABLE_UNITS then
-      purchases.total = plus(purchases.total, quantity)
-    elseif purchases and to == AVAILABLE_UNITS then
-      purchases.total = minus(purchases.total, quantity)
+  end
+end
+
+-- Moves units that an order has taken to another column. Those of a retired item are written off instead.
+local function move_units(stock, parts, from, to, capped_buyer)
+  for i = 1, #parts do
+    local units, quantity = parts[i].units, parts[i].quantity
+    -- An item that someone has deleted is passed over. An error would block its orders, and so the whole inventory.
+    if units[from] and not is_below(units[from], quantity) then
+      units[from] = difference_of(units[from], quantity)
+      units[to] = units.is_retired and 0 or sum_of(units[to], quantity)
+    end
+    if capped_buyer and to == AVAILABLE_UNITS then
+      -- The total is less than the quantity if it has been cleared since.
+      local purchases = purchases_of(stock, capped_buyer, parts[i].item)
+      purchases.total = is_below(quantity, purchases.total) and difference_of(purchases.total, quantity) or 0
     end
   end
 end

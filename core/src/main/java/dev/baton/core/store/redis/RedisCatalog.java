@@ -9,6 +9,7 @@ import dev.baton.core.store.ObjectName;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 

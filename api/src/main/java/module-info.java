@@ -5,6 +5,7 @@ module dev.baton {
 
     exports dev.baton;
     exports dev.baton.counter;
+    exports dev.baton.fleet;
     exports dev.baton.limit;
     exports dev.baton.lock;
     exports dev.baton.queue;

@@ -4,6 +4,9 @@ import dev.baton.counter.Deduplicator;
 import dev.baton.counter.DistributedCounter;
 import dev.baton.counter.Inventory;
 import dev.baton.counter.Ledger;
+import dev.baton.fleet.ComputeOnce;
+import dev.baton.fleet.Group;
+import dev.baton.fleet.Partitions;
 import dev.baton.internal.BuilderFactory;
 import dev.baton.limit.Limit;
 import dev.baton.limit.RateLimiter;
@@ -113,7 +116,7 @@ public interface Baton extends AutoCloseable {
         return election(name, LeaseOptions.defaults());
     }
 
-    /** Returns the election of this name. Its leader holds a lease with these options. */
+    /** Returns the election of this name. Its leader holds a lease with these options, which must have no label. */
     LeaderElection election(String name, LeaseOptions options);
 
     /**
@@ -123,6 +126,46 @@ public interface Baton extends AutoCloseable {
      * @param expiry how long after its first count the latch is forgotten, and starts anew
      */
     DistributedLatch latch(String name, int count, Duration expiry);
+
+    /** Returns the group of this name, whose members have a term of 30 seconds. */
+    default Group group(String name) {
+        return group(name, LeaseOptions.defaults());
+    }
+
+    /**
+     * Returns the group of this name.
+     *
+     * @param options those of a renewing lease, with no hold or label. The term is how long a dead member stays listed
+     */
+    Group group(String name, LeaseOptions options);
+
+    /** Returns the partitions of this name, whose members have a term of 30 seconds. */
+    default Partitions partitions(String name, int count) {
+        return partitions(name, count, LeaseOptions.defaults());
+    }
+
+    /**
+     * Returns the partitions of this name.
+     *
+     * @param count from 1 to 4,096, and the same for all members
+     * @param options those of a renewing lease, with no hold or label. The term is how long a dead member keeps its
+     *     partitions
+     */
+    Partitions partitions(String name, int count, LeaseOptions options);
+
+    /** Returns the cache of this name, in which a caller that dies while it computes is replaced within 30 seconds. */
+    default <T> ComputeOnce<T> computeOnce(String name, PayloadCodec<T> codec, Duration retention) {
+        return computeOnce(name, codec, retention, LeaseOptions.defaults());
+    }
+
+    /**
+     * Returns the cache of this name.
+     *
+     * @param retention how long a value is kept after it is stored
+     * @param options those of the lease that a caller holds while it computes, with no minimum hold. When that ends,
+     *     another may compute
+     */
+    <T> ComputeOnce<T> computeOnce(String name, PayloadCodec<T> codec, Duration retention, LeaseOptions options);
 
     /**
      * Takes over a lease that was {@linkplain Lease#export exported}, in any process. It keeps its token, and renews
@@ -204,7 +247,7 @@ public interface Baton extends AutoCloseable {
      * <ol>
      *   <li>Its workers are closed, as {@link WorkQueue#work} describes.
      *   <li>Calls that are waiting fail with {@link BatonClosedException}.
-     *   <li>Its leases are lost, and its leaders revoked. Each lock is released once its holder has stopped, as
+     *   <li>Its leases are lost, its leaders and partitions revoked, and its members leave. Each lock is released once its holder has stopped, as
      *       {@link Lease#onLost} describes, and one whose holder does not stop is left to the end of its term. Until here
      *       new calls still work, so handlers and callbacks can tidy up.
      *   <li>Later calls fail with {@code BatonClosedException}. Those under way get up to the call timeout to finish.

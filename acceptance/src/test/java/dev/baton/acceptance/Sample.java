@@ -35,6 +35,7 @@ public record Sample(Optional<String> origin, String code) {
                     "java.sql",
                     "dev.baton",
                     "dev.baton.counter",
+                    "dev.baton.fleet",
                     "dev.baton.limit",
                     "dev.baton.lock",
                     "dev.baton.queue",

@@ -25,7 +25,8 @@ public interface LeaderElection {
     LockStatus inspect();
 
     /**
-     * Tells {@code observer} who leads now, and then of changes within about a second, on the executor and in order.
+     * Tells {@code observer} who leads now, and then within about a second of a change, on the executor and in order.
+     * It looks once a second, so it may miss a shorter term. A candidate's {@link Listener} is told of each of its own.
      */
     Registration observe(Consumer<Optional<LockStatus.Holder>> observer);
 

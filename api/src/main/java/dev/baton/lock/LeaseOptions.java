@@ -15,6 +15,7 @@ public final class LeaseOptions {
     private final @Nullable Duration maximumHold;
     private final int replicas;
     private final Duration replicaTimeout;
+    private final @Nullable String label;
 
     private LeaseOptions(
             Duration term,
@@ -22,13 +23,15 @@ public final class LeaseOptions {
             Duration minimumHold,
             @Nullable Duration maximumHold,
             int replicas,
-            Duration replicaTimeout) {
+            Duration replicaTimeout,
+            @Nullable String label) {
         this.term = Checks.period("term", term);
         this.renews = renews;
         this.minimumHold = minimumHold;
         this.maximumHold = maximumHold;
         this.replicas = replicas;
         this.replicaTimeout = replicaTimeout;
+        this.label = label;
     }
 
     /** Returns the options of a lease that renews itself, with a term of 30 seconds. */
@@ -41,12 +44,12 @@ public final class LeaseOptions {
      * keeps others waiting. A lease that is garbage-collected unreleased is logged, and no longer renewed.
      */
     public static LeaseOptions renewing(Duration term) {
-        return new LeaseOptions(term, true, Duration.ZERO, null, 0, Duration.ZERO);
+        return new LeaseOptions(term, true, Duration.ZERO, null, 0, Duration.ZERO, null);
     }
 
     /** A lease that is lost after {@code term}, unless it is released or extended before. */
     public static LeaseOptions fixedTerm(Duration term) {
-        return new LeaseOptions(term, false, Duration.ZERO, null, 0, Duration.ZERO);
+        return new LeaseOptions(term, false, Duration.ZERO, null, 0, Duration.ZERO, null);
     }
 
     /**
@@ -54,7 +57,7 @@ public final class LeaseOptions {
      */
     public LeaseOptions withMinimumHold(Duration time) {
         return new LeaseOptions(
-                term, renews, Checks.delay("minimum hold", time), maximumHold, replicas, replicaTimeout);
+                term, renews, Checks.delay("minimum hold", time), maximumHold, replicas, replicaTimeout, label);
     }
 
     /**
@@ -63,7 +66,7 @@ public final class LeaseOptions {
      */
     public LeaseOptions withMaximumHold(Duration time) {
         return new LeaseOptions(
-                term, renews, minimumHold, Checks.period("maximum hold", time), replicas, replicaTimeout);
+                term, renews, minimumHold, Checks.period("maximum hold", time), replicas, replicaTimeout, label);
     }
 
     /**
@@ -80,7 +83,19 @@ public final class LeaseOptions {
                 minimumHold,
                 maximumHold,
                 (int) Checks.count("replicas", count, Checks.MOST_ITEMS),
-                Checks.period("replica timeout", timeout));
+                Checks.period("replica timeout", timeout),
+                label);
+    }
+
+    /**
+     * Sets what others see as the holder's {@linkplain LockStatus.Holder#label label}, in place of its process and host.
+     * A lease that is imported shows the importer's process.
+     *
+     * @param text any text of 1 byte to 1 KiB
+     */
+    public LeaseOptions withLabel(String text) {
+        return new LeaseOptions(
+                term, renews, minimumHold, maximumHold, replicas, replicaTimeout, Checks.name("label", text));
     }
 
     /** Returns how long the lease lasts without a renewal. */
@@ -111,6 +126,11 @@ public final class LeaseOptions {
     /** Returns how long the replicas may take. */
     public Duration replicaTimeout() {
         return replicaTimeout;
+    }
+
+    /** Returns the label, if one was set. */
+    public Optional<String> label() {
+        return Optional.ofNullable(label);
     }
 
     @Override

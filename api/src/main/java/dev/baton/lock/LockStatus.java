@@ -14,7 +14,10 @@ public interface LockStatus {
 
     /** One lease. */
     interface Holder {
-        /** Returns the holder's process and host, as {@code pid@host}, or in an election the candidate's name. */
+        /**
+         * Returns the {@linkplain LeaseOptions#withLabel label} of the lease's options, or else the holder's process and
+         * host, as {@code pid@host}. In an election it is the candidate's name.
+         */
         String label();
 
         /** Returns the lease's token. In an election, that is the term. */

@@ -3,7 +3,7 @@ package dev.baton.queue;
 import dev.baton.BatonException;
 import org.jspecify.annotations.Nullable;
 
-/** A queue's codec could not decode a message. */
+/** A codec could not decode a message or a computed value. */
 public final class PayloadException extends BatonException {
     private static final long serialVersionUID = 1L;
 

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     private static final Path SOURCES = Path.of("src/main/java/dev/baton/core");
     private static final Pattern PACKAGE = Pattern.compile("dev\\.baton\\.core\\.([a-z.]+)\\.[A-Z]");
-    private static final List<String> FAMILIES = List.of("counter", "limit", "lock", "queue", "script");
+    private static final List<String> FAMILIES = List.of("counter", "fleet", "limit", "lock", "queue", "script");
 
     /** A package may use only those before it, so there can be no cycle. The empty name is that of {@code Batons}. */
     private static final List<String> ORDER = List.of(
@@ -33,6 +33,7 @@ class ArchitectureTest {
             "counter",
             "limit",
             "lock",
+            "fleet",
             "queue",
             "script",
             "client",
@@ -73,7 +74,9 @@ class ArchitectureTest {
                 .filteredOn(source -> FAMILIES.contains(source.inPackage) || source.inPackage.equals("store"))
                 .isNotEmpty()
                 .allSatisfy(source -> {
-                    assertThat(source.packagesUsed()).isSubsetOf("async", "common", "primary", "wait", "store");
+                    assertThat(source.packagesUsed())
+                            .filteredOn(used -> !(source.inPackage.equals("fleet") && used.equals("lock")))
+                            .isSubsetOf("async", "common", "primary", "wait", "store");
                     assertThat(source.text).doesNotContain("dev.baton.lua", "dev.baton.spi");
                 });
     }

@@ -17,6 +17,9 @@ final class Bounds {
     /** Until a waiter finds what it waits for, even if its hint is lost. */
     static final long WAKE_UP = SECOND + SLACK;
 
+    /** Until partitions have moved, without their revocations: the old owner and the new each look once. */
+    static final long REBALANCE = 2 * WAKE_UP;
+
     /** How long a restarted server hands nothing out. It tells its age in whole seconds, which can add one. */
     static final long SETTLING = 3 * SECOND;
 

@@ -50,6 +50,30 @@ enum Mutant {
             Family.WORKER,
             ""),
 
+    /** A partition is given up while the work of its revocation is still running. */
+    REVOCATION_NOT_AWAITED(
+            "core/src/main/java/dev/baton/core/fleet/Holdings.java",
+            "if (unfinished.isEmpty()) {",
+            "if (true) {",
+            Family.PARTITIONS,
+            "had finished its revocation"),
+
+    /** An owner believes in a longer term than the server keeps. */
+    TERM_OVERSTATED(
+            "lua/src/main/resources/dev/baton/lua/fleet/renew.lua",
+            "ACCEPTED, now + term",
+            "ACCEPTED, now + 2 * term",
+            Family.PARTITIONS,
+            "two owners"),
+
+    /** A computation stores its value although its key was forgotten. */
+    FORGOTTEN_CLAIM_STORES(
+            "lua/src/main/resources/dev/baton/lua/fleet/compute.lua",
+            "local attempt = ARGV[6]",
+            "local attempt = ARGV[6]\nfound = found or {state = RUNNING, attempt = attempt}",
+            Family.COMPUTE_ONCE,
+            "stale value"),
+
     /** A write that is sent again runs again. */
     RECEIPT_NOT_CHECKED(
             "lua/src/main/resources/dev/baton/lua/counter/write.lua",

@@ -4,6 +4,8 @@ import static dev.baton.simulation.Scheduler.MILLISECOND;
 import static dev.baton.simulation.Scheduler.SECOND;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import dev.baton.embedded.SimulatedServer;
 import dev.baton.spi.MaybeSentException;
 import dev.baton.spi.NotSentException;
@@ -34,6 +36,7 @@ final class Network {
     private final Chance chance;
     private final Map<String, Subscription> subscriptions = new HashMap<>();
     private final Map<String, Long> lastSent = new TreeMap<>();
+    private final Multiset<String> sent = HashMultiset.create();
     private final boolean carriesHints;
     private final long usualLatency;
 
@@ -47,6 +50,7 @@ final class Network {
 
     CompletableFuture<List<Object>> send(Request request) {
         lastSent.put(request.operation(), run.now());
+        sent.add(request.operation());
         Transfer transfer = new Transfer(request);
         transfer.send();
         return transfer.reply;
@@ -63,6 +67,15 @@ final class Network {
             }
         });
         return confirmed;
+    }
+
+    /** Returns how many requests all clients have sent. */
+    long sent() {
+        return sent.size();
+    }
+
+    long sent(String operation) {
+        return sent.count(operation);
     }
 
     /** Returns the operations that any client has sent since then. */

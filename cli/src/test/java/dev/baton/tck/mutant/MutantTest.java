@@ -52,6 +52,7 @@ class MutantTest {
                         MigrationMutants.ALL,
                         LockMutants.ALL,
                         CombiningMutants.ALL,
+                        FleetMutants.ALL,
                         DataMutants.ALL,
                         StockMutants.ALL,
                         WorkerMutants.ALL,

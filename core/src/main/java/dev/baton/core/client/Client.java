@@ -14,6 +14,8 @@ import dev.baton.core.counter.DeduplicatorHandle;
 import dev.baton.core.counter.Inventories;
 import dev.baton.core.counter.Ledgers;
 import dev.baton.core.counter.Versions;
+import dev.baton.core.fleet.Caches;
+import dev.baton.core.fleet.Rosters;
 import dev.baton.core.limit.Limiters;
 import dev.baton.core.lock.Latches;
 import dev.baton.core.lock.Locks;
@@ -26,6 +28,9 @@ import dev.baton.counter.Deduplicator;
 import dev.baton.counter.DistributedCounter;
 import dev.baton.counter.Inventory;
 import dev.baton.counter.Ledger;
+import dev.baton.fleet.ComputeOnce;
+import dev.baton.fleet.Group;
+import dev.baton.fleet.Partitions;
 import dev.baton.limit.Limit;
 import dev.baton.limit.RateLimiter;
 import dev.baton.limit.Reservation;
@@ -51,6 +56,8 @@ public final class Client implements Baton {
     final ClientParts parts;
     private final Locks locks;
     private final Latches latches;
+    private final Rosters rosters;
+    private final Caches caches;
     private final Limiters limiters;
     private final DeduplicationClaims claims;
     private final Inventories inventories;
@@ -65,6 +72,9 @@ public final class Client implements Baton {
         Timing timing = parts.timing;
         locks = new Locks(stores, timing, parts.callbacks, parts.waits, parts.events, parts.ids, parts.lifecycle);
         latches = new Latches(stores, timing, parts.callbacks, parts.waits);
+        rosters = new Rosters(
+                stores, locks, timing, parts.callbacks, parts.waits, parts.events, parts.ids, parts.lifecycle);
+        caches = new Caches(stores, locks, timing, parts.callbacks, parts.waits, parts.settings);
         limiters = new Limiters(stores, timing, parts.callbacks, parts.waits, parts.events, parts.ids, parts.lifecycle);
         claims = new DeduplicationClaims(stores.deduplication(), timing);
         Versions versions = new Versions(
@@ -78,7 +88,7 @@ public final class Client implements Baton {
         Workers workers = new Workers(timing, parts.lifecycle);
         queues = new Queues(stores, parts.callbacks, timing, parts.waits, parts.events, parts.lifecycle, workers);
         scripts = new ScriptsHandle(stores.scripts(), parts.callbacks, parts.settings);
-        shutdown = new Shutdown(parts, locks, limiters, workers, queues);
+        shutdown = new Shutdown(parts, locks, rosters, limiters, workers, queues);
     }
 
     /** Starts a client and does not wait for its server, which may be down. Nothing in this blocks. */
@@ -123,6 +133,22 @@ public final class Client implements Baton {
     @Override
     public DistributedLatch latch(String name, int count, Duration expiry) {
         return latches.latch(name, count, expiry);
+    }
+
+    @Override
+    public Group group(String name, LeaseOptions options) {
+        return rosters.group(name, options);
+    }
+
+    @Override
+    public Partitions partitions(String name, int count, LeaseOptions options) {
+        return rosters.partitions(name, count, options);
+    }
+
+    @Override
+    public <T> ComputeOnce<T> computeOnce(
+            String name, PayloadCodec<T> codec, Duration retention, LeaseOptions options) {
+        return caches.cache(name, codec, retention, options);
     }
 
     @Override

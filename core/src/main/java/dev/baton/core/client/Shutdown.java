@@ -1,5 +1,6 @@
 package dev.baton.core.client;
 
+import dev.baton.core.fleet.Rosters;
 import dev.baton.core.limit.Limiters;
 import dev.baton.core.lock.Locks;
 import dev.baton.core.queue.Queues;
@@ -17,15 +18,17 @@ import java.util.concurrent.atomic.AtomicBoolean;
 final class Shutdown {
     private final ClientParts parts;
     private final Locks locks;
+    private final Rosters rosters;
     private final Limiters limiters;
     private final Workers workers;
     private final Queues queues;
     private final AtomicBoolean begun = new AtomicBoolean();
     private final CompletableFuture<Boolean> done = new CompletableFuture<>();
 
-    Shutdown(ClientParts parts, Locks locks, Limiters limiters, Workers workers, Queues queues) {
+    Shutdown(ClientParts parts, Locks locks, Rosters rosters, Limiters limiters, Workers workers, Queues queues) {
         this.parts = parts;
         this.locks = locks;
+        this.rosters = rosters;
         this.limiters = limiters;
         this.workers = workers;
         this.queues = queues;
@@ -46,7 +49,7 @@ final class Shutdown {
             workers.stopAll();
             // Waiters go first, or they would be granted what the holders give up.
             parts.waits.failAll();
-            CompletableFuture<?> holdersStopped = locks.close();
+            CompletableFuture<?> holdersStopped = CompletableFuture.allOf(locks.close(), rosters.close());
             if (mayWait || (holdersStopped.isDone() && workers.isEmpty())) {
                 finish(holdersStopped);
             } else {

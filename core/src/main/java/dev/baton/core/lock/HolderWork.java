@@ -5,8 +5,8 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** What a {@link WindDown} waits for: a callback, a locked task, or a thread's code between lock and unlock. */
-final class HolderWork {
-    final CompletableFuture<Boolean> finished = new CompletableFuture<>();
+public final class HolderWork {
+    public final CompletableFuture<Boolean> finished = new CompletableFuture<>();
 
     private volatile @Nullable Thread thread;
 
@@ -16,7 +16,7 @@ final class HolderWork {
     }
 
     /** Runs a part of this work on the current thread. */
-    void runHere(Runnable code) {
+    public void runHere(Runnable code) {
         startHere();
         try {
             code.run();
@@ -26,7 +26,7 @@ final class HolderWork {
     }
 
     /** Notes that the work has ended, or will never start. */
-    void finish() {
+    public void finish() {
         finished.complete(true);
     }
 

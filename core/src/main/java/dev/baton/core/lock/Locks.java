@@ -12,6 +12,7 @@ import dev.baton.core.common.Ids;
 import dev.baton.core.common.Lifecycle;
 import dev.baton.core.store.LockSpec;
 import dev.baton.core.store.ObjectKind;
+import dev.baton.core.store.ObjectName;
 import dev.baton.core.store.Stores;
 import dev.baton.core.wait.Waits;
 import dev.baton.internal.Checks;
@@ -63,7 +64,15 @@ public final class Locks {
     }
 
     public LeaderElection election(String name, LeaseOptions options) {
+        checkArgument(
+                requireNonNull(options, "options").label().isEmpty(),
+                "A leader's label is the name that it stands with, so an election's options must have none");
         return new ElectionHandle(context, spec(ObjectKind.ELECTION, name, 1, options));
+    }
+
+    /** Asks for an exclusive lock for one of Baton's recipes. Cancelling the future leaves nothing held. */
+    public CompletableFuture<Optional<OwnLease>> acquireOwn(ObjectName lock, LeaseOptions options, boolean waits) {
+        return OwnLease.acquire(context, new LockSpec(lock, 1, 1, label(options), options), waits);
     }
 
     public Optional<Lease> importLease(String text) {
@@ -93,8 +102,8 @@ public final class Locks {
         context.holds.mine().names.values().forEach(ThreadHolds.NameHold::finishWork);
     }
 
-    /** Returns a spec with a weight of 1. */
-    private LockSpec spec(ObjectKind kind, String name, long capacity, LeaseOptions options) {
+    /** Throws unless this client can keep what the options ask for. */
+    public void requireUsable(LeaseOptions options) {
         if (requireNonNull(options, "options").replicas() > 0) {
             context.store.requireWaitingForReplicas();
             Duration callTimeout = context.timing.callTimeout();
@@ -104,7 +113,15 @@ public final class Locks {
                     options.replicaTimeout(),
                     callTimeout);
         }
-        return new LockSpec(
-                kind.named(name), 1, capacity, context.timing.environment().processName(), options);
+    }
+
+    /** Returns a spec with a weight of 1. */
+    private LockSpec spec(ObjectKind kind, String name, long capacity, LeaseOptions options) {
+        requireUsable(options);
+        return new LockSpec(kind.named(name), 1, capacity, label(options), options);
+    }
+
+    private String label(LeaseOptions options) {
+        return options.label().orElseGet(context.timing.environment()::processName);
     }
 }

@@ -13,7 +13,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
  * <p>A holder that is told of the end needs time to stop, and the next must not start meanwhile. So the release waits
  * for the holder's work, though not for work that is stuck.
  */
-final class WindDown {
+public final class WindDown {
     static final Duration LONGEST = Duration.ofSeconds(10);
     private static final Duration BETWEEN_CHECKS = Duration.ofMillis(250);
 
@@ -25,7 +25,7 @@ final class WindDown {
     private volatile boolean begun;
 
     /** Has the release wait for this work too. */
-    void waitFor(HolderWork work) {
+    public void waitFor(HolderWork work) {
         unfinished.add(work);
         work.finished.thenRun(() -> {
             unfinished.remove(work);
@@ -34,7 +34,7 @@ final class WindDown {
     }
 
     /** Its answer is whether the holder stopped in time. It is there at once if nothing was left to wait for. */
-    CompletableFuture<Boolean> begin(Timers timers) {
+    public CompletableFuture<Boolean> begin(Timers timers) {
         begun = true;
         stopIfFinished();
         if (!stopped.isDone()) {
@@ -44,7 +44,7 @@ final class WindDown {
     }
 
     /** Stops waiting for work that can never finish, now and from time to time. It is for a client that is closing. */
-    void skipDeadWork(Timers timers) {
+    public void skipDeadWork(Timers timers) {
         unfinished.stream().filter(HolderWork::canNeverFinish).forEach(HolderWork::finish);
         if (!stopped.isDone()) {
             Futures.when(stopped, timers.after(BETWEEN_CHECKS.toNanos(), () -> skipDeadWork(timers))::cancel);

@@ -18,6 +18,9 @@ public interface Hints {
     /** The lease of the ticket with this id has been revoked. */
     void onLeaseRevoked(Consumer<String> reader);
 
+    /** A member has come or gone, or has given up partitions. */
+    void onRosterChanged(Consumer<ObjectName> reader);
+
     void onLatchOpened(Consumer<ObjectName> reader);
 
     void onMessageDue(Consumer<ObjectName> reader);

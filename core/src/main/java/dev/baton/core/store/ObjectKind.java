@@ -10,6 +10,12 @@ public enum ObjectKind {
     SEMAPHORE,
     ELECTION,
     LATCH,
+    GROUP,
+    PARTITIONS,
+    /** Values that are computed once. */
+    CACHE,
+    /** The lock on one key of a cache. */
+    COMPUTATION,
     LIMITER,
     COUNTER,
     INVENTORY,

@@ -27,6 +27,10 @@ public interface Stores {
 
     LockStore locks();
 
+    RosterStore rosters();
+
+    CacheStore caches();
+
     LatchStore latch(ObjectName name, int count, Duration expiry);
 
     QueueStore queue(ObjectName name, QueueOptions options);

@@ -82,7 +82,7 @@ public final class ElectionRules {
             id = "ELECTION-2",
             scenario = "L4",
             text =
-                    "A leader that is cut off stops leading before another is elected, and stands again. An observer sees each leader.")
+                    "A leader that is cut off stops leading before another is elected, and stands again. An observer sees a leader whose term lasts until its next look, which comes within about a second.")
     public void cutOff(Stage stage) {
         LeaderElection election = stage.client().election(NAME);
         List<String> seen = new CopyOnWriteArrayList<>();
@@ -102,6 +102,27 @@ public final class ElectionRules {
         second.close();
         stage.await("the first leads again", first::isLeader);
         assertThat(second.isLeader()).isFalse();
+    }
+
+    @Rule(
+            id = "ELECTION-4",
+            mostlyWaits = true,
+            text = "An observer may miss a term that is shorter than a second. Those that it sees come in order, and it"
+                    + " ends on the present leader. A candidate is told of each of its own terms, however short.")
+    public void briefTerms(Stage stage) {
+        LeaderElection election = stage.client().election(NAME);
+        List<Long> seen = new CopyOnWriteArrayList<>();
+        election.observe(leader -> leader.ifPresent(holder -> seen.add(holder.fencingToken())));
+        Diary diary = new Diary();
+        Candidacy candidacy = election.stand("restless", diary);
+        for (int term = 0; term < 5; term++) {
+            int announced = 2 * term + 1;
+            stage.await("it is elected", () -> diary.entries.size() == announced);
+            candidacy.resign();
+        }
+        stage.await("it is elected for good", () -> diary.entries.size() == 11);
+        stage.await("the observer sees that", () -> seen.stream().anyMatch(term -> term >= diary.entries.get(10)));
+        assertThat(seen).isSorted().doesNotHaveDuplicates().isSubsetOf(diary.entries);
     }
 
     @Rule(

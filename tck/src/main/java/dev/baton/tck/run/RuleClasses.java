@@ -13,6 +13,9 @@ import dev.baton.tck.counter.StockCorrectionRules;
 import dev.baton.tck.counter.StockJournalRules;
 import dev.baton.tck.counter.StockListingRules;
 import dev.baton.tck.counter.StockRules;
+import dev.baton.tck.fleet.ComputeRules;
+import dev.baton.tck.fleet.GroupRules;
+import dev.baton.tck.fleet.PartitionRules;
 import dev.baton.tck.forget.LoadRules;
 import dev.baton.tck.forget.ReplicaRules;
 import dev.baton.tck.forget.RestartRules;
@@ -88,6 +91,9 @@ final class RuleClasses {
             ElectionRules.class,
             LatchRules.class,
             WaitRules.class,
+            GroupRules.class,
+            PartitionRules.class,
+            ComputeRules.class,
             LimitRules.class,
             QuotaRules.class,
             ReservationRules.class,

@@ -127,6 +127,10 @@ public final class Keyspace implements CallKeys {
             case SEMAPHORE -> "semaphore";
             case ELECTION -> "election";
             case LATCH -> "latch";
+            case GROUP -> "group";
+            case PARTITIONS -> "partitions";
+            case CACHE -> "cache";
+            case COMPUTATION -> "computation";
             case LIMITER -> "limit";
             case COUNTER -> "counter";
             case INVENTORY -> "inventory";

@@ -28,6 +28,10 @@ record RedisCatalog(Keyspace keys, AdminCommands admin) implements Catalog {
                 keysWithPart(kind, "")
                         .flatMap(key -> key.nameAndSubject().stream())
                         .map(Map.Entry::getKey);
+            case CACHE ->
+                keysWithPart(kind, "")
+                        .flatMap(key -> key.nameAndSubject().stream())
+                        .map(Map.Entry::getKey);
             case QUEUE ->
                 find(KeyScan.literal(keys.start(kind)) + "*", key -> showsQueue(key.part()))
                         .map(found -> Keyspace.parse(found.key()))

@@ -59,6 +59,14 @@ public final class RedisHints implements Hints {
     }
 
     @Override
+    public void onRosterChanged(Consumer<ObjectName> reader) {
+        readers.put(
+                "roster",
+                key -> reader.accept(new ObjectName(
+                        ObjectKind.PARTITIONS, Keyspace.parse(key).name())));
+    }
+
+    @Override
     public void onLatchOpened(Consumer<ObjectName> reader) {
         readers.put(
                 "latch",

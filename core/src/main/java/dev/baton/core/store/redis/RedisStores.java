@@ -4,6 +4,7 @@ import com.google.common.cache.CacheBuilder;
 import dev.baton.core.call.AdminCommands;
 import dev.baton.core.call.CallPath;
 import dev.baton.core.common.Settings;
+import dev.baton.core.store.CacheStore;
 import dev.baton.core.store.Catalog;
 import dev.baton.core.store.CounterStore;
 import dev.baton.core.store.DeduplicationStore;
@@ -17,6 +18,7 @@ import dev.baton.core.store.LockStore;
 import dev.baton.core.store.ObjectName;
 import dev.baton.core.store.PrimaryStatus;
 import dev.baton.core.store.QueueStore;
+import dev.baton.core.store.RosterStore;
 import dev.baton.core.store.ScriptStore;
 import dev.baton.core.store.StoredReservation;
 import dev.baton.core.store.Stores;
@@ -108,6 +110,16 @@ public final class RedisStores implements Stores {
     @Override
     public LockStore locks() {
         return new RedisLockStore(path, keys, backend, clientId);
+    }
+
+    @Override
+    public RosterStore rosters() {
+        return new RedisRosterStore(path, keys);
+    }
+
+    @Override
+    public CacheStore caches() {
+        return new RedisCacheStore(path, keys);
     }
 
     @Override

@@ -22,9 +22,11 @@
       <groupId>dev.baton</groupId>
       <artifactId>baton-backend-embedded</artifactId>
     </dependency>
+    <!-- The application's build has its own JUnit, and an API of another version beside its engine runs no test. -->
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -1,5 +1,6 @@
 package dev.baton;
 
+import dev.baton.counter.BulkDeduplicator;
 import dev.baton.counter.Deduplicator;
 import dev.baton.counter.DistributedCounter;
 import dev.baton.counter.Inventory;
@@ -214,6 +215,9 @@ public interface Baton extends AutoCloseable {
 
     /** Returns the deduplicator of this name, which remembers a key for {@code window}. */
     Deduplicator deduplicator(String name, Duration window);
+
+    /** Returns the bulk deduplicator of this name, which remembers a key for {@code window}. */
+    BulkDeduplicator bulkDeduplicator(String name, Duration window);
 
     /** Returns the queue of this name, with the {@linkplain QueueOptions#defaults() default options}. */
     default <T> WorkQueue<T> queue(String name, PayloadCodec<T> codec) {

@@ -6,7 +6,8 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers keys for a window of time, so that a request or event that comes twice is handled once.
+ * Remembers keys for a window of time, so that a request or event that comes twice is handled once. A key may
+ * have any length. To check many at once, use a {@link BulkDeduplicator}.
  *
  * <p>A key is taken only for a caller who is told so. If {@link #firstSeen} or {@link #begin} fails in any way, or its
  * future is cancelled or timed out, simply try again. The same client's next try counts as if the failed one had not

@@ -30,6 +30,12 @@ public interface LeaderElection {
      */
     Registration observe(Consumer<Optional<LockStatus.Holder>> observer);
 
+    /**
+     * Ends the leader's term, as {@link DistributedLock#forceRelease} ends a lease, and returns whether there was one.
+     * The leader is told, and stands again behind the others.
+     */
+    boolean forceRelease();
+
     /** Returns the asynchronous form. */
     Async async();
 
@@ -70,5 +76,8 @@ public interface LeaderElection {
 
         /** As {@link LeaderElection#inspect}. */
         CompletableFuture<LockStatus> inspect();
+
+        /** As {@link LeaderElection#forceRelease}. */
+        CompletableFuture<Boolean> forceRelease();
     }
 }

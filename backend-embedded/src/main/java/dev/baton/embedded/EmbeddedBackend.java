@@ -13,6 +13,7 @@ import dev.baton.spi.ReplicaWaiter;
 import dev.baton.spi.ServerErrorException;
 import dev.baton.spi.Subscriber;
 import dev.baton.spi.internal.SimulatedTime;
+import dev.baton.spi.internal.WatchedTask;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,14 +34,16 @@ final class EmbeddedBackend
         implements Backend, Subscriber, Administrator, ReplicaWaiter, MultiSlotCaller, SimulatedTime {
     private static final String PROCESS = "run_id:embedded\r\n";
 
+    private final EmbeddedInstance instance;
     private final EmbeddedServer server;
     private final Interpreter interpreter = Interpreter.open();
     private final Map<String, Consumer<byte[]>> channels = new ConcurrentHashMap<>();
     private volatile LongSupplier timers = () -> Long.MAX_VALUE;
     private volatile boolean closed;
 
-    EmbeddedBackend(EmbeddedServer server) {
-        this.server = server;
+    EmbeddedBackend(EmbeddedInstance instance) {
+        this.instance = instance;
+        server = instance.server;
         server.clients.add(this);
     }
 
@@ -54,10 +57,12 @@ final class EmbeddedBackend
                 return refusal();
             } else if (server.failing) {
                 throw Commands.error("OUTAGE The embedded server was told to fail");
+            } else if (instance.isCutOff()) {
+                throw Commands.error("OUTAGE This instance was cut off from the embedded server");
             } else if (source == null) {
                 throw Commands.error("NOSCRIPT No matching script. Please use EVAL.");
             }
-            server.store.setTime(server.micros());
+            server.store.setTime(server.clock.micros());
             Commands commands =
                     new Commands(server.store, PROCESS, (channel, message) -> publish(channel, message, messages));
             return CompletableFuture.completedFuture(interpreter.run(digest, source, keys, args, commands));
@@ -116,7 +121,7 @@ final class EmbeddedBackend
 
     @Override
     public long nanoTime() {
-        return server.nanoTime();
+        return instance.nanoTime();
     }
 
     @Override
@@ -125,13 +130,18 @@ final class EmbeddedBackend
     }
 
     @Override
+    public WatchedTask newTask(WatchedTask.Kind kind) {
+        return server.code.newTask(kind, instance);
+    }
+
+    @Override
     public void advance(Duration time) {
-        server.advance(time);
+        server.travel.advanceTimers(time);
     }
 
     @Override
     public void shiftServerClock(Duration shift) {
-        server.shiftClock(shift);
+        server.clock.shift(shift);
     }
 
     @Override
@@ -147,6 +157,10 @@ final class EmbeddedBackend
         }
     }
 
+    boolean belongsTo(EmbeddedInstance other) {
+        return instance.equals(other);
+    }
+
     long runDueTimers() {
         return timers.getAsLong();
     }
@@ -155,7 +169,7 @@ final class EmbeddedBackend
         int before = messages.size();
         for (EmbeddedBackend client : server.clients) {
             Consumer<byte[]> listener = client.channels.get(channel);
-            if (listener != null) {
+            if (listener != null && !client.instance.isCutOff()) {
                 messages.add(() -> listener.accept(message.getBytes(ISO_8859_1)));
             }
         }

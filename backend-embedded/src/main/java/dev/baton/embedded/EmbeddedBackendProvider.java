@@ -8,15 +8,15 @@ import java.util.function.Function;
 
 /** Opens {@code embedded:}, which is private to one client, and {@code embedded:NAME}, which the JVM shares. */
 public final class EmbeddedBackendProvider implements BackendProvider {
-    private final Function<String, EmbeddedServer> servers;
+    private final Function<String, EmbeddedInstance> instances;
 
     /** For {@link ServiceLoader}. */
     public EmbeddedBackendProvider() {
-        this(name -> name.isEmpty() ? EmbeddedServer.create() : EmbeddedServer.named(name));
+        this(name -> (name.isEmpty() ? EmbeddedServer.create() : EmbeddedServer.named(name)).newInstance());
     }
 
-    EmbeddedBackendProvider(Function<String, EmbeddedServer> servers) {
-        this.servers = servers;
+    EmbeddedBackendProvider(Function<String, EmbeddedInstance> instances) {
+        this.instances = instances;
     }
 
     @Override
@@ -31,6 +31,6 @@ public final class EmbeddedBackendProvider implements BackendProvider {
 
     @Override
     public Backend open(Endpoint endpoint) {
-        return new EmbeddedBackend(servers.apply(endpoint.name()));
+        return new EmbeddedBackend(instances.apply(endpoint.name()));
     }
 }

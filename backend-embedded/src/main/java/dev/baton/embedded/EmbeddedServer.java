@@ -2,17 +2,16 @@ package dev.baton.embedded;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
 import dev.baton.Baton;
-import dev.baton.core.Batons;
 import dev.baton.lua.Script;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
 
@@ -38,10 +37,9 @@ public final class EmbeddedServer {
     final Map<String, String> scripts = new ConcurrentHashMap<>();
     final List<EmbeddedBackend> clients = new CopyOnWriteArrayList<>();
 
-    private final ReentrantLock advancing = new ReentrantLock();
-    private final AtomicLong advanced = new AtomicLong();
-    private final long origin = System.nanoTime();
-    private final AtomicLong epochMicros = new AtomicLong(System.currentTimeMillis() * 1000);
+    final MovableClock clock = new MovableClock();
+    final RunningCode code = new RunningCode();
+    final TimeTravel travel = new TimeTravel(clock, code, clients);
 
     volatile boolean failing;
 
@@ -62,28 +60,41 @@ public final class EmbeddedServer {
 
     /** Returns a builder for clients of this server, with its URI set. */
     public Baton.Builder builder() {
-        return Batons.builder(new EmbeddedBackendProvider(name -> this)).uri("embedded:");
+        return newInstance().builder();
+    }
+
+    /** Returns an instance of an application, which can be cut off from this server or crash. */
+    public EmbeddedInstance newInstance() {
+        return new EmbeddedInstance(this);
+    }
+
+    /** Returns this server's clock, in UTC, for the application's own code. */
+    public Clock clock() {
+        return clock.in(ZoneOffset.UTC);
     }
 
     /**
-     * Moves the clock of this server and its clients forward, on top of the real time that passes. Leases renew or run
-     * out and waits end, each at its time on the way, so a long stretch with a lease held takes a while.
+     * Moves the clock of this server and its clients forward. Every tick, retry, renewal, timeout and callback that
+     * falls due on the way runs at its time, and this returns when they have run. Between calls, the clock follows real
+     * time.
+     *
+     * <p>The clock stands still while a handler or callback runs, unless that waits for Baton. One that has slept or
+     * waited for anything else for a second of real time, or has run for ten, is taken to be long work, and the clock
+     * goes on beside it.
+     *
+     * @throws IllegalStateException if handlers or callbacks keep starting others for 30 s, while no time passes
      */
     public void advance(Duration time) {
-        if (time.isNegative()) {
-            throw new IllegalArgumentException("time must not be negative, but is " + time);
-        }
-        advancing.lock();
-        try {
-            for (long left = time.toNanos(); left > 0; ) {
-                long step = Math.min(left, runDueTimers());
-                advanced.addAndGet(step);
-                left -= step;
-            }
-            runDueTimers();
-        } finally {
-            advancing.unlock();
-        }
+        travel.advance(time);
+    }
+
+    /**
+     * Waits until the workers have handled every message that is due, and their handlers have returned.
+     *
+     * @throws IllegalStateException after 30 s, with the stack of a handler that still runs
+     */
+    public void awaitIdle() {
+        travel.awaitIdle();
     }
 
     /** Starts or ends an outage, in which every call fails at once and does not happen. The data stays. */
@@ -124,7 +135,7 @@ public final class EmbeddedServer {
         Predicate<String> matches = Glob.matcher(new String(glob.getBytes(UTF_8), ISO_8859_1));
         running.lock();
         try {
-            store.setTime(micros());
+            store.setTime(clock.micros());
             return store.keys().stream()
                     .filter(matches)
                     .map(key -> key.getBytes(ISO_8859_1))
@@ -132,23 +143,5 @@ public final class EmbeddedServer {
         } finally {
             running.unlock();
         }
-    }
-
-    void shiftClock(Duration shift) {
-        epochMicros.addAndGet(MICROSECONDS.convert(shift));
-    }
-
-    long nanoTime() {
-        return System.nanoTime() - origin + advanced.get();
-    }
-
-    long micros() {
-        return epochMicros.get() + nanoTime() / 1000;
-    }
-
-    /** Returns the nanoseconds until the next. One client's timer can set another's, so it takes two rounds to tell. */
-    private long runDueTimers() {
-        clients.forEach(EmbeddedBackend::runDueTimers);
-        return clients.stream().mapToLong(EmbeddedBackend::runDueTimers).min().orElse(Long.MAX_VALUE);
     }
 }

@@ -83,7 +83,7 @@ class EmbeddedServerTest {
                 "return { | near '<eof>'"
             })
     void whatItLacksIsAnErrorThatNamesIt(String script, String message) {
-        try (Backend backend = new EmbeddedBackend(server)) {
+        try (Backend backend = new EmbeddedBackend(server.newInstance())) {
             assertThatThrownBy(backend.eval(script, List.of(new byte[] {'k'}), List.of())::join)
                     .hasCauseInstanceOf(ServerErrorException.class)
                     .hasMessageContaining(message);

@@ -84,9 +84,13 @@ final class Bed implements AutoCloseable {
 
     /** Receipts follow the pace of calls, not the size of the data, and are gone within seconds. */
     void removeReceipts() {
+        removeKeys("*:receipt:*");
+    }
+
+    void removeKeys(String pattern) {
         for (Server node : deployment.dataNodes()) {
             try (Connection connection = node.connect()) {
-                for (Object key : (List<?>) requireNonNull(connection.command("KEYS", "*:receipt:*"))) {
+                for (Object key : (List<?>) requireNonNull(connection.command("KEYS", pattern))) {
                     connection.command("DEL", String.valueOf(key));
                 }
             }

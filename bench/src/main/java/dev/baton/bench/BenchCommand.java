@@ -36,7 +36,7 @@ public final class BenchCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "WORKLOAD",
             description =
-                    "lock-free-1, lock-free-64, lock-hot, limit-hot, limit-spread, counter-hot, stock-hot, stock-journal-1, stock-journal-64, ledger-1, ledger-64, queue, memory, wake, growth or soak. Default: all but soak.")
+                    "lock-free-1, lock-free-64, lock-hot, limit-hot, limit-spread, counter-hot, stock-hot, stock-journal-1, stock-journal-64, ledger-1, ledger-64, queue, memory, dedup, wake, growth or soak. Default: all but soak.")
     List<String> names = new ArrayList<>();
 
     @Option(
@@ -98,6 +98,7 @@ public final class BenchCommand implements Callable<Integer> {
         var all = ImmutableMap.<String, Function<Plan, List<Table>>>builder();
         Workload.all().forEach(workload -> all.put(workload.name(), plan -> Race.run(workload, plan)));
         return all.put("memory", Footprint::memory)
+                .put("dedup", BulkDeduplication::run)
                 .put("wake", Footprint::wake)
                 .put("growth", Growth::run)
                 .put("soak", Soak::run)

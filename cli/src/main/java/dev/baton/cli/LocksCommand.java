@@ -2,7 +2,6 @@ package dev.baton.cli;
 
 import static dev.baton.cli.Output.row;
 
-import com.google.common.base.Preconditions;
 import dev.baton.Baton;
 import dev.baton.core.store.ObjectKind;
 import dev.baton.lock.DistributedLock;
@@ -61,12 +60,14 @@ final class LocksCommand extends OperatorCommand {
         print(session -> holders(session.baton, kind, name));
     }
 
-    @Command(description = "Ends every lease on a lock. Its holders work on until their next renewal.")
+    @Command(description = "Ends every lease on a lock, or a leader's term. The holders are told first.")
     void release(@Parameters(paramLabel = "NAME") String name, @Mixin Consent consent) {
-        Preconditions.checkArgument(kind != Kind.ELECTION, "A leader cannot be removed from outside. Stop its process");
         consent.require("Take " + kind.word() + " \"" + name + "\" from its holders?");
         print(session -> {
-            if (!lock(session.baton, kind, name).forceRelease()) {
+            boolean wasHeld = kind == Kind.ELECTION
+                    ? session.baton.election(name).forceRelease()
+                    : lock(session.baton, kind, name).forceRelease();
+            if (!wasHeld) {
                 throw new Refusal("Nobody holds " + kind.word() + " \"" + name + "\". Check --kind and --prefix");
             }
             return Stream.of(row("released", true));

@@ -97,8 +97,15 @@ class InspectionTest {
         assertThat(run("locks", "list").columns("kind", "name", "holder")).containsExactly("election boss ann");
         assertThat(run("locks", "show", "boss", "--kind", "election").columns("holder"))
                 .containsExactly("ann");
+        long term = baton.election("boss").leader().orElseThrow().fencingToken();
         assertThat(run("locks", "release", "boss", "--kind", "election", "-y").code())
-                .isEqualTo(2);
+                .isZero();
+        Eventually.expect(
+                "it leads in a new term",
+                () -> baton.election("boss")
+                        .leader()
+                        .filter(leader -> leader.fencingToken() > term)
+                        .isPresent());
     }
 
     @Test

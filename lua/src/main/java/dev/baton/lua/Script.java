@@ -13,6 +13,8 @@ public enum Script implements Program {
     CLOCK("clock", true),
     COUNTER_GET("counter/get", true),
     COUNTER_WRITE("counter/write", false),
+    DEDUP_BULK_FREE("dedup/bulk_free", false),
+    DEDUP_BULK_TAKE("dedup/bulk_take", false),
     DEDUP_GIVE_BACK("dedup/give_back", true),
     DEDUP_WRITE("dedup/write", false),
     FLEET_CHANGE("fleet/change", true),

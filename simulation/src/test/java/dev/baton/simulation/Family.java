@@ -20,6 +20,7 @@ enum Family {
     LEDGER(LedgerWorkload::new),
     INVENTORY(InventoryWorkload::new),
     DEDUPLICATOR(DeduplicatorWorkload::new),
+    BULK_DEDUPLICATOR(BulkDeduplicatorWorkload::new),
     QUEUE(QueueWorkload::new),
     WORKER(WorkerWorkload::new),
     SCHEDULE(ScheduleWorkload::new),

@@ -150,6 +150,18 @@ final class DataMutants {
                     "SCRIPT-1",
                     "else\n    reply[size + 1] = 0",
                     "else\n    reply[size + 1], reply[size + 2] = 1, 0"),
+            script(
+                    "a bulk key is free for all",
+                    "DEDUP-8 DEDUP-11",
+                    "known[entry] = expiry > now_ms",
+                    "known[entry] = false"),
+            script(
+                    "an unheard bulk claim counts",
+                    "DEDUP-9",
+                    "not string.find(orphans, ' ' .. claim .. ' ', 1, true)",
+                    "true"),
+            script("a bulk key never expires", "DEDUP-10", "known[entry] = expiry > now_ms", "known[entry] = true"),
+            script("a forced release finds nobody", "ELECTION-5", "was_held and 1 or 0, lock.last", "0, lock.last"),
             script("a map reads as an array", "SCRIPT-6", "if not keyed then", "if true then"),
             script(
                     "an error loses its line",

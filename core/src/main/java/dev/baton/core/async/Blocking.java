@@ -14,6 +14,7 @@ public final class Blocking {
 
     /** Waits for a call that ends within its timeout. An interrupt is kept for later. */
     public static <T extends @Nullable Object> T join(CompletableFuture<T> answer) {
+        WatchedTasks.waitsFor(answer);
         try {
             return answer.join();
         } catch (CompletionException e) {
@@ -21,6 +22,8 @@ public final class Blocking {
             // It was made on another thread, whose stack would not tell the caller which of its calls failed.
             Throwables.throwIfUnchecked(cause.fillInStackTrace());
             throw e;
+        } finally {
+            WatchedTasks.waitsFor(null);
         }
     }
 
@@ -28,6 +31,7 @@ public final class Blocking {
     public static <T> T await(Object what, Supplier<CompletableFuture<T>> start) {
         if (!Thread.currentThread().isInterrupted()) {
             CompletableFuture<T> answer = start.get();
+            WatchedTasks.waitsFor(answer);
             try {
                 return answer.get();
             } catch (ExecutionException e) {
@@ -37,6 +41,8 @@ public final class Blocking {
                 if (!answer.cancel(false)) {
                     return join(answer);
                 }
+            } finally {
+                WatchedTasks.waitsFor(null);
             }
         }
         throw new WaitInterruptedException("The wait for " + what + " was interrupted");

@@ -8,6 +8,7 @@ import dev.baton.core.async.Environment;
 import dev.baton.core.async.Futures;
 import dev.baton.core.async.Timing;
 import dev.baton.core.common.Settings;
+import dev.baton.core.counter.BulkDeduplicatorHandle;
 import dev.baton.core.counter.CounterHandle;
 import dev.baton.core.counter.DeduplicationClaims;
 import dev.baton.core.counter.DeduplicatorHandle;
@@ -24,6 +25,7 @@ import dev.baton.core.queue.Workers;
 import dev.baton.core.script.ScriptsHandle;
 import dev.baton.core.store.Catalog;
 import dev.baton.core.store.Stores;
+import dev.baton.counter.BulkDeduplicator;
 import dev.baton.counter.Deduplicator;
 import dev.baton.counter.DistributedCounter;
 import dev.baton.counter.Inventory;
@@ -85,7 +87,7 @@ public final class Client implements Baton {
                 parts.settings.acceptedLosses());
         inventories = new Inventories(stores, parts.callbacks, timing, versions);
         ledgers = new Ledgers(stores, parts.callbacks, timing, versions);
-        Workers workers = new Workers(timing, parts.lifecycle);
+        Workers workers = new Workers(timing, parts.handlerTasks, parts.lifecycle);
         queues = new Queues(stores, parts.callbacks, timing, parts.waits, parts.events, parts.lifecycle, workers);
         scripts = new ScriptsHandle(stores.scripts(), parts.callbacks, parts.settings);
         shutdown = new Shutdown(parts, locks, rosters, limiters, workers, queues);
@@ -184,6 +186,11 @@ public final class Client implements Baton {
     @Override
     public Ledger ledger(String name) {
         return ledgers.ledger(name);
+    }
+
+    @Override
+    public BulkDeduplicator bulkDeduplicator(String name, Duration window) {
+        return new BulkDeduplicatorHandle(parts.stores, claims, parts.callbacks, parts.ids, name, window);
     }
 
     @Override

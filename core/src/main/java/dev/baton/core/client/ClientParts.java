@@ -6,6 +6,7 @@ import dev.baton.core.async.Callbacks;
 import dev.baton.core.async.Environment;
 import dev.baton.core.async.Timers;
 import dev.baton.core.async.Timing;
+import dev.baton.core.async.WatchedTasks;
 import dev.baton.core.call.AdminCommands;
 import dev.baton.core.call.CallPath;
 import dev.baton.core.call.Sender;
@@ -29,12 +30,15 @@ import dev.baton.core.watch.PrimaryWatches;
 import dev.baton.spi.Backend;
 import dev.baton.spi.Subscriber;
 import dev.baton.spi.internal.SimulatedTime;
+import dev.baton.spi.internal.WatchedTask;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 
 /** Builds the parts that a client's families share, each from those before it, and starts and stops them. */
 final class ClientParts {
     final Settings settings;
     final Timing timing;
+    final WatchedTasks handlerTasks;
     final Callbacks callbacks;
     final Events events;
     final Ids ids;
@@ -55,7 +59,13 @@ final class ClientParts {
         this.settings = settings;
         Timers realTime = environment.newTimers();
         timing = new Timing(timersOf(backend, realTime), realTime, settings.callTimeout(), environment);
-        callbacks = new Callbacks(environment.newCallbackThreads(realTime), settings.executor());
+        SimulatedTime movableClock = backend instanceof SimulatedTime clock ? clock : null;
+        handlerTasks = new WatchedTasks(movableClock, WatchedTask.Kind.HANDLER);
+        WatchedTasks callbackTasks = new WatchedTasks(movableClock, WatchedTask.Kind.CALLBACK);
+        Executor executor = settings.executor();
+        callbacks = new Callbacks(
+                callbackTasks.watch(environment.newCallbackThreads(realTime)),
+                executor == null ? null : callbackTasks.watch(executor));
         events = new Events(settings, callbacks);
         tracker = new StateTracker(settings.server(), realTime::now, events::reportState);
         ids = new Ids(environment.newClientId());
@@ -121,7 +131,11 @@ final class ClientParts {
             return realTime;
         }
         Timers timers = Timers.onOwnThread("baton-simulated-timer", time::nanoTime);
-        time.drive(timers::catchUp);
+        time.drive(() -> {
+            // Some steps of a call are handed to these, to be run at once.
+            realTime.runDue();
+            return timers.catchUp();
+        });
         return timers;
     }
 }

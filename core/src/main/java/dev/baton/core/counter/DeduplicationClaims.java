@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /**
  * The claims that one client may have written to deduplicators' keys without any caller knowing.
@@ -65,7 +66,18 @@ public final class DeduplicationClaims {
      * @param lifetime after how long the server has forgotten the claim by itself
      */
     void watch(EntryKey key, Claim claim, Duration lifetime, CompletableFuture<?> outcome, BooleanSupplier isOrphan) {
-        Watched watched = new Watched(key, claim, lifetime, isOrphan);
+        watch(key, claim, lifetime, outcome, isOrphan, () -> store.giveBack(key, claim));
+    }
+
+    /** As the other, for a claim that is removed in a way of its own. */
+    void watch(
+            EntryKey key,
+            Claim claim,
+            Duration lifetime,
+            CompletableFuture<?> outcome,
+            BooleanSupplier isOrphan,
+            Supplier<CompletableFuture<?>> giveBack) {
+        Watched watched = new Watched(key, claim, isOrphan, giveBack);
         byKey.compute(key, (same, known) -> {
             ArrivalOrderedSet<Watched> claims = known == null ? new ArrivalOrderedSet<>() : known;
             claims.add(watched);
@@ -73,7 +85,9 @@ public final class DeduplicationClaims {
         });
         Futures.when(outcome, () -> {
             if (isOrphan.getAsBoolean()) {
-                watched.giveBackUntilGone();
+                // Until then, a copy of the call that is still on its way could write the claim.
+                long writableUntil = timing.now() + timing.callTimeout().toNanos() + DEADLINE_MARGIN;
+                watched.giveBackUntilGone(writableUntil, writableUntil + lifetime.toNanos());
             } else {
                 watched.forget();
             }
@@ -84,37 +98,32 @@ public final class DeduplicationClaims {
         private final EntryKey key;
         private final Claim claim;
         private final BooleanSupplier isOrphan;
+        private final Supplier<CompletableFuture<?>> giveBack;
 
-        /** Until then, a copy of the call that is still on its way could write the claim. */
-        private final long writableUntil;
-
-        private final long expiredAt;
-
-        Watched(EntryKey key, Claim claim, Duration lifetime, BooleanSupplier isOrphan) {
+        Watched(EntryKey key, Claim claim, BooleanSupplier isOrphan, Supplier<CompletableFuture<?>> giveBack) {
             this.key = key;
             this.claim = claim;
             this.isOrphan = isOrphan;
-            writableUntil = timing.now() + timing.callTimeout().toNanos() + DEADLINE_MARGIN;
-            expiredAt = writableUntil + lifetime.toNanos();
+            this.giveBack = giveBack;
         }
 
-        void giveBackUntilGone() {
+        void giveBackUntilGone(long writableUntil, long expiredAt) {
+            Runnable again = () -> giveBackUntilGone(writableUntil, expiredAt);
             long sent = timing.now();
             if (sent > expiredAt) {
                 forget();
                 return;
             }
             Futures.when(
-                    store.giveBack(key, claim),
+                    giveBack.get(),
                     done -> {
                         if (sent < writableUntil) {
-                            timing.timers().at(writableUntil, this::giveBackUntilGone);
+                            timing.timers().at(writableUntil, again);
                         } else {
                             forget();
                         }
                     },
-                    failure -> timing.timers()
-                            .after(RETRY_PAUSE * (1 + byKey.size() / KEYS_PER_PAUSE), this::giveBackUntilGone));
+                    failure -> timing.timers().after(RETRY_PAUSE * (1 + byKey.size() / KEYS_PER_PAUSE), again));
         }
 
         void forget() {

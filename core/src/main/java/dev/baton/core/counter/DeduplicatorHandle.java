@@ -160,7 +160,8 @@ public final class DeduplicatorHandle implements Deduplicator {
     }
 
     private EntryKey key(String text) {
-        return new EntryKey(name, Checks.name("key", text), caller);
+        checkArgument(Checks.utf8("key", requireNonNull(text, "key")).length > 0, "key must not be empty");
+        return new EntryKey(name, text, caller);
     }
 
     private final class Begun implements Attempt {

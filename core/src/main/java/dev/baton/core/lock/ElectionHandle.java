@@ -56,7 +56,17 @@ record ElectionHandle(LockContext context, LockSpec spec) implements LeaderElect
             public CompletableFuture<LockStatus> inspect() {
                 return context.callbacks.async(Inspection.of(context.store, context.timing, spec));
             }
+
+            @Override
+            public CompletableFuture<Boolean> forceRelease() {
+                return context.callbacks.async(startForceRelease());
+            }
         };
+    }
+
+    @Override
+    public boolean forceRelease() {
+        return Blocking.join(startForceRelease());
     }
 
     @Override
@@ -67,6 +77,10 @@ record ElectionHandle(LockContext context, LockSpec spec) implements LeaderElect
     @Override
     public String toString() {
         return spec.toString();
+    }
+
+    private CompletableFuture<Boolean> startForceRelease() {
+        return new ForcedRelease(context.store, context.timing, context.waits, spec).start(context.primaries);
     }
 
     private CompletableFuture<Optional<LockStatus.Holder>> read() {

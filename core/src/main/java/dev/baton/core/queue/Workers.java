@@ -4,6 +4,7 @@ import dev.baton.Registration;
 import dev.baton.core.async.ArrivalOrderedSet;
 import dev.baton.core.async.Environment;
 import dev.baton.core.async.Timing;
+import dev.baton.core.async.WatchedTasks;
 import dev.baton.core.common.Lifecycle;
 import dev.baton.queue.MessageHandler;
 import dev.baton.queue.WorkerOptions;
@@ -13,14 +14,16 @@ import org.jspecify.annotations.Nullable;
 /** A client's workers, and the threads that they share for as long as there are any. */
 public final class Workers {
     private final Timing timing;
+    private final WatchedTasks tasks;
     private final Lifecycle lifecycle;
     private final ArrivalOrderedSet<Worker<?>> running = new ArrivalOrderedSet<>();
     private final Heartbeats heartbeats;
     private Environment.@Nullable Threads threads;
     private boolean closing;
 
-    public Workers(Timing timing, Lifecycle lifecycle) {
+    public Workers(Timing timing, WatchedTasks tasks, Lifecycle lifecycle) {
         this.timing = timing;
+        this.tasks = tasks;
         this.lifecycle = lifecycle;
         heartbeats = new Heartbeats(timing);
     }
@@ -47,11 +50,14 @@ public final class Workers {
                 throw Lifecycle.closed("Starting a worker on " + queue.queue());
             }
             if (threads == null) {
-                threads = timing.environment().newHandlerThreads();
+                threads = tasks.watch(timing.environment().newHandlerThreads());
             }
             Executor executor = withClassLoader(threads, Thread.currentThread().getContextClassLoader());
+            WorkerOptions watched = options.executor()
+                    .map(own -> options.withExecutor(tasks.watch(own)))
+                    .orElse(options);
             worker = new Worker<>(
-                    queue, options, handler, executor, lifecycle, stopped -> remove(stopped, queue.queue(), options));
+                    queue, watched, handler, executor, lifecycle, stopped -> remove(stopped, queue.queue(), options));
             running.add(worker);
             heartbeats.change(queue.queue(), options.concurrency());
         }

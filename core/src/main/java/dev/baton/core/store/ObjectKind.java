@@ -21,9 +21,10 @@ public enum ObjectKind {
     INVENTORY,
     LEDGER,
     DEDUPLICATOR,
+    BULK_DEDUPLICATOR,
     QUEUE;
 
-    private final String word = name().toLowerCase(Locale.ROOT);
+    private final String word = name().toLowerCase(Locale.ROOT).replace('_', ' ');
 
     /** Returns what messages call it. */
     public String word() {

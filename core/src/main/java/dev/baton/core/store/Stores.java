@@ -17,6 +17,8 @@ public interface Stores {
 
     DeduplicationStore deduplication();
 
+    BulkDeduplicationStore bulkDeduplication(ObjectName name);
+
     /** Throws if two of the limits would be stored as one. */
     LimiterStore limiter(LimitSet limits);
 

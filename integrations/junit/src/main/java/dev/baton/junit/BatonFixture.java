@@ -2,34 +2,54 @@ package dev.baton.junit;
 
 import dev.baton.Baton;
 import dev.baton.UnavailableException;
+import dev.baton.embedded.EmbeddedInstance;
 import dev.baton.embedded.EmbeddedServer;
 import dev.baton.lock.DistributedLock;
+import dev.baton.lock.LeaderElection;
 import dev.baton.lock.LockStatus;
+import java.time.Clock;
 import java.time.Duration;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /** One test's hold on its server: the clock, and the faults. */
 public final class BatonFixture {
+    private static final Duration STEP = Duration.ofMillis(100);
+
     private final EmbeddedServer server = EmbeddedServer.create();
-    private final List<Baton> clients = new CopyOnWriteArrayList<>();
+    private final Map<Baton, EmbeddedInstance> clients = new ConcurrentHashMap<>();
     final Baton baton = connect(settings -> {});
 
     BatonFixture() {}
 
     /** Returns another client of the server, as a second instance would have. It is closed after the test. */
     public Baton connect(Consumer<Baton.Builder> settings) {
-        Baton.Builder builder = server.builder();
+        EmbeddedInstance instance = server.newInstance();
+        Baton.Builder builder = instance.builder();
         settings.accept(builder);
         Baton client = builder.connect();
-        clients.add(client);
+        clients.put(client, instance);
         return client;
     }
 
-    /** Moves the clock of the server and its clients forward, as {@link EmbeddedServer#advance} does. */
+    /**
+     * Moves the clock of the server and its clients forward. Every tick, retry, renewal and callback that falls due on
+     * the way has run when it returns. {@link EmbeddedServer#advance} has the details.
+     */
     public void advance(Duration time) {
         server.advance(time);
+    }
+
+    /** Returns the clock that {@link #advance} moves, in UTC, for the application's own code. */
+    public Clock clock() {
+        return server.clock();
+    }
+
+    /** Waits until the workers have handled every message that is due, as {@link EmbeddedServer#awaitIdle} does. */
+    public void awaitIdle() {
+        server.awaitIdle();
     }
 
     /** Takes a lock from its holders, and moves the clock to the end of their terms, by when they know. */
@@ -40,6 +60,44 @@ public final class BatonFixture {
                 .orElseThrow(() -> new IllegalStateException("Nobody holds " + lock));
         lock.forceRelease();
         advance(longest);
+    }
+
+    /**
+     * Ends the leader's term. When this returns, the leader has been told and the next candidate has been elected, which
+     * is the same one if it stands alone. The clock moves only if the leader cannot be reached.
+     */
+    public void loseLeadership(LeaderElection election) {
+        advance(Duration.ZERO);
+        long term = election.leader()
+                .orElseThrow(() -> new IllegalStateException("Nobody leads in " + election))
+                .fencingToken();
+        CompletableFuture<Boolean> released = election.async().forceRelease();
+        advance(Duration.ZERO);
+        while (election.leader().filter(leader -> leader.fencingToken() == term).isPresent()
+                && !released.isCompletedExceptionally()) {
+            advance(STEP);
+        }
+        released.join();
+        advance(Duration.ZERO);
+    }
+
+    /**
+     * Ends a client as if its process had been killed. It releases nothing, so others take over once the clock has
+     * passed its leases and deliveries. So that its threads end, its handlers are interrupted and its listeners told.
+     */
+    public void crash(Baton client) {
+        instanceOf(client).crash(client);
+        clients.remove(client);
+    }
+
+    /** Has one client's calls fail at once with {@link UnavailableException}, while the others go on. */
+    public void cutOff(Baton client) {
+        instanceOf(client).setCutOff(true);
+    }
+
+    /** Ends {@link #cutOff}. */
+    public void reconnect(Baton client) {
+        instanceOf(client).setCutOff(false);
     }
 
     /** Has every call fail at once with {@link UnavailableException}. Leases run out if the clock is then moved. */
@@ -54,6 +112,15 @@ public final class BatonFixture {
 
     void close() {
         endOutage();
-        clients.forEach(Baton::close);
+        clients.keySet().forEach(this::reconnect);
+        clients.keySet().forEach(Baton::close);
+    }
+
+    private EmbeddedInstance instanceOf(Baton client) {
+        EmbeddedInstance instance = clients.get(client);
+        if (instance == null) {
+            throw new IllegalArgumentException(client + " has crashed, or is not a client of this test");
+        }
+        return instance;
     }
 }

@@ -16,7 +16,13 @@ public interface SimulatedTime {
      */
     void drive(LongSupplier runDueTimers);
 
-    /** Moves the server and all its clients forward, running each timer at its time on the way. */
+    /** Notes that a client is about to give a callback or a handler to a thread. */
+    WatchedTask newTask(WatchedTask.Kind kind);
+
+    /**
+     * Moves the server and all its clients forward, running each timer at its time on the way. It waits for no task,
+     * since the TCK's rules hold those up on purpose.
+     */
     void advance(Duration time);
 
     /** Sets the server's wall clock forward or back, while no time passes for its clients. */

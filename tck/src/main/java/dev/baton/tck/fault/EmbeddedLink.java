@@ -10,6 +10,7 @@ import dev.baton.spi.MultiSlotCaller;
 import dev.baton.spi.NotSentException;
 import dev.baton.spi.Subscriber;
 import dev.baton.spi.internal.SimulatedTime;
+import dev.baton.spi.internal.WatchedTask;
 import dev.baton.tck.fault.Fault.Kind;
 import java.time.Duration;
 import java.util.List;
@@ -216,6 +217,11 @@ final class EmbeddedLink extends Link implements BackendProvider {
         @Override
         public void drive(LongSupplier runDueTimers) {
             time.drive(runDueTimers);
+        }
+
+        @Override
+        public WatchedTask newTask(WatchedTask.Kind kind) {
+            return time.newTask(kind);
         }
 
         @Override

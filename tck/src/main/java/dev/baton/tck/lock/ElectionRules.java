@@ -44,6 +44,23 @@ public final class ElectionRules {
     }
 
     @Rule(
+            id = "ELECTION-5",
+            text = "A forced release ends the leader's term. The next leads, and the former stands again behind it.")
+    public void forcedRelease(Stage stage) {
+        LeaderElection election = stage.client().election(NAME);
+        assertThat(election.forceRelease()).isFalse();
+        Candidacy first = stage.client().election(NAME).stand("first", new Diary());
+        stage.await("the first leads", first::isLeader);
+        Candidacy second = election.stand("second", new Diary());
+        stage.await("the second stands", () -> election.inspect().waiters() == 1);
+
+        assertThat(election.forceRelease()).isTrue();
+        stage.await("the second leads", second::isLeader);
+        assertThat(first.isLeader()).isFalse();
+        stage.await("the first stands again", () -> election.inspect().waiters() == 1);
+    }
+
+    @Rule(
             id = "ELECTION-1",
             on = {STANDALONE, CLUSTER},
             text =

@@ -3,6 +3,7 @@ package dev.baton.tck.run;
 import dev.baton.tck.call.CallRules;
 import dev.baton.tck.call.CombiningRules;
 import dev.baton.tck.call.RefusalRules;
+import dev.baton.tck.counter.BulkDeduplicationRules;
 import dev.baton.tck.counter.CounterRules;
 import dev.baton.tck.counter.DeduplicationRetryRules;
 import dev.baton.tck.counter.DeduplicationRules;
@@ -111,6 +112,7 @@ final class RuleClasses {
             JournalRules.class,
             DeduplicationRules.class,
             DeduplicationRetryRules.class,
+            BulkDeduplicationRules.class,
             QueueRules.class,
             MessageRules.class,
             ExpiryRules.class,

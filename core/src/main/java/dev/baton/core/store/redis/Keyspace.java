@@ -1,7 +1,10 @@
 package dev.baton.core.store.redis;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.escape.Escaper;
 import com.google.common.escape.Escapers;
+import com.google.common.hash.Hashing;
 import dev.baton.core.call.CallKeys;
 import dev.baton.core.common.Slots;
 import dev.baton.core.store.ObjectKind;
@@ -72,6 +75,11 @@ public final class Keyspace implements CallKeys {
         return startOfSubjects(object) + BRACES.escape(subject) + "}";
     }
 
+    /** As {@link #key(ObjectName, String)}, with the subject's SHA-256. No escaped subject has two percent signs in a row. */
+    String hashedKey(ObjectName object, String subject) {
+        return startOfSubjects(object) + "%%" + Hashing.sha256().hashString(subject, UTF_8) + "}";
+    }
+
     /** Returns what the keys of all subjects of an object start with. */
     String startOfSubjects(ObjectName object) {
         return start(object.kind()) + BRACES.escape(object.name()).replace(":", "%3A") + ":";
@@ -136,6 +144,7 @@ public final class Keyspace implements CallKeys {
             case INVENTORY -> "inventory";
             case LEDGER -> "ledger";
             case DEDUPLICATOR -> "dedup";
+            case BULK_DEDUPLICATOR -> "bulkdedup";
             case QUEUE -> "queue";
         };
     }

@@ -2,6 +2,7 @@ package dev.baton.core.store.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Utf8;
 import com.google.common.hash.Hashing;
 import dev.baton.UnavailableException;
 import dev.baton.core.call.Call;
@@ -24,6 +25,9 @@ import java.util.function.Consumer;
 /** Deduplicators' calls, to the scripts {@code dedup/write} and {@code dedup/give_back}. */
 record RedisDeduplicationStore(CallPath path, Keyspace keys, Settings settings) implements DeduplicationStore {
     private static final byte[] NO_RESULT = {};
+
+    /** In bytes. It is a part of the stored format. */
+    private static final int LONGEST_PLAIN_KEY = 1024;
 
     /** By the script's codes. Those that follow are no status. */
     private static final List<Deduplicator.Status> STATUSES =
@@ -113,7 +117,9 @@ record RedisDeduplicationStore(CallPath path, Keyspace keys, Settings settings) 
 
     /** A caller's own key has only a hash of the caller, which may be a secret. The shared key follows it. */
     private Route route(Script script, Route.Effect effect, EntryKey key, boolean withRequest) {
-        String shared = keys.key(key.deduplicator(), key.key());
+        String shared = Utf8.encodedLength(key.key()) > LONGEST_PLAIN_KEY
+                ? keys.hashedKey(key.deduplicator(), key.key())
+                : keys.key(key.deduplicator(), key.key());
         String caller = key.caller();
         List<String> all = new ArrayList<>(List.of(shared));
         if (caller != null) {

@@ -4,6 +4,7 @@ import com.google.common.cache.CacheBuilder;
 import dev.baton.core.call.AdminCommands;
 import dev.baton.core.call.CallPath;
 import dev.baton.core.common.Settings;
+import dev.baton.core.store.BulkDeduplicationStore;
 import dev.baton.core.store.CacheStore;
 import dev.baton.core.store.Catalog;
 import dev.baton.core.store.CounterStore;
@@ -85,6 +86,11 @@ public final class RedisStores implements Stores {
     @Override
     public VersionStore versions() {
         return new RedisVersionStore(path, keys);
+    }
+
+    @Override
+    public BulkDeduplicationStore bulkDeduplication(ObjectName name) {
+        return new RedisBulkDeduplicationStore(path, keys, name);
     }
 
     @Override

@@ -1,0 +1,47 @@
+-- A bulk deduplicator spreads its keys' digests over buckets. A bucket is two hashes from a digest to
+-- "<expiry in milliseconds> <claim>". Entries are written to the newer hash. Once all in the older have expired, it is
+-- dropped and the newer takes its place. So nothing ever looks for expired entries, and they stay for one more window
+-- at most.
+-- @include include/values
+
+-- A hash outlives its last entry by this many milliseconds. A bucket in use is then dropped by UNLINK, which does not
+-- hold the server up as a large key's expiry does.
+local HASH_GRACE = 60e3
+
+local function format_entry(expiry, claim)
+  return string.format('%d %s', expiry, claim)
+end
+
+-- Returns the expiry and the claim.
+local function parse_entry(entry)
+  local expiry, claim = string.match(entry, '^(%d+) (%S+)$')
+  if not expiry then
+    error(FOREIGN_VALUE, 0)
+  end
+  return expiry + 0, claim
+end
+
+-- Returns the call's buckets, each with its two hashes and the indexes of its first and last digest. The keys are the
+-- hashes and then the receipt. From `first_count` on, the arguments are how many digests each bucket has, and
+-- then those.
+local function read_buckets(keys, arguments, first_count)
+  local buckets, count = {}, (#keys - 1) / 2
+  local first = first_count + count
+  for i = 1, count do
+    local last = first + arguments[first_count + i - 1] - 1
+    buckets[i] = {newer = keys[2 * i - 1], older = keys[2 * i], first = first, last = last}
+    first = last + 1
+  end
+  return buckets
+end
+
+-- Keeps the newer hash for entries that have just been written, and drops the older if it has only expired ones.
+local function keep_bucket(bucket, window)
+  if redis.call('PTTL', bucket.newer) < window + HASH_GRACE then
+    redis.call('PEXPIRE', bucket.newer, window + HASH_GRACE)
+  end
+  if redis.call('PTTL', bucket.older) < HASH_GRACE then
+    redis.call('UNLINK', bucket.older)
+    redis.call('RENAME', bucket.newer, bucket.older)
+  end
+end

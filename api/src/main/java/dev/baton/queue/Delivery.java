@@ -20,6 +20,26 @@ public interface Delivery<T> extends QueuedMessage<T> {
     /** Removes the message for good. */
     boolean ack();
 
+    /** As {@link #ackWith(Object, PayloadCodec)}, for text. */
+    default boolean ackWith(String result) {
+        return ackWith(result, PayloadCodec.utf8());
+    }
+
+    /**
+     * Removes the message for good, and atomically leaves a result for its sender. The result has a payload's size limit.
+     * Unless the sender has {@linkplain #isResultKept asked for it}, this is the same as {@link #ack()}.
+     */
+    <R> boolean ackWith(R result, PayloadCodec<R> codec);
+
+    /**
+     * Tells the sender how far the work has come. It does not extend the visibility timeout. It also returns false, with
+     * no call to the server, if the sender has not {@linkplain #isResultKept asked}.
+     *
+     * @param percent from 0 to 100
+     * @param note any text of up to 1 KiB
+     */
+    boolean reportProgress(int percent, String note);
+
     /**
      * Has the message delivered again after the queue's back-off. After its last attempt, or if it would expire first,
      * it goes to the dead letters.
@@ -63,8 +83,19 @@ public interface Delivery<T> extends QueuedMessage<T> {
 
     /** The operations of a {@link Delivery}, without blocking. Cancelling a future does not stop its operation. */
     interface Async {
-        /** As {@link Delivery#ack}. */
+        /** As {@link Delivery#ack()}. */
         CompletableFuture<Boolean> ack();
+
+        /** As {@link Delivery#ackWith(String)}. */
+        default CompletableFuture<Boolean> ackWith(String result) {
+            return ackWith(result, PayloadCodec.utf8());
+        }
+
+        /** As {@link Delivery#ackWith(Object, PayloadCodec)}. */
+        <R> CompletableFuture<Boolean> ackWith(R result, PayloadCodec<R> codec);
+
+        /** As {@link Delivery#reportProgress}. Of reports that overtake each other, the last that was made counts. */
+        CompletableFuture<Boolean> reportProgress(int percent, String note);
 
         /** As {@link Delivery#retry(String)}. */
         CompletableFuture<Boolean> retry(String reason);

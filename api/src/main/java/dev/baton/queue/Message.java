@@ -42,6 +42,17 @@ public final class Message<T> {
 
         @Nullable
         String group;
+
+        DuplicatePolicy duplicatePolicy = DuplicatePolicy.KEEP_FIRST;
+
+        @Nullable
+        Duration uniqueFor;
+
+        @Nullable
+        Duration resultKeptFor;
+
+        @Nullable
+        String batch;
     }
 
     private Message(T payload, Settings settings) {
@@ -63,6 +74,10 @@ public final class Message<T> {
         copy.timeToLive = settings.timeToLive;
         copy.id = settings.id;
         copy.group = settings.group;
+        copy.duplicatePolicy = settings.duplicatePolicy;
+        copy.uniqueFor = settings.uniqueFor;
+        copy.resultKeptFor = settings.resultKeptFor;
+        copy.batch = settings.batch;
         change.accept(copy);
         return new Message<>(payload, copy);
     }
@@ -129,6 +144,35 @@ public final class Message<T> {
         return with(copy -> copy.group = Checks.name("group", group));
     }
 
+    /**
+     * Says what to do if the queue has a message with its id. Any policy but the default needs an {@linkplain #withId id},
+     * and upgrades the queue.
+     */
+    public Message<T> withDuplicatePolicy(DuplicatePolicy policy) {
+        return with(copy -> copy.duplicatePolicy = requireNonNull(policy, "policy"));
+    }
+
+    /**
+     * Keeps its {@linkplain #withId id} taken for this long after it is acknowledged. Until then every send with that id
+     * is a duplicate. It upgrades the queue.
+     */
+    public Message<T> withUniqueFor(Duration time) {
+        return with(copy -> copy.uniqueFor = Checks.period("time to stay unique", time));
+    }
+
+    /**
+     * Lets {@link WorkQueue#status} and {@link WorkQueue#awaitResult} show its progress, and for this long after it has
+     * ended, how it ended and its result. It upgrades the queue.
+     */
+    public Message<T> withResultKeptFor(Duration time) {
+        return with(copy -> copy.resultKeptFor = Checks.period("time to keep the result", time));
+    }
+
+    /** Makes it a member of the queue's {@link MessageBatch} of this name, which must be open. */
+    public Message<T> withBatch(String name) {
+        return with(copy -> copy.batch = Checks.name("batch name", name));
+    }
+
     /** Returns the payload. */
     public T payload() {
         return payload;
@@ -167,5 +211,25 @@ public final class Message<T> {
     /** Returns the caller's id. */
     public Optional<String> id() {
         return Optional.ofNullable(settings.id);
+    }
+
+    /** Returns what to do if its id is taken. */
+    public DuplicatePolicy duplicatePolicy() {
+        return settings.duplicatePolicy;
+    }
+
+    /** Returns how long its id stays taken after it is acknowledged. */
+    public Optional<Duration> uniqueFor() {
+        return Optional.ofNullable(settings.uniqueFor);
+    }
+
+    /** Returns how long its result is kept. */
+    public Optional<Duration> resultKeptFor() {
+        return Optional.ofNullable(settings.resultKeptFor);
+    }
+
+    /** Returns the name of its batch. */
+    public Optional<String> batch() {
+        return Optional.ofNullable(settings.batch);
     }
 }

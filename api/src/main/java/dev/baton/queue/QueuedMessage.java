@@ -61,4 +61,19 @@ public interface QueuedMessage<T> {
      * prints them, in at most 8,000 characters. Each cause gets a share of those, so the root cause is always there.
      */
     Optional<String> lastStackTrace();
+
+    /** Returns the {@linkplain WorkerStatus#id id} of the client that has it, if it is in flight. */
+    Optional<String> worker();
+
+    /** Returns when that client got it, if it is in flight. A client of version 0.1 does not record that. */
+    Optional<Instant> startedAt();
+
+    /** Returns whether its sender has {@linkplain Message#withResultKeptFor asked for} its progress and its result. */
+    boolean isResultKept();
+
+    /** Returns the name of the {@link MessageBatch} that it is a member of. */
+    Optional<String> batch();
+
+    /** Returns the batch that it is the follow-up of, with its final counts. */
+    Optional<BatchStatus> finishedBatch();
 }

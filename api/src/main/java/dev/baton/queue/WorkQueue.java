@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +47,7 @@ public interface WorkQueue<T> {
      */
     String sendAfter(T payload, Duration delay);
 
-    /** Adds a message, unless it is a duplicate or the queue is full. */
+    /** Adds a message, unless it is a duplicate, the queue is full or its batch is closed. */
     SendResult offer(Message<T> message);
 
     /**
@@ -125,6 +126,35 @@ public interface WorkQueue<T> {
     /** Returns the message with this id. */
     Optional<QueuedMessage<T>> find(String id);
 
+    /**
+     * Returns how the latest message with this id stands whose {@linkplain Message#withResultKeptFor result is kept}. It
+     * is empty if there is none, or the time for its result is over.
+     */
+    Optional<MessageStatus> status(String id);
+
+    /**
+     * As {@link #status}, but waits up to {@code wait} while the message is pending. So it returns once that has
+     * succeeded, died, expired or been cancelled. After the server's first answer, the wait rides out an outage.
+     *
+     * @throws WaitInterruptedException if the thread is interrupted
+     */
+    Optional<MessageStatus> awaitResult(String id, Duration wait);
+
+    /** Returns the handle of a batch of this queue's messages. It makes no call. */
+    MessageBatch<T> batch(String name);
+
+    /**
+     * Returns the first page of the messages in a state: up to {@code max}, which is at most 250, or about 256 KiB. It
+     * first clears the queue of expired messages, as {@link #stats} does.
+     */
+    Page<QueuedMessage<T>> list(ListedState state, int max);
+
+    /**
+     * Returns the page that a cursor of this queue and state leads to. A message that stays as it is comes exactly once,
+     * whatever else is added or removed between two pages.
+     */
+    Page<QueuedMessage<T>> list(ListedState state, String cursor, int max);
+
     /** Removes a message that is not in flight. */
     Outcome cancel(String id);
 
@@ -135,7 +165,8 @@ public interface WorkQueue<T> {
     Outcome reschedule(String id, Instant time);
 
     /**
-     * Returns up to {@code max} dead letters, the oldest first, after skipping some. A page ends at 250, or at 256 KiB.
+     * Returns up to {@code max} dead letters, the oldest first, after skipping some. {@code max} is at most 250.
+     * To page through them while any are removed, use {@link #list}.
      */
     List<QueuedMessage<T>> deadLetters(long skip, int max);
 
@@ -149,10 +180,19 @@ public interface WorkQueue<T> {
     long redriveAll();
 
     /**
+     * As {@link #redriveAll()}, for those that pass a filter. The filter runs on the calling thread, or on the executor for
+     * the asynchronous form. If it throws, so does this, and the earlier steps stay done.
+     */
+    long redriveIf(Predicate<? super QueuedMessage<T>> filter);
+
+    /**
      * Removes the dead letters that there are now, and returns how many. It goes in steps, and fails as
      * {@link #offerAll} does.
      */
     long purgeDeadLetters();
+
+    /** As {@link #purgeDeadLetters()}, for those that pass a filter, which runs as for {@link #redriveIf(Predicate)}. */
+    long purgeDeadLettersIf(Predicate<? super QueuedMessage<T>> filter);
 
     /**
      * Returns the counts by state, after clearing the queue of expired messages.
@@ -243,6 +283,18 @@ public interface WorkQueue<T> {
         /** As {@link WorkQueue#find}. */
         CompletableFuture<Optional<QueuedMessage<T>>> find(String id);
 
+        /** As {@link WorkQueue#status}. */
+        CompletableFuture<Optional<MessageStatus>> status(String id);
+
+        /** As {@link WorkQueue#awaitResult}. Cancelling the future ends the wait, and leaves the message alone. */
+        CompletableFuture<Optional<MessageStatus>> awaitResult(String id, Duration wait);
+
+        /** As {@link WorkQueue#list(ListedState, int)}. */
+        CompletableFuture<Page<QueuedMessage<T>>> list(ListedState state, int max);
+
+        /** As {@link WorkQueue#list(ListedState, String, int)}. */
+        CompletableFuture<Page<QueuedMessage<T>>> list(ListedState state, String cursor, int max);
+
         /** As {@link WorkQueue#cancel}. */
         CompletableFuture<Outcome> cancel(String id);
 
@@ -258,11 +310,17 @@ public interface WorkQueue<T> {
         /** As {@link WorkQueue#redrive}. */
         CompletableFuture<Outcome> redrive(String id);
 
-        /** As {@link WorkQueue#redriveAll}. */
+        /** As {@link WorkQueue#redriveAll()}. */
         CompletableFuture<Long> redriveAll();
 
-        /** As {@link WorkQueue#purgeDeadLetters}. */
+        /** As {@link WorkQueue#redriveIf(Predicate)}. */
+        CompletableFuture<Long> redriveIf(Predicate<? super QueuedMessage<T>> filter);
+
+        /** As {@link WorkQueue#purgeDeadLetters()}. */
         CompletableFuture<Long> purgeDeadLetters();
+
+        /** As {@link WorkQueue#purgeDeadLettersIf(Predicate)}. */
+        CompletableFuture<Long> purgeDeadLettersIf(Predicate<? super QueuedMessage<T>> filter);
 
         /** As {@link WorkQueue#stats}. */
         CompletableFuture<QueueStats> stats();

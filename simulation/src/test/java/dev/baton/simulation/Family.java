@@ -23,6 +23,8 @@ enum Family {
     BULK_DEDUPLICATOR(BulkDeduplicatorWorkload::new),
     QUEUE(QueueWorkload::new),
     WORKER(WorkerWorkload::new),
+    DUPLICATE(DuplicateWorkload::new),
+    BATCH(BatchWorkload::new),
     SCHEDULE(ScheduleWorkload::new),
     SCHEDULE_CHANGE(ScheduleChangeWorkload::new),
     USER_SCRIPT(UserScriptWorkload::new);

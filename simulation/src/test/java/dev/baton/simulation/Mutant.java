@@ -74,6 +74,22 @@ enum Mutant {
             Family.COMPUTE_ONCE,
             "stale value"),
 
+    /** A send that meets its id in flight is dropped. */
+    HELD_MESSAGE_DROPPED(
+            "lua/src/main/resources/dev/baton/lua/queue/include/endings.lua",
+            "release_held(queue, held)",
+            "remove_held(queue, held)",
+            Family.DUPLICATE,
+            "An update was lost"),
+
+    /** A batch finishes when its members so far have ended, though it is still open. */
+    OPEN_BATCH_FINISHES(
+            "lua/src/main/resources/dev/baton/lua/queue/include/batches.lua",
+            "batch.state == BATCH_SEALED and ",
+            "",
+            Family.BATCH,
+            "A follow-up came early"),
+
     /** A write that is sent again runs again. */
     RECEIPT_NOT_CHECKED(
             "lua/src/main/resources/dev/baton/lua/counter/write.lua",

@@ -55,6 +55,7 @@ class MutantTest {
                         FleetMutants.ALL,
                         DataMutants.ALL,
                         StockMutants.ALL,
+                        JobMutants.ALL,
                         WorkerMutants.ALL,
                         LedgerMutants.ALL,
                         LimitMutants.ALL,

@@ -1,5 +1,6 @@
 package dev.baton.core.queue;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
@@ -7,6 +8,7 @@ import dev.baton.core.async.Blocking;
 import dev.baton.core.async.Callbacks;
 import dev.baton.core.async.Timing;
 import dev.baton.core.store.PreparedCall;
+import dev.baton.core.store.ResultStore;
 import dev.baton.core.store.Settlement;
 import dev.baton.core.store.StoredMessage;
 import dev.baton.internal.Checks;
@@ -23,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * A delivery. It remembers the call that settled it, so that a repeat gets the same answer after the receipt is gone.
  */
 final class DeliveryHandle<T> extends MessageView<T> implements Delivery<T> {
+    private static final int ALL_DONE_PERCENT = 100;
+
     /** Its futures complete on Baton's threads. */
     final Delivery.Async direct = new Operations(false);
 
@@ -31,6 +35,7 @@ final class DeliveryHandle<T> extends MessageView<T> implements Delivery<T> {
 
     private volatile Settlement tried = new Settlement.Ack();
     private @Nullable CompletableFuture<Boolean> settling;
+    private long reports;
 
     DeliveryHandle(OpenQueue queue, StoredMessage stored, PayloadCodec<T> codec, Callbacks callbacks, Timing timing) {
         super(queue, stored, codec);
@@ -46,6 +51,16 @@ final class DeliveryHandle<T> extends MessageView<T> implements Delivery<T> {
     @Override
     public boolean ack() {
         return Blocking.join(direct.ack());
+    }
+
+    @Override
+    public <R> boolean ackWith(R result, PayloadCodec<R> codec) {
+        return Blocking.join(direct.ackWith(result, codec));
+    }
+
+    @Override
+    public boolean reportProgress(int percent, String note) {
+        return Blocking.join(direct.reportProgress(percent, note));
     }
 
     @Override
@@ -138,6 +153,10 @@ final class DeliveryHandle<T> extends MessageView<T> implements Delivery<T> {
         return call.send();
     }
 
+    private synchronized long countReport() {
+        return ++reports;
+    }
+
     private Duration backoff() {
         QueueOptions options = queue.options();
         double longest = Math.min(
@@ -157,6 +176,29 @@ final class DeliveryHandle<T> extends MessageView<T> implements Delivery<T> {
         @Override
         public CompletableFuture<Boolean> ack() {
             return give(settle(new Settlement.Ack()));
+        }
+
+        @Override
+        public <R> CompletableFuture<Boolean> ackWith(R result, PayloadCodec<R> codec) {
+            requireNonNull(result, "result");
+            requireNonNull(codec, "codec");
+            if (!isResultKept()) {
+                return ack();
+            }
+            byte[] bytes = requireNonNull(codec.encode(result), "the codec returned null");
+            return give(settle(queue.store().results().ackWith(bytes)));
+        }
+
+        @Override
+        public CompletableFuture<Boolean> reportProgress(int percent, String note) {
+            checkArgument(
+                    percent >= 0 && percent <= ALL_DONE_PERCENT, "percent must be from 0 to 100, but is %s", percent);
+            ResultStore.Progress progress = new ResultStore.Progress(
+                    percent, requireNonNull(note, "note").isEmpty() ? note : Checks.name("note", note));
+            return give(
+                    isResultKept()
+                            ? queue.store().results().reportProgress(stored, countReport(), progress)
+                            : CompletableFuture.completedFuture(false));
         }
 
         @Override

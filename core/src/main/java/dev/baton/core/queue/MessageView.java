@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
 import dev.baton.core.store.StoredMessage;
+import dev.baton.queue.BatchStatus;
 import dev.baton.queue.PayloadCodec;
 import dev.baton.queue.PayloadException;
 import dev.baton.queue.QueuedMessage;
@@ -90,6 +91,33 @@ class MessageView<T> implements QueuedMessage<T> {
     @Override
     public Optional<String> lastStackTrace() {
         return FailureText.stackTraceIn(stored.error());
+    }
+
+    @Override
+    public Optional<String> worker() {
+        return stored.claimedBy().filter(client -> state() == State.IN_FLIGHT);
+    }
+
+    @Override
+    public Optional<Instant> startedAt() {
+        return state() == State.IN_FLIGHT && stored.claimedAt().isPresent()
+                ? Optional.of(Instant.ofEpochMilli(stored.claimedAt().getAsLong()))
+                : Optional.empty();
+    }
+
+    @Override
+    public boolean isResultKept() {
+        return stored.isResultKept();
+    }
+
+    @Override
+    public Optional<String> batch() {
+        return stored.batch();
+    }
+
+    @Override
+    public Optional<BatchStatus> finishedBatch() {
+        return stored.finishedBatch();
     }
 
     @Override

@@ -1,17 +1,22 @@
 package dev.baton.core.queue;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.Page;
 import dev.baton.Registration;
 import dev.baton.core.async.Blocking;
+import dev.baton.core.store.DeadLetterStore;
 import dev.baton.core.store.StoredMessage;
 import dev.baton.internal.Checks;
 import dev.baton.queue.Delivery;
 import dev.baton.queue.GroupStats;
+import dev.baton.queue.ListedState;
 import dev.baton.queue.Message;
+import dev.baton.queue.MessageBatch;
 import dev.baton.queue.MessageGroup;
 import dev.baton.queue.MessageHandler;
+import dev.baton.queue.MessageStatus;
 import dev.baton.queue.QueueStats;
 import dev.baton.queue.QueuedMessage;
 import dev.baton.queue.Schedule;
@@ -26,6 +31,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** A queue's handle. It runs the codec on the calling thread, or on the executor. */
@@ -92,6 +98,9 @@ final class QueueHandle<T> implements WorkQueue<T> {
 
     @Override
     public Registration repeat(String name, Schedule schedule, Message<T> message) {
+        checkArgument(
+                message.batch().isEmpty(),
+                "A recurring message cannot be in a batch, since no tick could be sent once that is sealed");
         Definition definition = new Definition(
                 Checks.name("schedule name", name), requireNonNull(schedule, "schedule"), direct.encode(message));
         return direct.recurrences().declare(direct, definition);
@@ -115,6 +124,31 @@ final class QueueHandle<T> implements WorkQueue<T> {
     @Override
     public Optional<QueuedMessage<T>> find(String id) {
         return Blocking.join(direct.find(id));
+    }
+
+    @Override
+    public Optional<MessageStatus> status(String id) {
+        return Blocking.join(direct.status(id));
+    }
+
+    @Override
+    public Optional<MessageStatus> awaitResult(String id, Duration wait) {
+        return Blocking.await("the result of " + id + " in " + this, () -> direct.awaitResult(id, wait));
+    }
+
+    @Override
+    public MessageBatch<T> batch(String name) {
+        return new BatchHandle<>(direct, name);
+    }
+
+    @Override
+    public Page<QueuedMessage<T>> list(ListedState state, int max) {
+        return Blocking.join(direct.list(state, max));
+    }
+
+    @Override
+    public Page<QueuedMessage<T>> list(ListedState state, String cursor, int max) {
+        return Blocking.join(direct.list(state, cursor, max));
     }
 
     @Override
@@ -148,8 +182,18 @@ final class QueueHandle<T> implements WorkQueue<T> {
     }
 
     @Override
+    public long redriveIf(Predicate<? super QueuedMessage<T>> filter) {
+        return new DeadLetterSelection<>(direct, DeadLetterStore.Action.REDRIVE, filter).runHere();
+    }
+
+    @Override
     public long purgeDeadLetters() {
         return Blocking.join(direct.purgeDeadLetters());
+    }
+
+    @Override
+    public long purgeDeadLettersIf(Predicate<? super QueuedMessage<T>> filter) {
+        return new DeadLetterSelection<>(direct, DeadLetterStore.Action.PURGE, filter).runHere();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.baton.core.queue;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -14,8 +15,11 @@ import dev.baton.core.store.EncodedMessage;
 import dev.baton.core.store.StoredMessage;
 import dev.baton.internal.Checks;
 import dev.baton.queue.Delivery;
+import dev.baton.queue.DuplicatePolicy;
 import dev.baton.queue.GroupStats;
+import dev.baton.queue.ListedState;
 import dev.baton.queue.Message;
+import dev.baton.queue.MessageStatus;
 import dev.baton.queue.PayloadCodec;
 import dev.baton.queue.PayloadException;
 import dev.baton.queue.QueueFullException;
@@ -35,6 +39,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +49,7 @@ record QueueOperations<T>(
         OpenQueue queue,
         PayloadCodec<T> codec,
         Polls polls,
+        ResultWaits resultWaits,
         Recurrences recurrences,
         Timing timing,
         Events events)
@@ -51,7 +57,7 @@ record QueueOperations<T>(
     /** Returns the same operations, with futures that complete on the executor. */
     QueueOperations<T> onExecutor() {
         return new QueueOperations<>(
-                returns.callbacks().onExecutor(), queue, codec, polls, recurrences, timing, events);
+                returns.callbacks().onExecutor(), queue, codec, polls, resultWaits, recurrences, timing, events);
     }
 
     @Override
@@ -120,7 +126,31 @@ record QueueOperations<T>(
 
     @Override
     public CompletableFuture<List<QueuedMessage<T>>> deadLetters(long skip, int max) {
-        return returns.give(deadLetterOperations().read(skip, max));
+        return returns.give(listings().deadLetters(skip, max));
+    }
+
+    @Override
+    public CompletableFuture<Page<QueuedMessage<T>>> list(ListedState state, int max) {
+        return returns.give(listings().list(state, Optional.empty(), max));
+    }
+
+    @Override
+    public CompletableFuture<Page<QueuedMessage<T>>> list(ListedState state, String cursor, int max) {
+        return returns.give(listings().list(state, Optional.of(requireNonNull(cursor, "cursor")), max));
+    }
+
+    @Override
+    public CompletableFuture<Optional<MessageStatus>> status(String id) {
+        return returns.give(Futures.map(
+                queue.store().results().status(checkedId(id), /* wantsHint= */ false),
+                status -> status.map(stored -> new StatusView(queue, id, stored))));
+    }
+
+    @Override
+    public CompletableFuture<Optional<MessageStatus>> awaitResult(String id, Duration wait) {
+        return Checks.delay("wait", wait).isZero()
+                ? status(id)
+                : returns.give(resultWaits.start(queue, checkedId(id), wait));
     }
 
     @Override
@@ -149,8 +179,18 @@ record QueueOperations<T>(
     }
 
     @Override
+    public CompletableFuture<Long> redriveIf(Predicate<? super QueuedMessage<T>> filter) {
+        return returns.give(new DeadLetterSelection<>(this, DeadLetterStore.Action.REDRIVE, filter).runOnExecutor());
+    }
+
+    @Override
     public CompletableFuture<Long> purgeDeadLetters() {
         return returns.give(deadLetterOperations().clear(DeadLetterStore.Action.PURGE));
+    }
+
+    @Override
+    public CompletableFuture<Long> purgeDeadLettersIf(Predicate<? super QueuedMessage<T>> filter) {
+        return returns.give(new DeadLetterSelection<>(this, DeadLetterStore.Action.PURGE, filter).runOnExecutor());
     }
 
     @Override
@@ -195,6 +235,11 @@ record QueueOperations<T>(
     }
 
     EncodedMessage encode(Message<T> message) {
+        checkArgument(
+                message.id().isPresent()
+                        || (message.duplicatePolicy() == DuplicatePolicy.KEEP_FIRST
+                                && message.uniqueFor().isEmpty()),
+                "A message with a duplicate policy, or that is to stay unique, needs an id. Give it one with withId");
         return queue.store()
                 .encode(message, requireNonNull(codec.encode(message.payload()), "the codec returned null"));
     }
@@ -271,8 +316,12 @@ record QueueOperations<T>(
                 unwanted -> queue.giveBack(requireNonNull(last.get())));
     }
 
-    private DeadLetterOperations<T> deadLetterOperations() {
-        return new DeadLetterOperations<>(queue, codec, timing);
+    private Listings<T> listings() {
+        return new Listings<>(queue, codec, timing);
+    }
+
+    private DeadLetterOperations deadLetterOperations() {
+        return new DeadLetterOperations(queue, timing);
     }
 
     private static int checkedMax(int max) {

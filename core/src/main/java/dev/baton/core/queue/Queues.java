@@ -23,6 +23,7 @@ public final class Queues {
     private final Recurrences recurrences;
     private final Workers workers;
     private final Polls polls;
+    private final ResultWaits resultWaits;
 
     public Queues(
             Stores stores,
@@ -39,6 +40,7 @@ public final class Queues {
         recurrences = new Recurrences(lifecycle);
         this.workers = workers;
         polls = new Polls(timing, waits, lifecycle, stores.hints());
+        resultWaits = new ResultWaits(timing, waits, stores.hints());
     }
 
     public <T> WorkQueue<T> queue(String name, PayloadCodec<T> codec, QueueOptions options) {
@@ -46,7 +48,14 @@ public final class Queues {
         OpenQueue queue = new OpenQueue(object, options, stores.queue(object, requireNonNull(options, "options")));
         return new QueueHandle<>(
                 new QueueOperations<>(
-                        callbacks.direct(), queue, requireNonNull(codec, "codec"), polls, recurrences, timing, events),
+                        callbacks.direct(),
+                        queue,
+                        requireNonNull(codec, "codec"),
+                        polls,
+                        resultWaits,
+                        recurrences,
+                        timing,
+                        events),
                 workers);
     }
 

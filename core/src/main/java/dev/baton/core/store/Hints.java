@@ -1,5 +1,6 @@
 package dev.baton.core.store;
 
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /**
@@ -24,4 +25,7 @@ public interface Hints {
     void onLatchOpened(Consumer<ObjectName> reader);
 
     void onMessageDue(Consumer<ObjectName> reader);
+
+    /** The message with this id, whose result this client waits for, has ended. */
+    void onMessageEnded(BiConsumer<ObjectName, String> reader);
 }

@@ -33,6 +33,12 @@ public interface QueueStore {
 
     WorkerStore workers();
 
+    ListingStore listings();
+
+    ResultStore results();
+
+    BatchStore batches();
+
     /** Encodes a message, whose payload has been encoded already. It throws if that is too large. */
     EncodedMessage encode(Message<?> message, byte[] payload);
 

@@ -18,6 +18,7 @@
 -- @include include/values
 -- @include queue/include/claims
 -- @include queue/include/endings
+-- @include queue/include/kept
 -- @include queue/include/limits
 -- @include queue/include/queue
 -- @include queue/include/record
@@ -88,6 +89,8 @@ while may_add and wants_more(search) do
   may_add = add_ungrouped(queue, search)
 end
 local messages, may_be_more = search.messages, has_groups_left or has_ungrouped_left(search)
+-- A message that the search has ended may have let another into the queue, which the search has not seen.
+may_be_more = may_be_more or search.has_ended_any and queue.has_released_any
 
 local hidden_until = time_after(queue, ARGV[5] + 0)
 
@@ -131,6 +134,8 @@ if claimed[1] then
   redis.call('ZADD', queue.taken, unpack(new_taken))
 elseif has_changed_any then
   expire_if_empty(queue)
+elseif queue.is_upgraded then
+  trim_kept_while_idle(queue)
 end
 save_receipt(numbers_by_poll)
 if longest_wait > 0 then

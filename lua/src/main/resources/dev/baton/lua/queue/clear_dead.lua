@@ -1,7 +1,7 @@
--- Redrives or removes some of the oldest dead letters.
+-- Redrives or removes some of the oldest dead letters, or those that the caller has chosen.
 --
 -- KEYS   the queue's keys, the receipt
--- ARGV   'redrive' or 'purge'; the latest time of death, in microseconds, or 0 for now
+-- ARGV   'redrive' or 'purge'; the latest time of death, in microseconds, or 0 for now; then the chosen numbers, if any
 -- Reply  how many it took, and that time
 -- @include include/envelope
 -- @include include/receipt
@@ -11,6 +11,7 @@
 -- @include queue/include/queue
 -- @include queue/include/record
 local MOST_CLEARED = '100'
+local FIRST_CHOSEN = 6
 
 local now = server_time()
 local early = early_reply(read_receipt(), check_call(now), now)
@@ -21,7 +22,16 @@ end
 local queue = open_queue(KEYS, now)
 local action, latest = ARGV[4], ARGV[5] + 0
 latest = latest > 0 and latest or now
-local numbers = redis.call('ZRANGEBYSCORE', queue.dead, '-inf', digits(latest), 'LIMIT', '0', MOST_CLEARED)
+local numbers = ARGV[FIRST_CHOSEN] and {}
+  or redis.call('ZRANGEBYSCORE', queue.dead, '-inf', digits(latest), 'LIMIT', '0', MOST_CLEARED)
+for i = FIRST_CHOSEN, #ARGV do
+  local died_at = redis.call('ZSCORE', queue.dead, ARGV[i])
+  if died_at and died_at + 0 <= latest then
+    append(numbers, ARGV[i])
+  end
+end
+-- This removes nothing, and lets the receipt be saved when memory is full.
+redis.call('ZREM', queue.dead, '')
 for _, number in ipairs(numbers) do
   local message = read_message(queue, number)
   if message and action == 'redrive' then

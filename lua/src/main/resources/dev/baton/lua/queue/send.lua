@@ -2,8 +2,7 @@
 --
 -- KEYS   the queue's keys, the receipt
 -- ARGV   the queue's capacity, the handle's declared limits; then each message's heading and body
--- Reply  the stored limits or ''; then for each message: its number, or 0 if it is a duplicate, or -1 if the queue is
---        full, or -2 if it is full but some of its messages may have expired
+-- Reply  the stored limits or ''; then for each message: its number, or one of send_answers.lua
 -- @include include/envelope
 -- @include include/receipt
 -- @include queue/include/additions

@@ -4,6 +4,7 @@
 -- ARGV   the handle's most attempts, if the queue has no such limit; then for each delivery: an action, the message's
 --        number, the claim; then
 --          for 'ack'    nothing
+--          for 'result' the result. As 'ack'
 --          for 'back'   nothing. The message is due when it was before, and the attempt is not counted
 --          for 'defer'  a delay, after which the message is due. The attempt is not counted
 --          for 'hold'   a delay. As 'back', and the message's group starts nothing until the delay is over
@@ -26,9 +27,11 @@ local reply, at, acknowledged, settled, receipts = {OK, now}, FIRST_ARGUMENT + 1
 for i = QUEUE_KEYS + 1, #KEYS do
   local receipt_key, action, number, claim = KEYS[i], ARGV[at], ARGV[at + 1], ARGV[at + 2]
   at = at + 3
-  local reason, delay
+  local reason, delay, result
   if action == 'retry' or action == 'dead' then
     reason, at = ARGV[at], at + 1
+  elseif action == 'result' then
+    result, at = ARGV[at], at + 1
   end
   if action == 'retry' or action == 'defer' or action == 'hold' then
     delay, at = ARGV[at] + 0, at + 1
@@ -36,8 +39,8 @@ for i = QUEUE_KEYS + 1, #KEYS do
 
   local message = not settled[receipt_key] and read_message(queue, number)
   if message and message.claim == claim then
-    if action == 'ack' then
-      acknowledged[#acknowledged + 1] = message
+    if action == 'ack' or result then
+      acknowledged[#acknowledged + 1], message.result = message, result
     elseif reason then
       fail_attempt(queue, message, reason, message.attempt < most_attempts and delay)
     else

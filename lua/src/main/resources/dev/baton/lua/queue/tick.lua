@@ -14,6 +14,7 @@
 -- @include queue/include/queue
 -- @include queue/include/record
 -- @include queue/include/schedules
+-- @include queue/include/send_answers
 local now = server_time()
 local status = check_call(now)
 if status ~= OK then
@@ -45,7 +46,7 @@ if dead_run then
   give_up_id(queue, dead_run)
   redis.call('HDEL', queue.names, id)
 end
-if sends and add_message(queue, additions, heading, body, math.huge) > 0 then
+if sends and add_message(queue, additions, heading, body, math.huge) ~= DUPLICATE then
   entry.last = owed
 end
 save_additions(queue, additions)

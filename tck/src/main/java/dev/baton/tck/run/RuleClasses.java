@@ -36,12 +36,16 @@ import dev.baton.tck.lock.LockRules;
 import dev.baton.tck.lock.SharingRules;
 import dev.baton.tck.lock.WaitRules;
 import dev.baton.tck.process.ProcessRules;
+import dev.baton.tck.queue.BatchRules;
+import dev.baton.tck.queue.DuplicateRules;
 import dev.baton.tck.queue.ExpiryRules;
 import dev.baton.tck.queue.HandlerFailureRules;
+import dev.baton.tck.queue.ListingRules;
 import dev.baton.tck.queue.LiveWorkerRules;
 import dev.baton.tck.queue.MessageRules;
 import dev.baton.tck.queue.PaceRules;
 import dev.baton.tck.queue.QueueRules;
+import dev.baton.tck.queue.ResultRules;
 import dev.baton.tck.queue.ScheduleRules;
 import dev.baton.tck.queue.WorkerRules;
 import dev.baton.tck.script.ScriptRules;
@@ -116,6 +120,10 @@ final class RuleClasses {
             QueueRules.class,
             MessageRules.class,
             ExpiryRules.class,
+            DuplicateRules.class,
+            ResultRules.class,
+            BatchRules.class,
+            ListingRules.class,
             WorkerRules.class,
             HandlerFailureRules.class,
             PaceRules.class,

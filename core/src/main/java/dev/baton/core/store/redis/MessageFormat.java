@@ -10,6 +10,7 @@ import dev.baton.core.common.Settings;
 import dev.baton.core.store.EncodedMessage;
 import dev.baton.core.store.QueueStore;
 import dev.baton.core.store.StoredMessage;
+import dev.baton.queue.DuplicatePolicy;
 import dev.baton.queue.Message;
 import dev.baton.queue.QueuedMessage;
 import dev.baton.queue.SendResult;
@@ -17,7 +18,6 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,15 +30,18 @@ final class MessageFormat {
     private static final long DUPLICATE = 0;
     private static final long FULL = -1;
     private static final long FULL_WITH_EXPIRED = -2;
+    private static final long REPLACED = -3;
+    private static final long RUNS_NEXT = -4;
+    private static final long BATCH_CLOSED = -5;
 
     /** What a message's group adds to its share of a script's work. */
     static final int WORK_OF_A_GROUP = 3;
 
+    /** What each of a batch, a result that is kept and a replacement adds to that. */
+    static final int WORK_OF_A_FEATURE = 4;
+
     /** In a claim, it parts the id of the call from the time. */
     private static final char BEFORE_CLAIM_TIME = '/';
-
-    // The names of a record's optional fields.
-    private static final String GROUP = "group";
 
     /** By the scripts' codes. */
     private static final QueuedMessage.State[] STATES = {
@@ -52,7 +55,7 @@ final class MessageFormat {
         message.headers().forEach((name, value) -> Collections.addAll(texts, name, value));
         byte[] headers = Texts.join(texts);
         limits.payloadSize("payload", (long) headers.length + payload.length);
-        String extras = formatExtras(extrasOf(message));
+        String extras = MessageExtras.format(message);
         String settings = message.priority() + " " + message.delay().toMillis() + " "
                 + message.dueTime()
                         .map(time -> Long.toString(QueueStore.dueMillis(time)))
@@ -61,30 +64,14 @@ final class MessageFormat {
                 + (extras.isEmpty() ? " " : "+" + Utf8.encodedLength(extras) + " " + extras)
                 + message.id().orElse("");
         byte[] body = Bytes.concat((message.headers().size() + ":").getBytes(UTF_8), headers, payload);
-        int work = 1 + (message.group().isPresent() ? WORK_OF_A_GROUP : 0);
-        return new EncodedMessage(settings, ByteBuffer.wrap(body), message.id(), work);
+        return new EncodedMessage(settings, ByteBuffer.wrap(body), message.id(), workOfSending(message));
     }
 
-    /** Returns the optional fields of a message's record. Any of them upgrades the queue. */
-    private static Map<String, String> extrasOf(Message<?> message) {
-        Map<String, String> extras = new LinkedHashMap<>();
-        message.group().ifPresent(group -> extras.put(GROUP, group));
-        return extras;
-    }
-
-    private static String formatExtras(Map<String, String> extras) {
-        StringBuilder text = new StringBuilder();
-        extras.forEach((name, value) -> text.append(name + "=" + Utf8.encodedLength(value) + ":" + value));
-        return text.toString();
-    }
-
-    private static Map<String, String> readExtras(ByteBuffer fields, long length) {
-        Map<String, String> extras = new HashMap<>();
-        long end = fields.position() + length;
-        while (fields.position() < end) {
-            extras.put(Texts.word(fields, '='), Texts.text(fields));
-        }
-        return extras;
+    private static int workOfSending(Message<?> message) {
+        return 1
+                + (message.group().isPresent() ? WORK_OF_A_GROUP : 0)
+                + (message.batch().isPresent() ? WORK_OF_A_FEATURE : 0)
+                + (message.duplicatePolicy() != DuplicatePolicy.KEEP_FIRST ? WORK_OF_A_FEATURE : 0);
     }
 
     @SuppressWarnings("ByteBufferBackingArray") // it was allocated for this message, and is full
@@ -96,11 +83,19 @@ final class MessageFormat {
         long number = reply.number();
         if (number == FULL || number == FULL_WITH_EXPIRED) {
             return new QueueStore.Sent(SendResult.Outcome.FULL, Optional.empty(), number == FULL_WITH_EXPIRED);
+        } else if (number == BATCH_CLOSED) {
+            return new QueueStore.Sent(SendResult.Outcome.BATCH_CLOSED, Optional.empty(), false);
         }
-        return new QueueStore.Sent(
-                number == DUPLICATE ? SendResult.Outcome.DUPLICATE : SendResult.Outcome.SENT,
-                message.id().or(() -> Optional.of(idOf(number))),
-                false);
+        return new QueueStore.Sent(outcomeOf(number), message.id().or(() -> Optional.of(idOf(number))), false);
+    }
+
+    private static SendResult.Outcome outcomeOf(long number) {
+        if (number == DUPLICATE) {
+            return SendResult.Outcome.DUPLICATE;
+        } else if (number == REPLACED) {
+            return SendResult.Outcome.REPLACED;
+        }
+        return number == RUNS_NEXT ? SendResult.Outcome.RUNS_NEXT : SendResult.Outcome.SENT;
     }
 
     /** Reads a count, and then each message's state, number, record and body. */
@@ -116,6 +111,12 @@ final class MessageFormat {
     static String callIn(String claim) {
         int end = claim.indexOf(BEFORE_CLAIM_TIME);
         return end < 0 ? claim : claim.substring(0, end);
+    }
+
+    /** Returns the client that has made a claim, whose calls' ids are its own id, a dot and a number. */
+    private static Optional<String> clientIn(String claim) {
+        int end = claim.indexOf('.');
+        return end < 0 ? Optional.empty() : Optional.of(claim.substring(0, end));
     }
 
     private static OptionalLong timeIn(String claim) {
@@ -136,7 +137,7 @@ final class MessageFormat {
         int idLength = (int) Texts.number(fields);
         long extrasLength = fields.get(fields.position() - 1) == '+' ? Texts.number(fields) : 0;
         String id = Texts.text(fields, idLength);
-        Map<String, String> extras = readExtras(fields, extrasLength);
+        Map<String, String> extras = MessageExtras.read(fields, extrasLength);
         String error = Texts.text(fields, fields.remaining());
         ByteBuffer body = ByteBuffer.wrap(reply.bytes());
         Map<String, String> headers = new LinkedHashMap<>();
@@ -148,11 +149,16 @@ final class MessageFormat {
                 number,
                 id.isEmpty() ? idOf(number) : id,
                 priority,
-                Optional.ofNullable(extras.get(GROUP)),
+                Optional.ofNullable(extras.get(MessageExtras.GROUP)),
+                extras.containsKey(MessageExtras.RESULT_FOR),
+                Optional.ofNullable(extras.get(MessageExtras.BATCH)),
+                Optional.ofNullable(extras.get(MessageExtras.FINISHED_BATCH))
+                        .map(counts -> RedisBatchStore.readFinished(counts, idOf(number))),
                 sentAt,
                 dueAt,
                 attempt,
                 claim,
+                clientIn(claim),
                 timeIn(claim),
                 error,
                 Collections.unmodifiableMap(headers),
@@ -160,7 +166,7 @@ final class MessageFormat {
     }
 
     /** Returns the id of a message that its sender gave none. */
-    private static String idOf(Object number) {
+    static String idOf(Object number) {
         return "~" + number;
     }
 }

@@ -15,6 +15,7 @@ import dev.baton.lua.Script;
 import dev.baton.queue.QueueOptions;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -100,19 +101,33 @@ final class RedisDeliveryStore implements DeliveryStore {
     @Override
     public PreparedCall<Boolean> settle(StoredMessage message, Settlement settlement) {
         List<String> words = wordsOf(settlement);
+        Optional<byte[]> result = resultOf(settlement);
         Consumer<Request> encode = request -> {
             request.key(keys.receipt(key, MessageFormat.callIn(message.claim()) + "." + message.number()))
                     .arg(words.get(0))
                     .arg(message.number())
                     .arg(message.claim());
             words.subList(1, words.size()).forEach(request::arg);
+            result.ifPresent(request::arg);
         };
+        int bytes = result.map(each -> each.length).orElse(0)
+                + words.stream().mapToInt(String::length).sum();
         return new UnsentCall<>(
-                new Call<>(settles, encode, Reply::flag).weighing(workOfSettling(message), 0), path::send);
+                new Call<>(settles, encode, Reply::flag).weighing(workOfSettling(message), bytes), path::send);
+    }
+
+    @SuppressWarnings("ByteBufferBackingArray") // it wraps the whole result
+    private static Optional<byte[]> resultOf(Settlement settlement) {
+        return settlement instanceof Settlement.AckWithResult ack
+                ? Optional.of(ack.result().array())
+                : Optional.empty();
     }
 
     private static int workOfSettling(StoredMessage message) {
-        return WORK_OF_A_SETTLEMENT + (message.group().isPresent() ? MessageFormat.WORK_OF_A_GROUP : 0);
+        return WORK_OF_A_SETTLEMENT
+                + (message.group().isPresent() ? MessageFormat.WORK_OF_A_GROUP : 0)
+                + (message.isResultKept() ? MessageFormat.WORK_OF_A_FEATURE : 0)
+                + (message.batch().isPresent() ? MessageFormat.WORK_OF_A_FEATURE : 0);
     }
 
     /** Returns the action, and then its details. */
@@ -125,6 +140,8 @@ final class RedisDeliveryStore implements DeliveryStore {
             return List.of("defer", millis(defer.delay()));
         } else if (settlement instanceof Settlement.DeferGroup defer) {
             return List.of("hold", millis(defer.delay()));
+        } else if (settlement instanceof Settlement.AckWithResult) {
+            return List.of("result");
         }
         return List.of(settlement instanceof Settlement.Ack ? "ack" : "back");
     }

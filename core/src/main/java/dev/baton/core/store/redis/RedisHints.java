@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** Reads the messages on a client's channel. Each is a word that says what has happened, a space, and the rest. */
@@ -80,5 +81,15 @@ public final class RedisHints implements Hints {
                 "due",
                 key -> reader.accept(
                         new ObjectName(ObjectKind.QUEUE, Keyspace.parse(key).name())));
+    }
+
+    /** The queue's key is followed by the id. The key ends with the brace behind its name, in which braces are escaped. */
+    @Override
+    public void onMessageEnded(BiConsumer<ObjectName, String> reader) {
+        readers.put("ended", rest -> {
+            int keyEnd = rest.indexOf('}', rest.indexOf('{')) + 1;
+            String name = Keyspace.parse(rest.substring(0, keyEnd)).name();
+            reader.accept(new ObjectName(ObjectKind.QUEUE, name), rest.substring(keyEnd));
+        });
     }
 }

@@ -5,11 +5,14 @@ import dev.baton.core.call.Call;
 import dev.baton.core.call.Reply;
 import dev.baton.core.call.Route;
 import dev.baton.core.common.Settings;
+import dev.baton.core.store.BatchStore;
 import dev.baton.core.store.DeadLetterStore;
 import dev.baton.core.store.DeliveryStore;
 import dev.baton.core.store.EncodedMessage;
 import dev.baton.core.store.GroupStore;
+import dev.baton.core.store.ListingStore;
 import dev.baton.core.store.QueueStore;
+import dev.baton.core.store.ResultStore;
 import dev.baton.core.store.ScheduleStore;
 import dev.baton.core.store.StoredMessage;
 import dev.baton.core.store.WorkerStore;
@@ -36,6 +39,7 @@ final class RedisQueueStore implements QueueStore {
     private final DeclaredLimits limits;
     private final Route sends;
     private final DeliveryStore deliveries;
+    private final ResultStore results;
 
     private record Counts(long ready, long delayed, long inFlight, long dead, Duration lag, boolean isPaused)
             implements QueueStats {}
@@ -53,6 +57,7 @@ final class RedisQueueStore implements QueueStore {
         this.limits = limits;
         sends = routes.to(Script.QUEUE_SEND, Route.Effect.WITH_RECEIPT, options.capacity(), limits.text());
         deliveries = new RedisDeliveryStore(routes, keys, clientId, options, limits);
+        results = new RedisResultStore(routes, settings, clientId);
     }
 
     @Override
@@ -78,6 +83,21 @@ final class RedisQueueStore implements QueueStore {
     @Override
     public WorkerStore workers() {
         return new RedisWorkerStore(routes, clientId);
+    }
+
+    @Override
+    public ListingStore listings() {
+        return new RedisListingStore(routes);
+    }
+
+    @Override
+    public ResultStore results() {
+        return results;
+    }
+
+    @Override
+    public BatchStore batches() {
+        return new RedisBatchStore(routes);
     }
 
     @Override
@@ -109,7 +129,7 @@ final class RedisQueueStore implements QueueStore {
 
     @Override
     public CompletableFuture<List<StoredMessage>> find(String id) {
-        return routes.call(routes.to(Script.QUEUE_FIND, Route.Effect.READ, "id", id), MessageFormat::readFound);
+        return routes.call(routes.to(Script.QUEUE_FIND, Route.Effect.READ, id), MessageFormat::readFound);
     }
 
     @Override

@@ -1,16 +1,15 @@
 -- Adds messages to a queue, unless their ids are taken or it is full. They are gathered first, and then written.
 -- @include include/values
+-- @include queue/include/batch_record
+-- @include queue/include/duplicates
 -- @include queue/include/endings
 -- @include queue/include/expired
+-- @include queue/include/failure
 -- @include queue/include/messages
 -- @include queue/include/new_message
 -- @include queue/include/queue
 -- @include queue/include/record
-
--- Why a message is not added.
-local DUPLICATE = 0
-local FULL = -1
-local FULL_WITH_EXPIRED = -2
+-- @include queue/include/send_answers
 
 -- How many members of `expiring` a send checks, beyond two for each message that it adds.
 local EXTRA_TRIMMED = 10
@@ -41,42 +40,14 @@ local function why_full(queue)
   return may_have_expired[1] and FULL_WITH_EXPIRED or FULL
 end
 
--- Returns the message's number, or why it is not added. None is added after a FULL_WITH_EXPIRED, so that the caller can
--- offer the rest again in order.
-local function add_message(queue, additions, heading, body, capacity)
-  local message, is_free, expired = parse_heading(queue, heading), true, nil
-  if message.id ~= '' then
-    is_free, expired = is_id_free(queue, additions, message.id)
-  end
-  local size = additions.size - (expired and expired.takes_room and 1 or 0)
-  if not is_free then
-    return DUPLICATE
-  elseif additions.refusal == FULL_WITH_EXPIRED or size >= capacity then
-    additions.refusal = additions.refusal or why_full(queue)
-    return additions.refusal
-  end
-
-  local number = next_number(queue)
-  message.number, message.body = digits(number), body
-  additions.size, additions.messages[#additions.messages + 1] = size + 1, message
-  if message.id ~= '' then
-    additions.ids[message.id] = true
-  end
-  if expired then
-    append(additions.expired_owners, expired)
-  end
-  return number
-end
-
 -- An expired message is removed. A dead letter stays, and goes by its number from now on.
 -- @seldom
 local function give_up_id(queue, message)
   if message.takes_room then
     end_message(queue, message, message.state == DEAD and ENDED_DEAD or ENDED_EXPIRED)
   end
-  if message.state == DEAD then
-    message.error, message.id = message.error .. ' (a later message has its id, "' .. message.id .. '")', ''
-    write_message(queue, message)
+  if message.state == DEAD and message.id ~= '' then
+    rename_dead_letter(queue, message)
   end
 end
 
@@ -107,4 +78,46 @@ local function save_additions(queue, additions)
   if has_stale_expiries then
     trim_expiring(queue, #additions.messages)
   end
+  additions.messages, additions.ids, additions.expired_owners = {}, {}, {}
+end
+
+-- Returns the message's number, or another of a send's answers. None is added after a FULL_WITH_EXPIRED, so that the
+-- caller can offer the rest again in order.
+local function add_message(queue, additions, heading, body, capacity)
+  local message, is_free, expired = parse_heading(queue, heading), true, nil
+  message.body = body
+  if message.id ~= '' and (queue.is_upgraded or message.extras) or extra(message, 'batch') then
+    if additions.ids[message.id] and extra(message, 'on_duplicate') then
+      -- A policy acts on what is stored.
+      save_additions(queue, additions)
+    end
+    local answer, dead_owner = screen_message(queue, additions, message)
+    if answer then
+      return answer
+    end
+    expired = dead_owner
+  elseif message.id ~= '' then
+    is_free, expired = is_id_free(queue, additions, message.id)
+  end
+  local size = additions.size - (expired and expired.takes_room and 1 or 0)
+  if not is_free then
+    return DUPLICATE
+  elseif additions.refusal == FULL_WITH_EXPIRED or size >= capacity then
+    additions.refusal = additions.refusal or why_full(queue)
+    return additions.refusal
+  end
+
+  local number = next_number(queue)
+  message.number = digits(number)
+  if extra(message, 'batch') then
+    join_batch(queue, message)
+  end
+  additions.size, additions.messages[#additions.messages + 1] = size + 1, message
+  if message.id ~= '' then
+    additions.ids[message.id] = true
+  end
+  if expired then
+    append(additions.expired_owners, expired)
+  end
+  return number
 end

@@ -1,7 +1,12 @@
 -- The ways in which a message ends. Each starts with a removal, so it works when memory is full.
 -- @include include/values
+-- @include queue/include/batches
+-- @include queue/include/failure
+-- @include queue/include/held
 -- @include queue/include/messages
 -- @include queue/include/record
+-- @include queue/include/results
+-- @include queue/include/unique_ids
 local ENDED_SUCCEEDED = 'succeeded'
 -- It stays as a dead letter, with its `error` as the reason. If it is redriven, it will end again.
 local ENDED_DEAD = 'died'
@@ -9,6 +14,40 @@ local ENDED_EXPIRED = 'expired'
 local ENDED_CANCELLED = 'cancelled'
 -- A dead letter is removed. It had ended before.
 local ENDED_PURGED = 'purged'
+
+-- Has a message's batch count its ending, and keeps its result if its sender has asked for that.
+local function report_ending(queue, message, ending)
+  -- Those who wait for a message that is replaced go on to wait for its `replacement`.
+  if extra(message, 'result_for') and not (message.replacement and extra(message.replacement, 'result_for')) then
+    local is_noticed_late = ending == ENDED_EXPIRED and has_expired(message.expires, queue.millis)
+    local failure = ending == ENDED_DEAD and without_stack_trace(message.error) or ''
+    keep_result(queue, message, ending, is_noticed_late and message.expires + 0 or queue.millis, failure)
+  end
+  if extra(message, 'batch') then
+    leave_batch(queue, message, ending)
+  end
+end
+
+-- Does what a message's extras ask for, once it has ended.
+-- @seldom
+local function after_ending(queue, message, ending)
+  report_ending(queue, message, ending)
+  if ending == ENDED_SUCCEEDED and extra(message, 'unique_for') then
+    keep_id_taken(queue, message)
+  end
+
+  local held = read_held(queue, message)
+  if held and ending == ENDED_CANCELLED then
+    remove_held(queue, held)
+    report_ending(queue, held, ending)
+  elseif held then
+    if ending == ENDED_DEAD then
+      set_extra(message, 'held', nil)
+      rename_dead_letter(queue, message)
+    end
+    release_held(queue, held)
+  end
+end
 
 -- Ends any number of messages, with one command for each key. No message ends in another way.
 local function end_messages(queue, messages, ending)
@@ -39,6 +78,13 @@ local function end_messages(queue, messages, ending)
     redis.call('HDEL', queue.bodies, unpack(numbers))
     if ids[1] then
       redis.call('HDEL', queue.names, unpack(ids))
+    end
+  end
+
+  for i = 1, queue.is_upgraded and ending ~= ENDED_PURGED and #messages or 0 do
+    local extras = messages[i].extras
+    if extras and (extras.result_for or extras.batch or extras.unique_for or extras.held) then
+      after_ending(queue, messages[i], ending)
     end
   end
 end

@@ -3,6 +3,7 @@
 -- Each move starts with a removal. A script that does so may go on when memory is full, so a full server's queues can
 -- be drained.
 -- @include include/values
+-- @include queue/include/batch_record
 -- @include queue/include/groups
 -- @include queue/include/queue
 -- @include queue/include/record
@@ -14,6 +15,9 @@ local DEAD = 3
 local EXPIRED = 4
 
 local TIMED_OUT = 'Its visibility timeout ran out'
+
+-- No headers and no payload, which is what a read shows of a message whose body was evicted or deleted.
+local EMPTY_BODY = '0:'
 
 -- A message that its sender has not named has the id "~<number>".
 local function read_message_by_id(queue, id)
@@ -95,6 +99,12 @@ end
 -- Makes a dead letter due now, with all its attempts and no time to live. It goes to the back of its group.
 local function redrive(queue, message)
   message.attempt, message.expires, message.keeps_place = 0, NO_EXPIRY, false
+  if message.extras then
+    set_extra(message, 'progress', nil)
+  end
+  if extra(message, 'batch') then
+    rejoin_batch(queue, message)
+  end
   schedule(queue, message, queue.millis)
   if queue.expiring_count > 0 then
     -- Version 0.1 leaves its dead letters there.

@@ -1,5 +1,6 @@
 -- The ends of a delivery that leave its message in the queue.
 -- @include queue/include/endings
+-- @include queue/include/failure
 -- @include queue/include/groups
 -- @include queue/include/messages
 -- @include queue/include/queue
@@ -11,6 +12,11 @@ local function fail_attempt(queue, message, reason, delay)
   local retry_at = delay and time_after(queue, delay)
   message.claim, message.error = NO_CLAIM, reason
   if retry_at and not has_expired(message.expires, retry_at) then
+    -- In an outage every message may fail, and their stack traces would fill the server. Only an expiry can make a dead
+    -- letter of this failure.
+    if message.expires == NO_EXPIRY then
+      message.error = without_stack_trace(reason)
+    end
     schedule(queue, message, retry_at)
     wake_polls(queue, 1)
   else

@@ -17,6 +17,7 @@ import io.lettuce.core.cluster.api.sync.RedisClusterCommands;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.redisson.Redisson;
@@ -36,6 +37,7 @@ import redis.clients.jedis.UnifiedJedis;
 final class Bed implements AutoCloseable {
     static final List<String> DRIVERS = List.of("jedis", "lettuce", "redisson");
     private static final int CONNECTIONS = 64;
+    private static final Pattern SLOW_SCRIPT = Pattern.compile("latency_percentiles_usec_evalsha:.*p99\\.9=([\\d.]+)");
 
     /** How the clients reach the servers. */
     enum Layout {
@@ -108,6 +110,19 @@ final class Bed implements AutoCloseable {
 
     double cpuSeconds() {
         return info("used_cpu_sys:|used_cpu_user:");
+    }
+
+    void resetStatistics() {
+        command("CONFIG", "RESETSTAT");
+    }
+
+    /** Returns a script's time at p99.9 since the statistics were reset, on the slowest server. Redis 6.2 does not say. */
+    OptionalDouble slowScriptMillis() {
+        return deployment.dataNodes().stream()
+                .flatMap(node ->
+                        SLOW_SCRIPT.matcher(node.text("INFO", "latencystats")).results())
+                .mapToDouble(found -> Double.parseDouble(found.group(1)) / 1000)
+                .max();
     }
 
     double memory() {

@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,6 +70,12 @@ public final class BenchCommand implements Callable<Integer> {
     @Nullable
     Path firstRelease;
 
+    @Option(
+            names = "--short",
+            description =
+                    "Race only Jedis and the peers that a target names. By default it leaves out memory, wake and growth.")
+    boolean brief;
+
     @Option(names = "--smoke", description = "Show only that the workloads run.")
     boolean smoke;
 
@@ -105,6 +112,15 @@ public final class BenchCommand implements Callable<Integer> {
                 .buildOrThrow();
     }
 
+    private Collection<String> chosenWorkloads() {
+        if (!names.isEmpty()) {
+            return names;
+        }
+        return brief
+                ? Workload.all().stream().map(Workload::name).toList()
+                : Sets.difference(WORKLOADS.keySet(), Set.of("soak"));
+    }
+
     @Override
     public Integer call() throws IOException {
         if (rounds < 1 || !WORKLOADS.keySet().containsAll(names)) {
@@ -119,10 +135,11 @@ public final class BenchCommand implements Callable<Integer> {
                 smoke ? 1 : rounds,
                 smoke ? ofMillis(50) : round,
                 only.pattern(),
+                brief,
                 smoke,
                 Optional.ofNullable(firstRelease).map(OtherRelease::new));
         Map<String, Object> tables = new LinkedHashMap<>();
-        for (String name : names.isEmpty() ? Sets.difference(WORKLOADS.keySet(), Set.of("soak")) : names) {
+        for (String name : chosenWorkloads()) {
             for (Table table : requireNonNull(WORKLOADS.get(name)).apply(plan)) {
                 System.out.print(table);
                 tables.put(table.title, table.rows);

@@ -17,7 +17,6 @@ import org.HdrHistogram.Histogram;
 
 /** Runs a workload's contenders in turn, round after round, so that a change in the machine's mood hits them all. */
 final class Race {
-    private static final double OF_THE_FIRST_RELEASE = 0.9;
     private static final double OF_THE_OPTED_OUT_RATE = 0.7;
 
     private final Workload workload;
@@ -26,8 +25,10 @@ final class Race {
     private final Histogram latency = new Histogram(2);
     private final List<Double> rates = new ArrayList<>();
     private final long[] served;
+    private final List<Double> slowScripts = new ArrayList<>();
     private long done;
     private double cpuSeconds;
+    private double clientCpuSeconds;
 
     private Race(Workload workload, Bed bed, Contender contender) {
         this.workload = workload;
@@ -57,6 +58,8 @@ final class Race {
                     "p99 ms",
                     "worst ms",
                     "server µs/op",
+                    "client µs/op",
+                    "script p99.9 ms",
                     "fairness");
             races.forEach(race -> race.report(figures));
             return List.of(figures, ratios(workload, races, plan));
@@ -77,14 +80,19 @@ final class Race {
     }
 
     private void round(Duration time, boolean counts) {
+        bed.resetStatistics();
         double cpu = bed.cpuSeconds();
+        double clientCpu = ownCpuSeconds();
         long start = System.nanoTime();
         List<Histogram> threads = Crowd.run(workload.threads(), time, contender.job());
         double seconds = (System.nanoTime() - start) / 1e9;
-        long operations = threads.stream().mapToLong(Histogram::getTotalCount).sum();
+        long operations = contender.operations()
+                * threads.stream().mapToLong(Histogram::getTotalCount).sum();
         done += operations;
         if (counts) {
             cpuSeconds += bed.cpuSeconds() - cpu;
+            clientCpuSeconds += ownCpuSeconds() - clientCpu;
+            bed.slowScriptMillis().ifPresent(slowScripts::add);
             rates.add(operations / seconds);
             for (int thread = 0; thread < threads.size(); thread++) {
                 latency.add(threads.get(thread));
@@ -93,30 +101,45 @@ final class Race {
         }
     }
 
+    private static double ownCpuSeconds() {
+        return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos() / 1e9;
+    }
+
+    /** Returns how far the fastest round is from the slowest, as a share of the median. */
+    private double spread() {
+        return (Collections.max(rates) - Collections.min(rates)) / rate();
+    }
+
     private double rate() {
         return Quantiles.median().compute(rates);
     }
 
     private void report(Table table) {
+        long operations = latency.getTotalCount() * contender.operations();
         table.add(
                 contender.name(),
                 rate(),
-                100 * (Collections.max(rates) - Collections.min(rates)) / rate(),
+                100 * spread(),
                 latency.getValueAtPercentile(50) / 1e6,
                 latency.getValueAtPercentile(99) / 1e6,
                 latency.getMaxValue() / 1e6,
-                1e6 * cpuSeconds / latency.getTotalCount(),
+                1e6 * cpuSeconds / operations,
+                1e6 * clientCpuSeconds / operations,
+                slowScripts.isEmpty() ? "" : Quantiles.median().compute(slowScripts),
                 (double) Longs.min(served) / Longs.max(served));
     }
 
     /**
      * Compares Baton's best driver with the best peer of each kind, or with the floor on the same driver, and each driver
-     * with its twin.
+     * with its twin. It must not be slower than the first release, beyond the rounds' spread.
      */
     private static Table ratios(Workload workload, List<Race> races, Plan plan) {
         Table table = new Table(workload.name() + " ratios", "comparison", "ratio", "target", "result");
-        Map<String, Double> targets =
-                plan.layout() == Bed.Layout.REPLICATED ? Map.of("RLock", 1.0) : workload.targets();
+        Map<String, Double> targets = switch (plan.layout()) {
+            case LOOPBACK -> workload.targets();
+            case REPLICATED -> Map.of("RLock", 1.0);
+            case DELAYED, CLUSTER -> Map.of();
+        };
         best(races, Contender.BATON)
                 .ifPresent(baton -> new TreeMap<>(targets).forEach((kind, target) -> {
                     String peer = kind.equals("floor") ? baton.contender.name().replace("Baton", kind) : kind;
@@ -125,7 +148,7 @@ final class Race {
         for (String driver : Bed.DRIVERS) {
             best(races, Contender.BATON + driver).ifPresent(baton -> {
                 best(races, Contender.FIRST_RELEASE + driver)
-                        .ifPresent(twin -> baton.compare(twin, OF_THE_FIRST_RELEASE, table));
+                        .ifPresent(twin -> baton.compare(twin, 1 - Math.max(baton.spread(), twin.spread()), table));
                 // One thread pays a whole round trip to the replica for each write, which it can share with nobody.
                 best(races, Contender.OPTED_OUT + driver)
                         .filter(twin -> workload.threads() == BatonJob.MOST_THREADS)

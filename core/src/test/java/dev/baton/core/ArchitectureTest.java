@@ -96,6 +96,7 @@ class ArchitectureTest {
                 .containsExactlyInAnyOrder(
                         "async.SystemEnvironment",
                         "async.Timers",
+                        "async.BriefWaits",
                         "async.CallbackPool",
                         "async.HandlerThreads",
                         "client.Connector",

@@ -26,13 +26,13 @@ enum Mutant {
             Family.LOCK,
             "A lease was lost"),
 
-    /** A combined acquire grants a lock that others are waiting for, or that is held. */
+    /** A combined acquire is told that it has a lock which another holds. */
     COMBINED_ACQUIRE_NOT_CHECKED(
             "lua/src/main/resources/dev/baton/lua/lock/acquire_many.lua",
-            "is_unused(summary, now) and not (may_have_line and line_exists(line_key))",
-            "true",
+            "return ask_full_lock(lock, line_key, ticket, waits)",
+            "return GRANTED, now, now + term",
             Family.SEVERAL_LOCKS,
-            ""),
+            "valid at once"),
 
     /** An old instance that restarts during a deploy brings its schedule back. */
     OLD_SCHEDULE_RETURNS(

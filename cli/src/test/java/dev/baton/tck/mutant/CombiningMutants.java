@@ -42,8 +42,8 @@ final class CombiningMutants {
             script(
                     "a batch of acquires starts with a removal",
                     "COMBINE-4",
-                    "local token_text, last_term",
-                    "redis.call('DEL', KEYS[3])\nlocal token_text, last_term"),
+                    "local last_term,",
+                    "redis.call('DEL', KEYS[3])\nlocal last_term,"),
             calls(
                     "combined releases are overtaken",
                     "COMBINE-5",

@@ -15,6 +15,7 @@ public final class Blocking {
     /** Waits for a call that ends within its timeout. An interrupt is kept for later. */
     public static <T extends @Nullable Object> T join(CompletableFuture<T> answer) {
         WatchedTasks.waitsFor(answer);
+        long began = BriefWaits.begin(answer);
         try {
             return answer.join();
         } catch (CompletionException e) {
@@ -24,6 +25,7 @@ public final class Blocking {
             throw e;
         } finally {
             WatchedTasks.waitsFor(null);
+            BriefWaits.end(began);
         }
     }
 
@@ -32,6 +34,7 @@ public final class Blocking {
         if (!Thread.currentThread().isInterrupted()) {
             CompletableFuture<T> answer = start.get();
             WatchedTasks.waitsFor(answer);
+            long began = BriefWaits.begin(answer);
             try {
                 return answer.get();
             } catch (ExecutionException e) {
@@ -43,6 +46,7 @@ public final class Blocking {
                 }
             } finally {
                 WatchedTasks.waitsFor(null);
+                BriefWaits.end(began);
             }
         }
         throw new WaitInterruptedException("The wait for " + what + " was interrupted");

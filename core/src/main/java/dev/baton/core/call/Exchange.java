@@ -30,9 +30,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Each attempt needs {@link Clearance}, which may hold it back. Where the primary has replicas, a reply counts only
  * once they have its writes. If another process takes over first, the batch is sent to that one, as after a lost reply.
  *
- * <p>A part leaves a combined batch, and goes alone, if the script has left it out or the {@link KeyspaceProof} is gone.
- * A batch with a receipt that may have run stays whole. It waits for a new proof, and if there is none it is
- * <em>sealed</em>: a small script repeats its reply, or makes sure that no copy will run.
+ * <p>A part leaves a combined batch, and goes alone, if the script has left it out or {@link ProofClearance} says so.
  *
  * <p>The monitor guards the state, and is never held while a backend or a call's future is used.
  */
@@ -54,6 +52,8 @@ final class Exchange implements SendWindow.Occupant {
     private final AtomicReference<@Nullable Consumer<Executor>> onFirstOutcome;
     private final Traffic traffic;
     private final Clearance clearance;
+    private final ProofClearance proofClearance;
+    private final PartOutcomes outcomes;
     private final Runnable nextAttempt = this::attempt;
 
     private final long arrival;
@@ -65,11 +65,6 @@ final class Exchange implements SendWindow.Occupant {
     private AttemptFailure latestFailure = SILENCE;
     private @Nullable CompletableFuture<Boolean> confirmation;
     private @Nullable CallFailure finalFailure;
-    private KeyspaceProof.@Nullable Proof lastProof;
-
-    /** It is set if the next attempt is to seal the batch, on the server that had this proof. */
-    private KeyspaceProof.@Nullable Proof sealsUnder;
-
     private boolean sendsSource;
     private int retries;
 
@@ -91,6 +86,8 @@ final class Exchange implements SendWindow.Occupant {
         timing = all.timing;
         realTime = timing.realTime();
         began = realTime.now();
+        proofClearance = new ProofClearance(all.proof);
+        outcomes = new PartOutcomes(all, this, batch);
     }
 
     @Override
@@ -106,6 +103,10 @@ final class Exchange implements SendWindow.Occupant {
     @Override
     public long arrival() {
         return arrival;
+    }
+
+    long age() {
+        return realTime.now() - began;
     }
 
     boolean isPrimaryDown() {
@@ -168,39 +169,23 @@ final class Exchange implements SendWindow.Occupant {
         });
     }
 
-    /** A combined batch needs a proof. Without one its parts go alone, unless a part could then run twice. */
     private void sendCombined(Clearance.Go go) {
-        KeyspaceProof.Proof proof = all.proof.current();
-        if (proof != null) {
-            send(go, proof, false);
-            return;
-        }
-        boolean mustStayWhole;
-        KeyspaceProof.Proof earlier;
-        synchronized (this) {
-            mustStayWhole = mustRepeatItsCopy();
-            earlier = sealsUnder;
-            sealsUnder = null;
-        }
-        if (mustStayWhole && earlier != null) {
-            send(go, earlier, true);
+        ProofClearance.Verdict verdict = proofClearance.ask(mustRepeatItsCopy());
+        if (verdict instanceof ProofClearance.Go combined) {
+            send(go, combined.proof(), combined.seals());
             return;
         }
         traffic.window().leave(this, realTime);
-        if (mustStayWhole) {
-            afterCheck(all.proof.renew().thenAccept(this::sealUnless), nextAttempt);
+        if (verdict instanceof ProofClearance.Hold hold) {
+            afterCheck(hold.until(), nextAttempt);
         } else {
             boolean mayHaveRun = mayHaveRun();
-            batch.parts().forEach(part -> sendAlone(part, mayHaveRun));
+            batch.parts().forEach(part -> outcomes.sendAlone(part, mayHaveRun));
             giveUp(null, realTime);
         }
     }
 
-    private synchronized void sealUnless(boolean proven) {
-        sealsUnder = proven ? null : lastProof;
-    }
-
-    /** @param seals whether to send {@code keyspace/seal} in place of the combined batch */
+    /** A combined batch names its {@code proof}. If it {@code seals}, {@code keyspace/seal} is sent in its place. */
     private void send(Clearance.Go go, KeyspaceProof.@Nullable Proof proof, boolean seals) {
         if (batch.bytes >= LinkSpeed.LARGE) {
             refuseWhatWouldArriveLate();
@@ -210,7 +195,6 @@ final class Exchange implements SendWindow.Occupant {
         synchronized (this) {
             next = state == CallState.ENDED ? null : mustRepeatItsCopy() ? copy : all.copies.build(batch);
             copy = next;
-            lastProof = proof;
             state = next == null ? state : state.afterSending();
             withSource = sendsSource;
         }
@@ -271,7 +255,7 @@ final class Exchange implements SendWindow.Occupant {
         batch.failThoseDueBy(realTime.now() + needed, failure);
     }
 
-    private boolean mustRepeatItsCopy() {
+    private synchronized boolean mustRepeatItsCopy() {
         return state == CallState.IN_DOUBT && batch.effect == Route.Effect.WITH_RECEIPT;
     }
 
@@ -308,10 +292,7 @@ final class Exchange implements SendWindow.Occupant {
             awaitReplicas(replies, go);
         } else {
             Map<Boolean, List<PartReply>> waits = replies.stream().collect(partitioningBy(PartReply::needsReplicas));
-            requireNonNull(waits.get(false)).forEach(reply -> {
-                settle(reply, followUps);
-                endPart(reply.section().part(), null, followUps);
-            });
+            requireNonNull(waits.get(false)).forEach(reply -> outcomes.settleEarly(reply, followUps));
             awaitReplicas(requireNonNull(waits.get(true)), go);
         }
     }
@@ -355,7 +336,7 @@ final class Exchange implements SendWindow.Occupant {
     private void answer(List<PartReply> replies, Executor followUps) {
         try {
             for (PartReply reply : replies) {
-                settle(reply, followUps);
+                outcomes.settle(reply, followUps);
             }
         } catch (RuntimeException e) {
             malformed(e, followUps);
@@ -366,40 +347,8 @@ final class Exchange implements SendWindow.Occupant {
         end(null, true, followUps);
     }
 
-    private void settle(PartReply reply, Executor followUps) {
-        if (reply instanceof PartReply.Answered answered) {
-            answered.deliver();
-            return;
-        }
-        // A reply that has a receipt is the word on every copy. Any other is that on this copy only.
-        boolean isLastWord = batch.effect == Route.Effect.WITH_RECEIPT;
-        Part part = reply.section().part();
-        if (reply instanceof PartReply.Failed failed && !failed.cause().isTransient()) {
-            boolean mayHaveHappened =
-                    !isLastWord && (wasInDoubt() || failed.cause().mayHaveRun(all.sender.mayResend(), false));
-            endPart(part, all.hopeless(mayHaveHappened, failed.cause()), followUps);
-        } else {
-            sendAlone(part, !isLastWord && (wasInDoubt() || all.sender.mayResend()));
-        }
-    }
-
-    private void sendAlone(Part part, boolean mayHaveRun) {
-        if (remove(part)) {
-            all.startAlone(part, mayHaveRun);
-        }
-    }
-
-    /** Ends one part ahead of the others. Its calls have their answers, unless there is a failure. */
-    private void endPart(Part part, @Nullable CallFailure failure, Executor followUps) {
-        if (remove(part)) {
-            CallFailure forTheRest = failure == null ? all.unanswered(wasInDoubt(), SILENCE) : failure;
-            part.calls.forEach(call -> call.fail(forTheRest));
-            all.ended(part, realTime.now() - began, failure, followUps);
-        }
-    }
-
     /** Returns whether the part was still this exchange's to end. */
-    private synchronized boolean remove(Part part) {
+    synchronized boolean remove(Part part) {
         return state != CallState.ENDED && batch.remove(part);
     }
 
@@ -408,20 +357,18 @@ final class Exchange implements SendWindow.Occupant {
     }
 
     /** Returns whether a copy before the latest may have run. */
-    private synchronized boolean wasInDoubt() {
+    synchronized boolean wasInDoubt() {
         return state != CallState.SENT;
     }
 
     /** A combined batch did nothing, because its server lacks the proof or because it is sealed. */
     private void notCombined(boolean isSealed) {
-        KeyspaceProof.Proof proof;
         synchronized (this) {
             attemptEnded(all.sender.mayResend());
             state = isSealed ? state.afterProofThatNoneRan() : state;
-            proof = isSealed ? null : lastProof;
         }
-        if (proof != null) {
-            all.proof.doubt(proof);
+        if (!isSealed) {
+            proofClearance.refute();
         }
         retry();
     }
@@ -565,7 +512,7 @@ final class Exchange implements SendWindow.Occupant {
             unneeded.cancel(false);
         }
         reportFirstOutcome(followUps);
-        long nanos = realTime.now() - began;
+        long nanos = age();
         for (Part part : batch.parts()) {
             all.ended(part, nanos, succeeded ? null : failure, followUps);
         }

@@ -4,7 +4,8 @@
 -- ARGV   the lifetime of a new counter or 0, and how long a 'once' is remembered, both in milliseconds; then entries:
 --          'add', delta        'within', delta, min, max    'present', delta    'once', delta
 --          'set', value        'swap', value, expected      'reset', 0          'delete', 0
--- Reply  for each entry: its outcome; then the value, which for 'reset' is the one before
+-- Reply  ALL_ADDED and the value before, if every entry is an 'add' that was applied, and the numbers are small.
+--        Otherwise EACH_ANSWERED; then for each entry: its outcome, and the value, which for 'reset' is the one before
 -- @include include/envelope
 -- @include include/receipt
 -- @include include/values
@@ -16,7 +17,14 @@ local CONFLICT = 2
 local REFUSED = 3
 local OVERFLOW = 4
 
+local EACH_ANSWERED = 0
+local ALL_ADDED = 1
+
 local FIRST_ENTRY = 6
+
+-- A value and 250 deltas of these lengths add up to less than 2 ^ 53, so Lua's own numbers are exact for them.
+local SMALL_VALUE_LENGTH = 15
+local SMALL_DELTA_LENGTH = 12
 
 local now = server_time()
 local early = early_reply(read_receipt(), check_call(now), now)
@@ -26,6 +34,21 @@ end
 
 local counter_key, lifetime, retention = KEYS[1], ARGV[4], ARGV[5]
 local stored = redis.call('GET', counter_key)
+
+-- The usual case: small additions to a counter that exists.
+if stored and #stored <= SMALL_VALUE_LENGTH and string.find(stored, '^%-?%d+$') then
+  local before, added, entry = stored + 0, 0, FIRST_ENTRY
+  while ARGV[entry] == 'add' and #ARGV[entry + 1] <= SMALL_DELTA_LENGTH do
+    added, entry = added + ARGV[entry + 1], entry + 2
+  end
+  if not ARGV[entry] then
+    local reply = {OK, now, ALL_ADDED, before}
+    save_receipt(reply)
+    redis.call('SET', counter_key, digits(before + added), 'KEEPTTL')
+    return reply
+  end
+end
+
 local value, exists, keeps_expiry = parse_long(stored or '0'), stored, stored
 local parsed, pending = {}, {}
 
@@ -61,7 +84,7 @@ local function add_once(delta, key)
   return outcome
 end
 
-local reply, at, last_key = {OK, now}, FIRST_ENTRY, 1
+local reply, at, last_key = {OK, now, EACH_ANSWERED}, FIRST_ENTRY, 1
 while ARGV[at] do
   local action, operand = ARGV[at], parse_long_once(parsed, ARGV[at + 1])
   at = at + 2

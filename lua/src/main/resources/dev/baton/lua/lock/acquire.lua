@@ -5,7 +5,6 @@
 -- ARGV   the ticket, its term, 1 to wait or 0; then tickets that its client has given up, whose releases may be late
 -- Reply  the ticket's status
 -- @include include/envelope
--- @include include/values
 -- @include lock/include/acquiring
 -- @include lock/include/holders
 -- @include lock/include/line
@@ -29,7 +28,7 @@ local summary, paused = read_summary(lock_key), grants_paused()
 if not paused and is_unused(summary, now) and not line_exists(line_key)
   and open_ticket_receipt(receipt_key, ARGV[KEEP_UNTIL]) then
   local expiry = now + term
-  write_only_holder(lock_key, id, weight, label, digits(now), digits(expiry), kept_until_millis(expiry))
+  write_only_holder(lock_key, id, format_only_holder(weight, label, now, expiry))
   return {OK, now, GRANTED, now, expiry}
 end
 

@@ -6,7 +6,6 @@
 -- @runs-while-migrating
 -- @include include/envelope
 -- @include include/parts
--- @include include/values
 -- @include lock/include/acquiring
 -- @include lock/include/grants
 -- @include lock/include/holders
@@ -26,8 +25,8 @@ end
 local paused, keep_until, work = grants_paused(), ARGV[KEEP_UNTIL], 0
 local may_have_line = any_line_exists(KEYS, KEYS_OF_A_PART)
 
--- Most parts have the same term, so its times are converted once.
-local token_text, last_term, expiry, expiry_text, kept_until = digits(now), nil, nil, nil, nil
+-- Most parts have the same term, weight and label as the one before. Their locks then store the same texts.
+local last_term, last_weight, last_label, expiry, new_holder, new_summary, kept_until
 
 local function acquire(lock_key, line_key, receipt_key, first, last)
   local ticket, term = ARGV[first], ARGV[first + 1]
@@ -35,11 +34,11 @@ local function acquire(lock_key, line_key, receipt_key, first, last)
   local summary = read_summary(lock_key)
   if not paused and is_unused(summary, now) and not (may_have_line and line_exists(line_key))
     and open_ticket_receipt(receipt_key, keep_until) then
-    if term ~= last_term then
-      last_term, expiry = term, now + term
-      expiry_text, kept_until = digits(expiry), kept_until_millis(expiry)
+    if term ~= last_term or weight ~= last_weight or label ~= last_label then
+      last_term, last_weight, last_label, expiry = term, weight, label, now + term
+      new_holder, new_summary, kept_until = format_only_holder(weight, label, now, expiry)
     end
-    write_only_holder(lock_key, id, weight, label, token_text, expiry_text, kept_until)
+    write_only_holder(lock_key, id, new_holder, new_summary, kept_until)
     return GRANTED, now, expiry
   end
 

@@ -13,16 +13,16 @@
 local now = server_time()
 local lock_key, line_key, receipt_key = KEYS[1], KEYS[2], KEYS[3]
 local ticket, minimum_hold, term_for_next = ARGV[4], ARGV[5], ARGV[6]
-local id = id_of(ticket)
-local summary, stored_holder = read_summary_and_holder(lock_key, id)
+local id, weight = id_and_weight_of(ticket)
 
 -- The usual case: it is the only holder, and nobody waits.
 if minimum_hold == '0' and term_for_next == '0' and not line_exists(line_key)
-  and delete_only_holder(lock_key, id, summary, stored_holder, now) then
+  and delete_only_holder(lock_key, id, weight, now) then
   close_ticket_receipt(receipt_key, RELEASED, ARGV[KEEP_UNTIL])
   return {OK, now, 1}
 end
 
+local summary, stored_holder = read_summary_and_holder(lock_key, id)
 local lock, line = parse_lock(lock_key, summary, now), read_line(line_key, client_of(id))
 local held = end_ticket(lock, line, receipt_key, ARGV[KEEP_UNTIL], ticket, id, stored_holder, minimum_hold)
 if line.first and release_may_grant(check_call(now)) then

@@ -26,14 +26,14 @@ local status
 
 local function release(lock_key, line_key, receipt_key, sooner, first)
   local ticket, minimum_hold, term_for_next = ARGV[first], ARGV[first + 1], ARGV[first + 2]
-  local id = id_of(ticket)
-  local summary, stored_holder = read_summary_and_holder(lock_key, id)
+  local id, weight = id_and_weight_of(ticket)
   if minimum_hold == '0' and term_for_next == '0' and not (may_have_line and line_exists(line_key))
-    and delete_only_holder(lock_key, id, summary, stored_holder, now) then
+    and delete_only_holder(lock_key, id, weight, now) then
     close_ticket_receipt(receipt_key, RELEASED, keep_until)
     return 1
   end
 
+  local summary, stored_holder = read_summary_and_holder(lock_key, id)
   local lock, line = parse_lock(lock_key, summary, now), read_line(line_key, client_of(id))
   local held = end_ticket(lock, line, receipt_key, keep_until, ticket, id, stored_holder, minimum_hold)
   if line.first and not part_is_late(sooner, left) then

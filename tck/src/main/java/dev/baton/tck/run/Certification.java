@@ -6,6 +6,7 @@ import dev.baton.spi.Administrator;
 import dev.baton.spi.Endpoint.Topology;
 import dev.baton.spi.FailureDetector;
 import dev.baton.spi.FunctionCaller;
+import dev.baton.spi.MultiSlotCaller;
 import dev.baton.spi.ReplicaWaiter;
 import dev.baton.spi.Subscriber;
 import dev.baton.tck.run.Verdict.Status;
@@ -21,7 +22,12 @@ record Certification(String backend, List<Verdict> verdicts, Settings settings) 
     private static final List<Topology> REAL_TOPOLOGIES =
             List.of(Topology.STANDALONE, Topology.SENTINEL, Topology.CLUSTER);
     private static final List<Class<?>> ABILITIES = List.of(
-            Subscriber.class, ReplicaWaiter.class, FailureDetector.class, Administrator.class, FunctionCaller.class);
+            Subscriber.class,
+            ReplicaWaiter.class,
+            FailureDetector.class,
+            Administrator.class,
+            FunctionCaller.class,
+            MultiSlotCaller.class);
 
     /** Returns {@code PASSED} if it is certified, {@code FAILED} if it broke a rule, and otherwise {@code SKIPPED}. */
     Status status() {

@@ -68,7 +68,7 @@ class ReportTest {
                 report(OWN_SERVERS, Specification.all(), trial -> trial.topology() == STANDALONE ? null : skip());
         assertThat(firstLine(report))
                 .isEqualTo("<mine> is certified for standalone servers, as Subscriber. Not covered: sentinel, cluster,"
-                        + " ReplicaWaiter, FailureDetector, Administrator and FunctionCaller.");
+                        + " ReplicaWaiter, FailureDetector, Administrator, FunctionCaller and MultiSlotCaller.");
         report.write(folder.resolve("report.html"));
         assertThat(folder.resolve("report.html"))
                 .content(UTF_8)

@@ -54,6 +54,25 @@ final class RedisCounterStore implements CounterStore {
 
     private record Added(AddResult.Outcome outcome, long value) implements AddResult {}
 
+    /** Reads a batch's reply, entry by entry. Where all have added, it gives only the value before them. */
+    private static final class WriteReply {
+        private final boolean allAdded;
+        private long value;
+
+        WriteReply(Reply reply) {
+            allAdded = reply.flag();
+            value = allAdded ? reply.number() : 0;
+        }
+
+        Written next(Reply reply, long operand) {
+            if (!allAdded) {
+                return new Written((int) reply.number(), reply.decimalLong());
+            }
+            value += operand;
+            return new Written(APPLIED, value);
+        }
+    }
+
     RedisCounterStore(CallPath path, Keyspace keys, ObjectName name, Duration expiry, Duration retention) {
         this.path = path;
         key = keys.key(name);
@@ -109,10 +128,10 @@ final class RedisCounterStore implements CounterStore {
         return path.submit(write("delete", 0, request -> {}, Written::applied));
     }
 
-    /** An entry is an action, its operand, and whatever {@code rest} adds. Its reply is a code and the value. */
+    /** An entry is an action, its operand, and whatever {@code rest} adds. */
     private <T> Call<T> write(String action, long operand, Consumer<Request> rest, Function<Written, T> toAnswer) {
         return new Call<>(writes, request -> rest.accept(request.arg(action).arg(operand)), reply -> {
-            Written written = new Written((int) reply.number(), reply.decimalLong());
+            Written written = reply.header(WriteReply.class, WriteReply::new).next(reply, operand);
             if (written.code == OVERFLOW) {
                 throw new CounterOverflowException(
                         "Adding " + operand + " to " + writes + " would overflow, so it stays at " + written.value);

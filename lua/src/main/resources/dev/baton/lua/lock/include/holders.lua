@@ -191,25 +191,24 @@ local function is_unused(summary, now)
   return last and last + 0 < now
 end
 
--- Returns until when the hash of a lease is kept, as text.
-local function kept_until_millis(expiry)
-  return string.format('%d', (expiry + KEPT_AFTER_USE) / 1000 + 1)
+-- Returns the holder and the summary of a lock that is granted now, and until when its hash is kept.
+local function format_only_holder(weight, label, now, expiry)
+  local token, ends, kept_until_millis = digits(now), digits(expiry), (expiry + KEPT_AFTER_USE) / 1000 + 1
+  local holder = format_holder(token, ends, weight, '0', token, label)
+  return holder, format_summary(token, weight, ends, ends, FIRST_PAGE, ends), digits(kept_until_millis)
 end
 
--- The token is the present time. Every parameter is text.
-local function write_only_holder(key, id, weight, label, token, ends, kept_until)
-  redis.call('HSET', key, id, format_holder(token, ends, weight, '0', token, label),
-    SUMMARY, format_summary(token, weight, ends, ends, FIRST_PAGE, ends))
+-- Takes what `format_only_holder` has returned.
+local function write_only_holder(key, id, holder, summary, kept_until)
+  redis.call('HSET', key, id, holder, SUMMARY, summary)
   redis.call('PEXPIREAT', key, kept_until)
 end
 
--- Deletes a holder if it is live, is the only one, and has the last number that was given out. Returns whether it did.
-local function delete_only_holder(key, id, summary, stored_holder, now)
-  local token, expiry, weight = string.match(stored_holder or '', '^(%d+) (%d+) (%d+) ')
-  if token and summary and string.find(summary, token .. ' ' .. weight .. ' ', 1, true) == 1
-    and expiry + 0 > now and token + 0 <= now then
-    redis.call('HDEL', key, id)
-    redis.call('HSET', key, SUMMARY, format_summary(token, '0', NEVER_TEXT, '0', FIRST_PAGE, NEVER_TEXT))
+-- Deletes a holder if it is the only one and is live, which the summary shows. Returns whether it did.
+local function delete_only_holder(key, id, weight, now)
+  local last, used, soonest = string.match(read_summary(key) or '', '^(%d+) (%d+) (%d+) ')
+  if last and used == weight and soonest + 0 > now and last + 0 <= now and redis.call('HDEL', key, id) == 1 then
+    redis.call('HSET', key, SUMMARY, format_summary(last, '0', NEVER_TEXT, '0', FIRST_PAGE, NEVER_TEXT))
     redis.call('PEXPIRE', key, KEPT_AFTER_USE_MILLIS)
     return true
   end

@@ -10,6 +10,10 @@ local function id_of(ticket)
   return string.match(ticket, '^%S*')
 end
 
+local function id_and_weight_of(ticket)
+  return string.match(ticket, '^(%S*) (%d*)')
+end
+
 -- Takes a ticket, an id or a client.
 local function client_of(id)
   return string.match(id, '^[^.]*')

@@ -21,7 +21,7 @@ public interface MessageGroup {
      */
     void pause();
 
-    /** Ends a pause. */
+    /** Ends a pause, and any time for which the group is {@linkplain Delivery#deferGroup put off}. */
     void resume();
 
     /**

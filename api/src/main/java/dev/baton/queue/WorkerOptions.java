@@ -29,6 +29,9 @@ public final class WorkerOptions {
 
         @Nullable
         RateLimiter pace;
+
+        @Nullable
+        RateLimiter groupPace;
     }
 
     private WorkerOptions(Settings settings) {
@@ -47,6 +50,7 @@ public final class WorkerOptions {
         copy.timeout = settings.timeout;
         copy.executor = settings.executor;
         copy.pace = settings.pace;
+        copy.groupPace = settings.groupPace;
         change.accept(copy);
         return new WorkerOptions(copy);
     }
@@ -89,6 +93,15 @@ public final class WorkerOptions {
         return with(copy -> copy.pace = requireNonNull(limiter, "limiter"));
     }
 
+    /**
+     * Takes a permit for each message that has a {@linkplain Message#withGroup group}, with the group as the subject. A
+     * group that is denied is {@linkplain Delivery#deferGroup put off} until the limiter expects a permit, and for a
+     * minute at most. That uses no attempt, and the worker goes on with other groups.
+     */
+    public WorkerOptions withGroupPace(RateLimiter limiter) {
+        return with(copy -> copy.groupPace = requireNonNull(limiter, "limiter"));
+    }
+
     /** Returns the concurrency. */
     public int concurrency() {
         return settings.concurrency;
@@ -112,5 +125,10 @@ public final class WorkerOptions {
     /** Returns the limiter that paces the worker. */
     public Optional<RateLimiter> pace() {
         return Optional.ofNullable(settings.pace);
+    }
+
+    /** Returns the limiter that paces each group. */
+    public Optional<RateLimiter> groupPace() {
+        return Optional.ofNullable(settings.groupPace);
     }
 }

@@ -37,7 +37,7 @@ public final class BenchCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "WORKLOAD",
             description =
-                    "lock-free-1, lock-free-64, lock-hot, limit-hot, limit-spread, counter-hot, stock-hot, stock-journal-1, stock-journal-64, ledger-1, ledger-64, queue, memory, dedup, wake, growth or soak. Default: all but soak.")
+                    "lock-free-1, lock-free-64, lock-hot, limit-hot, limit-spread, counter-hot, stock-hot, stock-journal-1, stock-journal-64, ledger-1, ledger-64, queue, worker-1, worker-100, groups, memory, dedup, wake, growth or soak. Default: all but soak.")
     List<String> names = new ArrayList<>();
 
     @Option(
@@ -106,6 +106,9 @@ public final class BenchCommand implements Callable<Integer> {
         Workload.all().forEach(workload -> all.put(workload.name(), plan -> Race.run(workload, plan)));
         return all.put("memory", Footprint::memory)
                 .put("dedup", BulkDeduplication::run)
+                .put("worker-1", plan -> WorkerRace.run(1, plan))
+                .put("worker-100", plan -> WorkerRace.run(100, plan))
+                .put("groups", GroupGrowth::run)
                 .put("wake", Footprint::wake)
                 .put("growth", Growth::run)
                 .put("soak", Soak::run)

@@ -43,6 +43,20 @@ final class OtherRelease {
         }
     }
 
+    /** Makes an object of that release's copy of a class, by its only constructor. */
+    Object newInstance(Class<?> type, Object... arguments) {
+        Thread thread = Thread.currentThread();
+        ClassLoader usual = thread.getContextClassLoader();
+        thread.setContextClassLoader(loader);
+        try {
+            return loader.loadClass(type.getName()).getConstructors()[0].newInstance(arguments);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("The other release cannot make a " + type.getSimpleName(), e);
+        } finally {
+            thread.setContextClassLoader(usual);
+        }
+    }
+
     /** The side that the other release's loader loads. The two sides share only the JDK's types. */
     public static final class Inside {
         private Inside() {}

@@ -25,6 +25,7 @@ enum Family {
     WORKER(WorkerWorkload::new),
     DUPLICATE(DuplicateWorkload::new),
     BATCH(BatchWorkload::new),
+    MESSAGE_GROUP(MessageGroupWorkload::new),
     SCHEDULE(ScheduleWorkload::new),
     SCHEDULE_CHANGE(ScheduleChangeWorkload::new),
     USER_SCRIPT(UserScriptWorkload::new);

@@ -90,6 +90,22 @@ enum Mutant {
             Family.BATCH,
             "A follow-up came early"),
 
+    /** A message that is retried goes to the back of its ordered group. */
+    RETRY_LOSES_ITS_PLACE(
+            "lua/src/main/resources/dev/baton/lua/queue/include/groups.lua",
+            "message.keeps_place and queue.group_cap == 1",
+            "false",
+            Family.MESSAGE_GROUP,
+            "overtaken"),
+
+    /** A group may have one more message in flight than its cap. */
+    CAP_OFF_BY_ONE(
+            "lua/src/main/resources/dev/baton/lua/queue/include/groups.lua",
+            "group.in_flight < queue.group_cap",
+            "group.in_flight <= queue.group_cap",
+            Family.MESSAGE_GROUP,
+            "over its cap"),
+
     /** A write that is sent again runs again. */
     RECEIPT_NOT_CHECKED(
             "lua/src/main/resources/dev/baton/lua/counter/write.lua",

@@ -56,6 +56,7 @@ class MutantTest {
                         DataMutants.ALL,
                         StockMutants.ALL,
                         JobMutants.ALL,
+                        GroupMutants.ALL,
                         WorkerMutants.ALL,
                         LedgerMutants.ALL,
                         LimitMutants.ALL,

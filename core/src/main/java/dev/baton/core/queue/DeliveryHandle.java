@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
 import dev.baton.core.async.Blocking;
 import dev.baton.core.async.Callbacks;
 import dev.baton.core.async.Timing;
+import dev.baton.core.store.DeliveryStore.Claimed;
 import dev.baton.core.store.PreparedCall;
 import dev.baton.core.store.ResultStore;
 import dev.baton.core.store.Settlement;
@@ -17,6 +18,7 @@ import dev.baton.queue.PayloadCodec;
 import dev.baton.queue.QueueOptions;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +47,7 @@ final class DeliveryHandle<T> extends MessageView<T> implements Delivery<T> {
 
     @Override
     public Instant deliveredAt() {
-        return Instant.ofEpochMilli(stored.claimedAt().orElseThrow());
+        return Instant.ofEpochMilli(stored.claimedAt().orElse(stored.dueAt()));
     }
 
     @Override
@@ -131,6 +133,27 @@ final class DeliveryHandle<T> extends MessageView<T> implements Delivery<T> {
      */
     CompletableFuture<Boolean> finish() {
         return settle(tried);
+    }
+
+    /**
+     * Acknowledges, and in the same call claims the next message if one is due. It does neither, and returns nothing, if
+     * a settlement has been tried.
+     */
+    Optional<CompletableFuture<List<StoredMessage>>> ackAndClaim() {
+        PreparedCall<Claimed> call = queue.store().deliveries().ackAndClaim(stored);
+        call.ifAbandoned(late -> queue.giveBack(late.messages()));
+        CompletableFuture<Boolean> acknowledged = call.answer().thenApply(Claimed::hasAcknowledged);
+        synchronized (this) {
+            if (hasTriedToSettle()) {
+                return Optional.empty();
+            }
+            settling = acknowledged;
+        }
+        // It follows the settlement, so whoever hears of a failure finds the delivery unsettled.
+        CompletableFuture<List<StoredMessage>> next =
+                acknowledged.thenApply(any -> call.answer().join().messages());
+        call.send();
+        return Optional.of(next);
     }
 
     /** Fails the attempt, as a handler's exception asks. */

@@ -10,6 +10,7 @@ import dev.baton.core.async.SystemExit;
 import dev.baton.core.async.Timers;
 import dev.baton.core.queue.JobState.Effect;
 import dev.baton.core.queue.JobState.Event;
+import dev.baton.core.store.StoredMessage;
 import dev.baton.queue.MessageHandler;
 import dev.baton.queue.WorkerOptions;
 import java.time.Duration;
@@ -38,7 +39,7 @@ final class Job<T> {
     private final DeliveryHandle<T> delivery;
     private final MessageHandler<T> handler;
     private final WorkerOptions options;
-    private final Runnable onFree;
+    private final Slot slot;
     private final AtomicBoolean freed = new AtomicBoolean();
     private final Callbacks callbacks;
     private final Timers timers;
@@ -60,18 +61,26 @@ final class Job<T> {
 
     private volatile long settlingTimesOut;
 
-    /** {@code onFree} is run once, when the job no longer counts against its worker's concurrency. */
+    /** A job's share of its worker's concurrency. */
+    interface Slot {
+        /** Returns whether the job's acknowledgement should claim the next message for this slot. */
+        boolean takesNext();
+
+        /** Is called once, when the job no longer needs the slot, with the next message if it has claimed one. */
+        void release(List<StoredMessage> next);
+    }
+
     Job(
             DeliveryHandle<T> delivery,
             MessageHandler<T> handler,
             WorkerOptions options,
             Callbacks callbacks,
             Timers timers,
-            Runnable onFree) {
+            Slot slot) {
         this.delivery = delivery;
         this.handler = handler;
         this.options = options;
-        this.onFree = onFree;
+        this.slot = slot;
         this.callbacks = callbacks;
         this.timers = timers;
         extender = new VisibilityExtender(delivery, timers, () -> on(Event.LOST));
@@ -131,7 +140,11 @@ final class Job<T> {
                 case INTERRUPT -> interrupt();
                 case TIME_TIDYING -> raiseAfter(timeToTidy(), Event.TIDYING_TIMED_OUT);
                 case NOTE_TIMEOUT -> LOG.warn("The handler of {} is interrupted", delivery, timeout());
-                case SETTLE -> beginSettling(thrown);
+                case SETTLE -> {
+                    if (!tryAckAndClaim()) {
+                        beginSettling(thrown);
+                    }
+                }
                 case SETTLE_AS_HANDLER_DID -> beginSettling(null);
                 case SETTLE_AFTER_PAUSE -> timers.after(RETRY_PAUSE, this::settle);
                 case FAIL_FOR_EXIT -> beginSettling(HandlerFailure.of("Its handler called System.exit"));
@@ -160,7 +173,7 @@ final class Job<T> {
 
     private void free() {
         if (!freed.getAndSet(true)) {
-            onFree.run();
+            slot.release(List.of());
         }
     }
 
@@ -233,9 +246,41 @@ final class Job<T> {
 
     private void beginSettling(@Nullable HandlerFailure outcome) {
         failure = outcome;
+        timeSettling();
+        settle();
+    }
+
+    private void timeSettling() {
         settlingTimesOut =
                 timers.now() + delivery.queue.options().visibilityTimeout().toNanos();
-        settle();
+    }
+
+    /** Returns whether it has sent the acknowledgement. The slot is then kept for what that call claims. */
+    private boolean tryAckAndClaim() {
+        CompletableFuture<List<StoredMessage>> call =
+                thrown == null && slot.takesNext() ? delivery.ackAndClaim().orElse(null) : null;
+        if (call == null) {
+            return false;
+        }
+        freed.set(true);
+        timeSettling();
+        Futures.when(
+                call,
+                next -> {
+                    slot.release(next);
+                    on(Event.CALL_ANSWERED);
+                },
+                failed -> {
+                    // An acknowledgement alone is never refused or too late, as a claim can be.
+                    delivery.finish();
+                    slot.release(List.of());
+                    settlingFailed();
+                });
+        return true;
+    }
+
+    private void settlingFailed() {
+        on(timers.now() < settlingTimesOut ? Event.CALL_FAILED : Event.SETTLING_TIMED_OUT);
     }
 
     private void settle() {
@@ -244,10 +289,7 @@ final class Job<T> {
         if (settlement == null) {
             settlement = outcome == null ? delivery.finish() : delivery.fail(outcome);
         }
-        Futures.when(
-                settlement,
-                answer -> on(Event.CALL_ANSWERED),
-                failed -> on(timers.now() < settlingTimesOut ? Event.CALL_FAILED : Event.SETTLING_TIMED_OUT));
+        Futures.when(settlement, answer -> on(Event.CALL_ANSWERED), failed -> settlingFailed());
     }
 
     private void await(CompletableFuture<?> call) {

@@ -11,7 +11,6 @@ import dev.baton.core.async.Timing;
 import dev.baton.core.common.Lifecycle;
 import dev.baton.core.store.StoredMessage;
 import dev.baton.internal.Checks;
-import dev.baton.queue.Delivery;
 import dev.baton.queue.MessageHandler;
 import dev.baton.queue.WorkerOptions;
 import java.time.Duration;
@@ -34,10 +33,13 @@ import org.slf4j.LoggerFactory;
  * Claims messages for as many handlers as are free, in one round after the other. A round polls, or takes a turn of its
  * {@link Pace}, starts what it got, and pauses if the pace or a failure calls for that.
  *
+ * <p>While there is a backlog, no round is needed: a job's acknowledgement claims the next message, which takes over its
+ * slot. A paced worker does not do that, since it needs a permit before each claim.
+ *
  * <p>No thread waits during a round. Only starting the jobs borrows one of the shared threads, because the executor may
  * be the application's, and block. Stopping cancels what the round is waiting for.
  */
-final class Worker<T> implements Registration {
+final class Worker<T> implements Registration, Job.Slot {
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
     private static final Duration POLL = Duration.ofHours(1);
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMillis(500);
@@ -51,6 +53,7 @@ final class Worker<T> implements Registration {
     private final MessageHandler<T> handler;
     private final Executor threads;
     private final Optional<Pace> pace;
+    private final Optional<GroupPace> groupPace;
     private final ArrivalOrderedSet<Job<T>> jobs = new ArrivalOrderedSet<>();
 
     /** The jobs whose handlers have themselves asked for a worker or the client to close. */
@@ -85,6 +88,7 @@ final class Worker<T> implements Registration {
         timing = operations.timing();
         freeHandlers = options.concurrency();
         pace = options.pace().map(limiter -> new Pace(operations, limiter, threads));
+        groupPace = options.groupPace().map(GroupPace::new);
     }
 
     /** Stops claiming, and starts the grace period. It does not block. */
@@ -163,7 +167,10 @@ final class Worker<T> implements Registration {
         startingJobs = Thread.currentThread();
         try {
             while (!left.isEmpty() && !isStopped()) {
-                startJob(operations.deliveryOf(left.remove()));
+                synchronized (this) {
+                    freeHandlers--;
+                }
+                startJob(left.remove());
             }
             warned = false;
         } finally {
@@ -172,37 +179,65 @@ final class Worker<T> implements Registration {
         }
     }
 
-    private void startJob(DeliveryHandle<T> delivery) {
-        synchronized (this) {
-            freeHandlers--;
-        }
+    /** Starts a job in a slot that has been taken for it. */
+    private void startJob(StoredMessage claimed) {
+        DeliveryHandle<T> delivery = operations.deliveryOf(claimed);
         Job<T> job = new Job<>(
                 delivery,
-                this::decodeAndHandle,
+                same -> handle(delivery),
                 options,
                 operations.returns().callbacks(),
                 timing.timers(),
-                this::handlerIsFree);
+                this);
         jobs.add(job);
         Futures.when(job.ended, () -> jobs.remove(job));
         if (isStopped()) {
             // It may have come too late for stop() to see it.
             job.abandon();
+        } else {
+            job.start(threads);
         }
-        job.start(threads);
     }
 
     /** The codec is a part of the job, so that one which hangs holds up no other message, and can time out. */
-    private void decodeAndHandle(Delivery<T> delivery) throws Exception {
-        operations.decode(delivery);
-        handler.handle(delivery);
+    private void handle(DeliveryHandle<T> delivery) throws Exception {
+        if (groupPace.isEmpty() || groupPace.get().admits(delivery)) {
+            operations.decode(delivery);
+            handler.handle(delivery);
+        }
     }
 
-    private void handlerIsFree() {
-        synchronized (this) {
-            freeHandlers++;
+    @Override
+    public boolean takesNext() {
+        return pace.isEmpty() && !isStopped();
+    }
+
+    @Override
+    public void release(List<StoredMessage> next) {
+        if (next.isEmpty()) {
+            synchronized (this) {
+                freeHandlers++;
+            }
+            beginRound();
+        } else if (options.executor().isEmpty() || isStopped()) {
+            startNext(next.get(0));
+        } else {
+            try {
+                threads.execute(() -> startNext(next.get(0)));
+            } catch (RuntimeException | Error e) {
+                queue.giveBack(next);
+                release(List.of());
+            }
         }
-        beginRound();
+    }
+
+    /** A job that cannot start gives its message back and frees its slot. The next round then meets the same failure. */
+    private void startNext(StoredMessage claimed) {
+        try {
+            startJob(claimed);
+        } catch (Throwable e) {
+            warnOnce(e);
+        }
     }
 
     private void endRoundAfter(Duration pause) {
@@ -244,11 +279,15 @@ final class Worker<T> implements Registration {
     }
 
     private void failed(Throwable failure) {
+        warnOnce(failure);
+        endRoundAfter(PAUSE_AFTER_FAILURE);
+    }
+
+    private void warnOnce(Throwable failure) {
         if (!warned && !isStopped()) {
             SafeLog.warn(LOG, "The worker on " + queue + " cannot take messages, and goes on trying", failure);
         }
         warned = true;
-        endRoundAfter(PAUSE_AFTER_FAILURE);
     }
 
     private CompletableFuture<?> endOf(Stream<Job<T>> some) {

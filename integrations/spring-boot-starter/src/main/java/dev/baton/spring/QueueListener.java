@@ -27,8 +27,11 @@ public @interface QueueListener {
     /** How long a dead consumer keeps its messages from others. */
     String visibilityTimeout() default "30s";
 
-    /** How often a message is delivered before it goes to the dead letters. */
-    String maxAttempts() default "10";
+    /**
+     * How often a message is delivered before it goes to the dead letters. It is stored with the queue, as
+     * {@link dev.baton.queue.QueueOptions} says. By default the queue's own limit holds, or else 10.
+     */
+    String maxAttempts() default "";
 
     /** How long a shutdown waits for the handlers that are running. */
     String gracePeriod() default "10s";

@@ -33,7 +33,7 @@ local POLL_ARGUMENTS = 3
 local now = server_time()
 local receipt, queue = read_receipt(), open_queue(KEYS, now)
 -- A claim starts with the id at the end of the receipt's key.
-local call = string.match(KEYS[#KEYS], '^.*:(.*)$') .. '/'
+local call = string.match(KEYS[#KEYS], '^.*:(.*)$')
 local reply = {OK, now, queue.limits_text}
 
 if receipt then
@@ -42,10 +42,11 @@ if receipt then
     local count_at = #reply
     for number in string.gmatch(numbers, '%d+') do
       local message = read_message(queue, number)
-      local body = message and string.sub(message.claim, 1, #call) == call and redis.call('HGET', queue.bodies, number)
+      local its_call, claimed_at = string.match(message and message.claim or '', '^([^/]*)/?(%d*)$')
+      local body = its_call == call and redis.call('HGET', queue.bodies, number)
       if body then
         -- If its visibility timeout has ended, it fell due again then, which is after this delivery.
-        message.due = digits(math.min(message.due + 0, string.match(message.claim, '/(%d+)') + 0))
+        message.due = digits(math.min(message.due + 0, tonumber(claimed_at) or queue.millis))
         reply[count_at] = math.max(reply[count_at], 0) + 1
         append(reply, number, format_message(message), body)
       end
@@ -101,7 +102,7 @@ local function next_due_time()
   return time < math.huge and time or 0
 end
 
-local claim, hidden_until_text = call .. digits(queue.millis), digits(hidden_until)
+local claim, hidden_until_text = call .. '/' .. digits(queue.millis), digits(hidden_until)
 local claimed, new_records, new_taken, numbers_by_poll = {}, {}, {}, {}
 local longest_wait, served_a_waiting_poll, wake_at = 0, false, nil
 for i = FIRST_POLL, #ARGV, POLL_ARGUMENTS do

@@ -28,10 +28,10 @@ if action == 'pause' then
   group.is_paused = true
   save_group(queue, group, queue.millis)
 elseif action == 'resume' then
-  -- A script that starts with a removal may go on when memory is full. A paused group has no turn to lose.
-  if group.is_paused then
+  if group.is_paused or group.resumes_at > queue.millis then
+    -- A script that starts with a removal may go on when memory is full. Such a group has no place in line to lose.
     redis.call('ZREM', queue.turns, name)
-    group.is_paused = false
+    group.is_paused, group.resumes_at = false, 0
     save_group(queue, group, queue.millis)
     wake_polls(queue, math.min(group.waiting, MOST_WOKEN))
   end

@@ -9,19 +9,25 @@
 -- @include queue/include/limits
 -- @include queue/include/queue
 local FIRST_MESSAGE = 6
+-- The receipt leaves them out.
+local LIMITS_IN_REPLY = 3
 
 local now = server_time()
 local early = early_reply(read_receipt(), check_call(now), now)
 if early then
+  if early[1] == OK then
+    table.insert(early, LIMITS_IN_REPLY, '')
+  end
   return early
 end
 
 local queue, capacity = open_queue(KEYS, now), ARGV[4] + 0
-local additions, reply = new_additions(queue), {OK, now, queue.limits_text}
+local additions, reply = new_additions(queue), {OK, now}
 for i = FIRST_MESSAGE, #ARGV, 2 do
   reply[#reply + 1] = add_message(queue, additions, ARGV[i], ARGV[i + 1], capacity)
 end
 save_receipt(reply)
+table.insert(reply, LIMITS_IN_REPLY, queue.limits_text)
 declare_limits(queue, ARGV[5])
 save_additions(queue, additions)
 return reply

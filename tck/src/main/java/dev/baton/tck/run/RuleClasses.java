@@ -36,9 +36,13 @@ import dev.baton.tck.lock.LockRules;
 import dev.baton.tck.lock.SharingRules;
 import dev.baton.tck.lock.WaitRules;
 import dev.baton.tck.process.ProcessRules;
+import dev.baton.tck.queue.AttemptRules;
 import dev.baton.tck.queue.BatchRules;
+import dev.baton.tck.queue.DrainRules;
 import dev.baton.tck.queue.DuplicateRules;
 import dev.baton.tck.queue.ExpiryRules;
+import dev.baton.tck.queue.GroupControlRules;
+import dev.baton.tck.queue.GroupOrderRules;
 import dev.baton.tck.queue.HandlerFailureRules;
 import dev.baton.tck.queue.ListingRules;
 import dev.baton.tck.queue.LiveWorkerRules;
@@ -119,6 +123,10 @@ final class RuleClasses {
             BulkDeduplicationRules.class,
             QueueRules.class,
             MessageRules.class,
+            AttemptRules.class,
+            DrainRules.class,
+            GroupOrderRules.class,
+            GroupControlRules.class,
             ExpiryRules.class,
             DuplicateRules.class,
             ResultRules.class,

@@ -42,6 +42,7 @@ public final class Specification {
             .put("RESULT", "Results and progress")
             .put("BATCH", "Batches of messages")
             .put("LIST", "Listing messages, and dead letters")
+            .put("GROUPING", "Groups in a queue")
             .put("WORKER", "Workers and recurring messages")
             .put("SCHEDULE", "Schedules")
             .put("STOP", "Stopping and closing")

@@ -96,12 +96,13 @@ public final class QueueListeners implements BeanPostProcessor, PriorityOrdered,
             if (!running) {
                 var unused = handler.invocable();
             }
+            QueueOptions queueOptions =
+                    QueueOptions.defaults().withVisibilityTimeout(method.duration(settings.visibilityTimeout()));
+            if (!settings.maxAttempts().isEmpty()) {
+                queueOptions = queueOptions.withMaxAttempts(method.number(settings.maxAttempts()));
+            }
             WorkQueue<Object> queue = baton.queue(
-                    method.text(settings.value()),
-                    new Codecs(beans).of(handler.payloadType()),
-                    QueueOptions.defaults()
-                            .withVisibilityTimeout(method.duration(settings.visibilityTimeout()))
-                            .withMaxAttempts(method.number(settings.maxAttempts())));
+                    method.text(settings.value()), new Codecs(beans).of(handler.payloadType()), queueOptions);
             WorkerOptions options = WorkerOptions.defaults()
                     .withConcurrency(method.number(settings.concurrency()))
                     .withGracePeriod(method.duration(settings.gracePeriod()));

@@ -21,12 +21,14 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** How Baton does each workload's job. It uses only what every release has, so that {@link OtherRelease} can run it. */
+/** How Baton does each workload's job. Where it can, it uses only what every release has, so that {@link OtherRelease} can run it. */
 enum BatonJob {
     OWN_LOCKS,
     HOT_LOCK,
     HOT_LIMIT,
     SPREAD_LIMIT,
+    PREFETCHED_LIMIT,
+    DENYING_LIMIT,
     COUNTER,
     STOCK,
     LEDGER,
@@ -45,11 +47,18 @@ enum BatonJob {
             case HOT_LOCK -> hotLock(name, clients);
             case HOT_LIMIT -> limit(name, clients.get(), 1);
             case SPREAD_LIMIT -> limit(name, clients.get(), SPREAD_SUBJECTS);
+            case PREFETCHED_LIMIT -> LocalLimitWorkloads.prefetching(name, clients.get());
+            case DENYING_LIMIT -> LocalLimitWorkloads.denyingLocally(name, clients.get());
             case COUNTER -> counter(name, clients.get());
             case STOCK -> stock(name, clients.get());
             case LEDGER -> JournalCost.transfers(name, clients.get());
             case QUEUE -> queue(name, clients.get());
         };
+    }
+
+    /** Returns whether the first release can do this job. */
+    boolean isInFirstRelease() {
+        return this != PREFETCHED_LIMIT && this != DENYING_LIMIT;
     }
 
     /** Returns what the holder of a lock does: it checks that it is alone. */

@@ -37,7 +37,7 @@ public final class BenchCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "WORKLOAD",
             description =
-                    "lock-free-1, lock-free-64, lock-hot, limit-hot, limit-spread, counter-hot, stock-hot, stock-journal-1, stock-journal-64, ledger-1, ledger-64, queue, worker-1, worker-100, groups, memory, dedup, wake, growth or soak. Default: all but soak.")
+                    "lock-free-1, lock-free-64, lock-hot, limit-hot, limit-spread, limit-local, limit-denied, counter-hot, stock-hot, stock-journal-1, stock-journal-64, ledger-1, ledger-64, queue, worker-1, worker-100, groups, memory, dedup, wake, growth or soak. Default: all but soak.")
     List<String> names = new ArrayList<>();
 
     @Option(

@@ -56,6 +56,8 @@ record Workload(
                         Map.of("Bucket4j", 2.5, Contender.FIRST_RELEASE, 2.3),
                         BatonJob.SPREAD_LIMIT,
                         bed -> LimitPeers.of(bed, BatonJob.SPREAD_SUBJECTS)),
+                LocalLimitWorkloads.prefetched(),
+                LocalLimitWorkloads.denied(),
                 new Workload(
                         "counter-hot",
                         64,
@@ -95,7 +97,7 @@ record Workload(
             if (plan.layout() == Bed.Layout.REPLICATED) {
                 field.add(job.on("o-" + driver, () -> bed.baton(driver, DataLoss.ON_FAILOVER))
                         .named(Contender.OPTED_OUT + driver));
-            } else {
+            } else if (job.isInFirstRelease()) {
                 plan.firstRelease()
                         .ifPresent(release -> field.add(release.contender(job, "f-" + driver, bed, driver)
                                 .named(Contender.FIRST_RELEASE + driver)));

@@ -38,6 +38,7 @@ public enum Script implements Program {
     LEDGER_WRITE("ledger/write", false),
     LIMIT_ABSORB("limit/absorb", false),
     LIMIT_ACQUIRE("limit/acquire", false),
+    LIMIT_ACQUIRE_MANY("limit/acquire_many", false),
     LIMIT_BLOCK("limit/block", false),
     LIMIT_COPY("limit/copy", true),
     LIMIT_HAND_OVER("limit/hand_over", false),

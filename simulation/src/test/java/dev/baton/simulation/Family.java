@@ -16,6 +16,7 @@ enum Family {
     LATCH(LatchWorkload::new),
     QUOTA(QuotaWorkload::new),
     RATE_LIMIT(RateLimitWorkload::new),
+    SEVERAL_SUBJECTS(SeveralSubjectsWorkload::new),
     COUNTER(CounterWorkload::new),
     LEDGER(LedgerWorkload::new),
     INVENTORY(InventoryWorkload::new),

@@ -30,7 +30,7 @@ final class DataMutants {
             script(
                     "a limit is never charged",
                     "LIMIT-2 LIMIT-3",
-                    "limits[index].charge(charged)",
+                    "limits[index].charge(permits)",
                     "",
                     "used + charged, now, earned",
                     "used, now, earned"),

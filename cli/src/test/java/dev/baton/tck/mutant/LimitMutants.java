@@ -4,7 +4,7 @@ import static dev.baton.tck.mutant.Mutant.script;
 
 import java.util.List;
 
-/** Mistakes in the scripts for limiters' reservations, blocks and waiters. */
+/** Mistakes in the scripts for limiters' reservations, blocks, waiters and batches of several subjects. */
 final class LimitMutants {
     static final List<Mutant> ALL = List.of(
             script(
@@ -37,6 +37,22 @@ final class LimitMutants {
                     "wanted[index] + values[at + index]",
                     "wanted[index]"),
             script("a silent client keeps its place", "LIMIT-35", "if values[1] <= now then", "if false then"),
+            script("a batch of several subjects overwrites foreign keys", "LIMIT-39", "== strings", ">= strings"),
+            script(
+                    "a batch of several subjects ignores blocks",
+                    "LIMIT-39",
+                    "if stored[before + keys_per_part] or",
+                    "if"),
+            script(
+                    "parts that share a key are both decided",
+                    "LIMIT-40",
+                    "if charged_keys[keys[index]] then",
+                    "if false then"),
+            script(
+                    "a part whose write fails is allowed",
+                    "LIMIT-41",
+                    "pcall(charge_each, charge.limits, charge.permits)",
+                    "pcall(charge_each, charge.limits, charge.permits) or true"),
             script("a denial names too short a wait", "LIMIT-36", "return ends - now", "return 1"),
             script("a reservation is not charged", "LIMIT-38 WORKER-16", "limit.charge(request.charged[index])", ""));
 

@@ -45,8 +45,6 @@ local limits, first_entry = read_limits(KEYS, ARGV, now, stored)
 local charged = decide_entries(reply, 3, limits, block_left(block, now), turns, ARGV, first_entry, #ARGV)
 save_receipt(reply)
 if charged > 0 then
-  for index = 1, count do
-    limits[index].charge(charged)
-  end
+  charge_each(limits, charged)
 end
 return reply

@@ -188,6 +188,10 @@ public final class WaiterRules {
     private static CompletableFuture<Decision> joinLine(Stage stage, RateLimiter limiter, int permits, Duration wait) {
         int before = line(stage).length();
         CompletableFuture<Decision> waiter = limiter.async().tryAcquireWithin(USER, permits, wait);
+        if (stage.simulated()) {
+            // A client that has waiters already takes that long to tell the server of another.
+            stage.pass(ofMillis(500));
+        }
         stage.await("the server has the waiter in line", () -> line(stage).length() > before);
         return waiter;
     }

@@ -23,6 +23,7 @@ import dev.baton.tck.forget.RestartRules;
 import dev.baton.tck.forget.RevocationRules;
 import dev.baton.tck.forget.UnsafeServerRules;
 import dev.baton.tck.limit.CarryOverRules;
+import dev.baton.tck.limit.CombinedSubjectRules;
 import dev.baton.tck.limit.LimitFaultRules;
 import dev.baton.tck.limit.LimitRules;
 import dev.baton.tck.limit.LocalAnswerRules;
@@ -108,6 +109,7 @@ final class RuleClasses {
             ReservationRules.class,
             WaiterRules.class,
             LocalAnswerRules.class,
+            CombinedSubjectRules.class,
             LimitFaultRules.class,
             CarryOverRules.class,
             CounterRules.class,

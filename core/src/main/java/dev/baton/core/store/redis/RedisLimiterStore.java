@@ -37,6 +37,9 @@ final class RedisLimiterStore implements LimiterStore {
     /** In place of a field in the line, for requests that do not wait. */
     private static final String NO_LINE = "";
 
+    private static final int MORE_COMMANDS_OF_A_SLIDING_WINDOW = 6;
+    private static final int COMMANDS_OF_A_SIMPLE_ENTRY = 3;
+
     private final CallPath path;
     private final Keyspace keyspace;
     private final AdminCommands admin;
@@ -50,6 +53,9 @@ final class RedisLimiterStore implements LimiterStore {
     private final List<String> args = new ArrayList<>();
 
     private final int slidingWindows;
+
+    /** A request's share of a script's work, which bounds how many subjects go in one call. */
+    private final int weight;
 
     RedisLimiterStore(CallPath path, Keyspace keyspace, AdminCommands admin, LimitSet set) {
         this.path = path;
@@ -68,6 +74,8 @@ final class RedisLimiterStore implements LimiterStore {
         slidingWindows = (int) set.limits().stream()
                 .filter(limit -> limit.algorithm() == Limit.Algorithm.SLIDING_WINDOW)
                 .count();
+        int commands = limits.size() + MORE_COMMANDS_OF_A_SLIDING_WINDOW * slidingWindows;
+        weight = Math.max(1, commands / COMMANDS_OF_A_SIMPLE_ENTRY);
     }
 
     @Override
@@ -83,11 +91,14 @@ final class RedisLimiterStore implements LimiterStore {
     @Override
     public CompletableFuture<Answer<Decision>> acquire(String subject, long permits, Deadline deadline) {
         Route route = route(Script.LIMIT_ACQUIRE, Route.Effect.WITH_RECEIPT, keys.of(subject));
+        Call<Answer<Decision>> call = call(
+                        route, request -> request.arg(permits), reply -> replies.decision(reply, Cost.of(permits)))
+                .unreplicatedIf(outcome -> outcome != LimiterReplies.CHARGED)
+                .weighing(weight + searches(permits), 0)
+                .endingBy(deadline);
+        // Subjects that draw on a shared limit cannot be decided apart from each other.
         return path.submit(
-                call(route, request -> request.arg(permits), reply -> replies.decision(reply, Cost.of(permits)))
-                        .unreplicatedIf(outcome -> outcome != LimiterReplies.CHARGED)
-                        .weighing(1 + searches(permits), 0)
-                        .endingBy(deadline));
+                set.place() == UsagePlace.SUBJECT_SLOT ? call.acrossObjects(Script.LIMIT_ACQUIRE_MANY) : call);
     }
 
     @Override

@@ -70,7 +70,9 @@ record StoredLimit(Limit limit, String part, List<String> args) {
                 ":" + algorithm + span + limit.unit().map(unit -> "@" + unit).orElse("")
                         + (limit.isShared() ? "*" : ""),
                 List.of(
-                        algorithm,
+                        // Calls with equal arguments may be combined, and then share their calendar windows'
+                        // boundaries.
+                        limit.zone().isPresent() ? algorithm + span : algorithm,
                         // Scripts divide by it. A limit of zero is only ever looked at, and its capacity says that it
                         // is full.
                         Long.toString(Math.max(1, limit.amount())),

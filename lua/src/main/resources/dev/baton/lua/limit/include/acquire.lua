@@ -8,6 +8,9 @@
 -- 2 ^ 52. Below it, the products in `allow_from_bucket` and their sums are exact.
 local SMALL_BUCKET = 4503599627370496
 
+-- How many values an answer for one limit has ahead of its verdicts.
+local VALUES_BEFORE_VERDICTS = 3
+
 -- The usual case: one token bucket that has room for all the entries. This does what `token_bucket` would, with simpler
 -- arithmetic and without making the functions of all the algorithms.
 --
@@ -28,7 +31,7 @@ local function allow_from_bucket(reply, at, stored, amount, period, capacity, ar
     end
     if charged <= free then
       reply[at], reply[at + 1], reply[at + 2] = CHARGED, free, math.ceil((lacking + charged * period) / amount)
-      for i = at + 3, at + 3 + last - first do
+      for i = at + VALUES_BEFORE_VERDICTS, at + VALUES_BEFORE_VERDICTS + last - first do
         reply[i] = ALLOWED
       end
       return format_usage(used + charged, now, earned)
@@ -77,4 +80,10 @@ local function decide_entries(reply, at, limits, blocked_for, turns, arguments, 
     reply[at + 2 * index] = time_until_unused(limits[index], charged)
   end
   return charged
+end
+
+local function charge_each(limits, permits)
+  for index = 1, #limits do
+    limits[index].charge(permits)
+  end
 end

@@ -8,7 +8,7 @@
 -- The keys that a header calls "the subject's" are one for each limit, one for each turn, and the block.
 -- @include include/envelope
 
--- Algorithms. Any other letter is a calendar window.
+-- Algorithms. Any other text is a calendar window.
 local TOKEN_BUCKET = 'b'
 local SLIDING_WINDOW = 's'
 local FIXED_WINDOW = 'f'
@@ -34,4 +34,17 @@ end
 local function block_index(arguments)
   local count = limit_count(arguments)
   return count + arguments[place_index(count) + 1] + 1
+end
+
+-- Returns the index of the first argument behind the limits.
+local function index_after_limits(arguments)
+  local count = limit_count(arguments)
+  local at = place_index(count) + 2
+  for index = 1, count do
+    local algorithm = limit_settings(arguments, index)
+    if algorithm ~= TOKEN_BUCKET and algorithm ~= SLIDING_WINDOW and algorithm ~= FIXED_WINDOW then
+      at = at + 2
+    end
+  end
+  return at
 end

@@ -8,7 +8,7 @@ import java.time.Instant;
  * times are on the server's clock.
  */
 public interface WorkerStatus {
-    /** Returns its client's id, which a message in flight names as its consumer. */
+    /** Returns its client's id, which is the {@link QueuedMessage#worker} of each message that it has. */
     String id();
 
     /** Returns the name that its host gives itself. */

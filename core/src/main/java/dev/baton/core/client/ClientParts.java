@@ -33,6 +33,7 @@ import dev.baton.spi.internal.SimulatedTime;
 import dev.baton.spi.internal.WatchedTask;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
 
 /** Builds the parts that a client's families share, each from those before it, and starts and stops them. */
 final class ClientParts {
@@ -114,8 +115,9 @@ final class ClientParts {
     }
 
     /** Lets the calls that are under way finish, and then ends the threads and closes the backend. */
-    void close() {
-        path.close(() -> !waits.isEmpty());
+    /** {@code moreMayCome} says whether a family may yet send a last call. */
+    void close(BooleanSupplier moreMayCome) {
+        path.close(() -> !waits.isEmpty() || moreMayCome.getAsBoolean());
         tracker.close();
         timing.timers().close();
         timing.realTime().close();

@@ -63,4 +63,9 @@ public final class Queues {
     public void closeSchedules() {
         recurrences.closeAll();
     }
+
+    /** Returns whether some of those that {@link #closeSchedules} has closed have yet to tell the server. */
+    public boolean hasClosingSchedules() {
+        return !recurrences.isEmpty();
+    }
 }

@@ -13,6 +13,7 @@ import dev.baton.core.store.ScheduleStore.Declarer;
 import dev.baton.core.store.ScheduleStore.Reading;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -49,10 +50,12 @@ final class Recurrence implements Registration {
     private volatile long rank = ScheduleStore.NO_RANK;
     private volatile boolean warned;
     private volatile boolean superseded;
-    private volatile boolean closed;
 
-    /** It is there only between two rounds. Whoever takes it away decides what comes next. */
+    private boolean closed;
     private Timers.@Nullable Timer sleep;
+
+    /** Completes when its latest call has ended, or before the first, when it may start. */
+    private CompletableFuture<?> lastCall = completedFuture(true);
 
     Recurrence(QueueOperations<?> operations, Lifecycle lifecycle, Definition definition, Declarer declarer) {
         queue = operations.queue();
@@ -64,26 +67,51 @@ final class Recurrence implements Registration {
         this.declarer = declarer;
     }
 
-    void start() {
-        round();
+    /** Starts once the registrations that it replaces have ended. */
+    void startAfter(CompletableFuture<?> replacedEnd) {
+        synchronized (this) {
+            lastCall = replacedEnd;
+        }
+        Futures.when(replacedEnd, this::round);
     }
 
+    /**
+     * Leaves right after the call that is under way. It does not wait for the rest of the round, which runs on the
+     * application's executor: a client that is closing would be gone by then.
+     */
     @Override
     public void close() {
-        closed = true;
-        if (endSleep()) {
-            leave();
+        CompletableFuture<?> last;
+        synchronized (this) {
+            if (closed) {
+                return;
+            }
+            closed = true;
+            last = lastCall;
+            if (sleep != null) {
+                sleep.cancel();
+            }
         }
+        Futures.when(last, () -> Futures.when(store.leave(declarer), () -> ended.complete(true)));
+    }
+
+    /** Makes a call, unless it is closed. Then the future never completes, which ends the rounds. */
+    private <R> CompletableFuture<R> unlessClosed(Supplier<CompletableFuture<R>> call) {
+        CompletableFuture<R> answer = new CompletableFuture<>();
+        synchronized (this) {
+            if (closed) {
+                return answer;
+            }
+            lastCall = answer;
+        }
+        Futures.when(call.get(), answer::complete, answer::completeExceptionally);
+        return answer;
     }
 
     private void round() {
-        if (closed) {
-            leave();
-            return;
-        }
         long began = timers.now();
         Futures.when(
-                store.declare(declarer, rank).thenComposeAsync(this::act, callbacks::run),
+                unlessClosed(() -> store.declare(declarer, rank)).thenComposeAsync(this::act, callbacks::run),
                 millis -> {
                     warned = false;
                     // Counted from before the reading, it ends a little early, and the next round sleeps for the rest.
@@ -127,10 +155,11 @@ final class Recurrence implements Registration {
     private CompletableFuture<Long> offer(Reading reading) {
         OptionalLong following = definition.following(reading);
         long untilNext = Math.min(following.orElse(Long.MAX_VALUE) - reading.now(), LONGEST_SLEEP);
-        if (closed || following.equals(reading.nextTick())) {
+        if (following.equals(reading.nextTick())) {
             return completedFuture(untilNext);
         }
-        return store.advance(declarer, reading, following, definition.owed(reading), definition.message())
+        OptionalLong owed = definition.owed(reading);
+        return unlessClosed(() -> store.advance(declarer, reading, following, owed, definition.message()))
                 .thenApply(stored -> stored ? untilNext : SHORTEST_SLEEP);
     }
 
@@ -138,32 +167,10 @@ final class Recurrence implements Registration {
         return timers.now() + MILLISECONDS.toNanos(millis);
     }
 
-    private void sleepUntil(long time) {
-        synchronized (this) {
-            if (!closed) {
-                sleep = timers.at(time, () -> {
-                    if (endSleep()) {
-                        round();
-                    }
-                });
-                return;
-            }
+    private synchronized void sleepUntil(long time) {
+        if (!closed) {
+            sleep = timers.at(time, this::round);
         }
-        leave();
-    }
-
-    /** Returns whether it was asleep. */
-    private synchronized boolean endSleep() {
-        Timers.Timer timer = sleep;
-        sleep = null;
-        if (timer != null) {
-            timer.cancel();
-        }
-        return timer != null;
-    }
-
-    private void leave() {
-        Futures.when(store.leave(declarer), () -> ended.complete(true));
     }
 
     @Override

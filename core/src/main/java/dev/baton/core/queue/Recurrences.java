@@ -23,6 +23,7 @@ final class Recurrences {
     private final Lifecycle lifecycle;
     private final ListMultimap<Name, Recurrence> open = LinkedListMultimap.create();
     private long declared;
+    private boolean closing;
 
     private record Name(ObjectName queue, String schedule) {}
 
@@ -44,6 +45,9 @@ final class Recurrences {
         List<Recurrence> replaced;
         Recurrence recurrence;
         synchronized (this) {
+            if (closing) {
+                throw Lifecycle.closed("Declaring a schedule on " + operations.queue());
+            }
             replaced = open.get(name).stream()
                     .filter(other -> !other.declarer.fingerprint().equals(fingerprint))
                     .toList();
@@ -53,7 +57,7 @@ final class Recurrences {
             open.put(name, recurrence);
         }
         Futures.when(recurrence.ended, () -> forget(name, recurrence));
-        Futures.when(close(replaced), recurrence::start);
+        recurrence.startAfter(close(replaced));
         return recurrence;
     }
 
@@ -67,9 +71,15 @@ final class Recurrences {
                 close(own).copy(), closed -> queue.store().schedules().remove(schedule));
     }
 
+    synchronized boolean isEmpty() {
+        return open.isEmpty();
+    }
+
+    /** Closes every registration, and refuses new ones. */
     void closeAll() {
         List<Recurrence> all;
         synchronized (this) {
+            closing = true;
             all = List.copyOf(open.values());
         }
         all.forEach(Recurrence::close);

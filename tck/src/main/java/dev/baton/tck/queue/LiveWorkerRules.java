@@ -52,6 +52,11 @@ public final class LiveWorkerRules {
                 .hasSize(2)
                 .doesNotHaveDuplicates();
 
+        WorkQueue<String> other = QueueRules.queue(small, "other", ofMinutes(10));
+        other.send("job");
+        assertThat(other.poll().orElseThrow().worker())
+                .contains(withConcurrency(queue, 1).id());
+
         two.close();
         small.close();
         stage.await("one worker is left", () -> concurrencies(queue).equals(List.of(3L)));

@@ -28,6 +28,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 
 /** The rules for declaring, changing, removing and listing schedules. */
@@ -234,8 +235,22 @@ public final class ScheduleRules {
         assertThat(often.lastTick().orElseThrow()).isBefore(often.nextTick().orElseThrow());
         assertThatIllegalArgumentException().isThrownBy(() -> queue.schedules(251));
 
+        // This one is in the middle of a round when its client closes.
+        Thread declaring = Thread.currentThread();
+        CompletableFuture<Boolean> asked = new CompletableFuture<>();
+        CompletableFuture<Optional<Instant>> answer = new CompletableFuture<>();
+        stage.<AutoCloseable>closing(() -> answer.complete(Optional.empty()));
+        Schedule slow = time -> {
+            if (Thread.currentThread().equals(declaring)) {
+                return Optional.empty();
+            }
+            asked.complete(true);
+            return answer.join();
+        };
+        jobs(instance).repeat("slow", slow, Message.of("job"));
+        outcome(asked);
         instance.close();
-        stage.await("they stay, and do not run", () -> count(queue, each -> !each.isRunning()) == 3);
+        assertThat(queue.schedules(9).items()).hasSize(4).noneMatch(ScheduleStatus::isRunning);
     }
 
     private static WorkQueue<String> jobs(Baton client) {

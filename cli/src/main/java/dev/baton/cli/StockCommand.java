@@ -72,6 +72,20 @@ final class StockCommand extends OperatorCommand {
         }
     }
 
+    /** The option of a command that writes a record. The server does not know the application's setting. */
+    static final class Retention {
+        @Option(
+                names = "--retention",
+                paramLabel = "TIME",
+                description = "How long the id, and a refunded order, are kept. Give your application's. Default: 7d.")
+        @Nullable
+        Duration time;
+
+        Inventory on(Inventory shop) {
+            return time == null ? shop : shop.withRetention(time);
+        }
+    }
+
     @Command(description = "Lists the items of every inventory.")
     void list() {
         print(session -> session.catalog.names(ObjectKind.INVENTORY).stream().flatMap(name -> {
@@ -110,9 +124,11 @@ final class StockCommand extends OperatorCommand {
             @Option(names = "--by", required = true, paramLabel = "DELTA", description = "Negative to write off.")
                     long delta,
             @Option(names = "--id", required = true, description = "Makes it safe to repeat.") String id,
+            @Mixin Retention retention,
             @Mixin Consent consent) {
         consent.require("Change the stock of " + describe(name, item) + " by " + delta + "?");
-        printFrom(name, shop -> Stream.of(resultRow(name, item, shop.adjust(id, item, delta))));
+        printFrom(
+                name, shop -> Stream.of(resultRow(name, item, retention.on(shop).adjust(id, item, delta))));
     }
 
     @Command(description = "Sets an item's stock to what was counted, reserved units included.")
@@ -121,10 +137,12 @@ final class StockCommand extends OperatorCommand {
             @Parameters(paramLabel = "ITEM") String item,
             @Parameters(paramLabel = "COUNTED") long counted,
             @Option(names = "--id", required = true, description = "Makes it safe to repeat.") String id,
+            @Mixin Retention retention,
             @Mixin Consent consent) {
         consent.require(
                 "Set what is available and reserved of " + describe(name, item) + " to " + counted + " in all?");
-        printFrom(name, shop -> Stream.of(resultRow(name, item, shop.setOnHand(id, item, counted))));
+        printFrom(
+                name, shop -> Stream.of(resultRow(name, item, retention.on(shop).setOnHand(id, item, counted))));
     }
 
     @Command(description = "Takes an item off sale, and writes off what is available.")
@@ -141,10 +159,13 @@ final class StockCommand extends OperatorCommand {
             @Parameters(paramLabel = "NAME") String name,
             @Parameters(paramLabel = "ORDER") String id,
             @ArgGroup(exclusive = false) @Nullable Part part,
+            @Mixin Retention retention,
             @Mixin Consent consent) {
         consent.require("Return " + (part == null ? "all" : part.quantities()) + " of order \"" + id + "\" to stock?");
         printFrom(name, shop -> {
-            OrderResult result = part == null ? shop.refund(id) : shop.refundPart(part.id, id, part.quantities());
+            OrderResult result = part == null
+                    ? retention.on(shop).refund(id)
+                    : retention.on(shop).refundPart(part.id, id, part.quantities());
             return Stream.of(resultRow(name, id, result));
         });
     }

@@ -210,8 +210,12 @@ class InspectionTest {
         assertThat(run("stock", "refund", "shop", "o", "--id", "r", "--item", "a=b=1", "-y")
                         .columns("state"))
                 .containsExactly("sold");
+        run("stock", "refund", "shop", "o", "--id", "s", "--item", "a=b=1", "--retention", "30d", "-y");
+        String record = prefix + ":v1:inventory:{shop}:order:o";
+        assertThat((Long) servers.primary(record).command("PTTL", record))
+                .isGreaterThan(Duration.ofDays(29).toMillis());
         assertThat(run("stock", "clear-cap", "shop", "ann", "a=b", "-y").columns("cleared"))
-                .containsExactly("3");
+                .containsExactly("2");
         assertThat(run("stock", "refund", "shop", "o", "-y").columns("state")).containsExactly("refunded");
     }
 

@@ -1,10 +1,15 @@
 -- A receipt makes a write safe to send twice. It is the call's last key, and holds the first reply in MessagePack.
 -- @include include/envelope
 
+-- As `read_receipt`, for a script that has read the key along with others.
+local function parse_receipt(receipt)
+  return receipt and cmsgpack.unpack(receipt)
+end
+
 -- Returns what an earlier copy of the call has saved, or false.
 local function read_receipt()
   local receipt = redis.call('GET', KEYS[#KEYS])
-  return receipt and cmsgpack.unpack(receipt)
+  return parse_receipt(receipt)
 end
 
 local function save_receipt(values)

@@ -26,39 +26,38 @@ local VERSION_KEY = 7
 local FIRST_ENTRY = 6
 local NO_DETAIL = -1
 
+-- Indexes in what the script reads first.
+local STORED_FENCE = 1
+local STORED_VERSION = 2
+
 -- How many holds any call tidies away, at least.
 local TIDIED_PER_CALL = 40
 
-local now = server_time()
-local early = early_reply(read_receipt(), check_call(now), now)
+-- The fence, the version, the movements' records and the receipt, in one command.
+local stored = redis.call('MGET', KEYS[FIRST_KEY], unpack(KEYS, VERSION_KEY))
+local now, stored_receipt = server_time(), stored[#stored]
+local early = early_reply(parse_receipt(stored_receipt), check_call(now), now)
 if early then
   return early
 end
 
--- The fence, the version and then the movements' records, in one command.
-local stored = redis.call('MGET', KEYS[FIRST_KEY], unpack(KEYS, VERSION_KEY, #KEYS - 1))
 local retention, seen = ARGV[4], ARGV[5]
-local version = parse_version(KEYS[VERSION_KEY], stored[2], seen)
+local version = parse_version(KEYS[VERSION_KEY], stored[STORED_VERSION], seen)
 local reply, may_run = begin_batch(version, seen, now)
 if not may_run then
   return reply
 end
 
-local ledger = load_ledger(KEYS, is_fence(stored[1]), now)
+local ledger = load_ledger(KEYS, stored[STORED_FENCE] ~= false, now)
 local at, ids_taken, has_changed = FIRST_ENTRY, 0, false
-
--- Returns the next entry's key, and the record there or false.
-local function take_record()
-  ids_taken = ids_taken + 1
-  local key = KEYS[VERSION_KEY + ids_taken]
-  return key, ledger.records[key] or stored[2 + ids_taken]
-end
 
 -- The usual case, which pays nothing for what stands below it: a ledger that has never had a hold or a journal.
 while not ledger.has_fence and (ARGV[at] == 'move' or ARGV[at] == 'open') do
   local outcome
   if ARGV[at] == 'move' then
-    local key, earlier = take_record()
+    ids_taken = ids_taken + 1
+    local key = KEYS[VERSION_KEY + ids_taken]
+    local earlier = ledger.records[key] or stored[STORED_VERSION + ids_taken]
     outcome = move_one_leg(ledger, key, earlier, ARGV[at + 1], ARGV[at + 2], ARGV[at + 3])
     at = at + 4
   else
@@ -76,15 +75,19 @@ if not ARGV[at] then
   return reply
 end
 
--- A batch clears away more holds than it can add, so that tidying keeps pace with any traffic.
+-- This fails if the string at the first key is another program's.
+ledger.has_fence = is_fence(stored[STORED_FENCE])
 load_holds_and_journal(ledger)
+
+-- A batch clears away more holds than it can add, so that tidying keeps pace with any traffic.
 local more_are_overdue = tidy_holds(ledger, TIDIED_PER_CALL + #KEYS - VERSION_KEY)
 local id_start = #KEYS[FIRST_KEY] + #':move:' + 1
 
 -- Returns the next entry's id, its key, and the record of the movement or hold that has the id, or false.
 local function take_id()
-  local key, record = take_record()
-  local id = string.sub(key, id_start)
+  ids_taken = ids_taken + 1
+  local key = KEYS[VERSION_KEY + ids_taken]
+  local id, record = string.sub(key, id_start), ledger.records[key] or stored[STORED_VERSION + ids_taken]
   local hold = not record and find_hold(ledger, id)
   return id, key, record or hold and format_hold(hold)
 end

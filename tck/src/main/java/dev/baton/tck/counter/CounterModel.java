@@ -27,7 +27,15 @@ record CounterModel(boolean present, long value, Map<String, List<Long>> keys) {
     /** Returns small numbers, and those around 2<sup>53</sup> and both ends of {@code long}. */
     static Arbitrary<Long> edges() {
         return Combinators.combine(
-                        Arbitraries.of(0L, 1L << 53, -1L << 53, Long.MAX_VALUE, 1_000_000_000L, -1_000_000_000L),
+                        Arbitraries.of(
+                                0L,
+                                1L << 53,
+                                -1L << 53,
+                                Long.MAX_VALUE,
+                                1_000_000_000L,
+                                -1_000_000_000L,
+                                1_000_000_000_000_000L,
+                                -1_000_000_000_000_000L),
                         Arbitraries.longs().between(-2, 2))
                 .as(Long::sum);
     }

@@ -5,6 +5,10 @@ local ZERO = {0, 0}
 local BILLION = 1e9
 local LOW_DIGITS = 9
 
+-- Most numbers have no more digits than this, and no larger a `high`. A double holds those, so they convert at once.
+local EXACT_DIGITS = 15
+local EXACT_HIGH = 1e6
+
 -- The two parts of -2 ^ 63, and of 2 ^ 63 - 1.
 local LEAST_HIGH = -9223372037
 local LEAST_LOW = 145224192
@@ -33,6 +37,10 @@ local function is_in_range(a)
 end
 
 local function parse_long(text)
+  if #text <= EXACT_DIGITS and string.find(text, '^%d+$') then
+    local number = text + 0
+    return {math.floor(number / BILLION), number % BILLION}
+  end
   local sign, figures = string.match(text, '^(%-?)(%d+)$')
   if not sign then
     error(FOREIGN_VALUE, 0)
@@ -53,9 +61,12 @@ local function parse_long_once(parsed, text)
 end
 
 local function format_long(a)
+  if a[1] < EXACT_HIGH and a[1] > -EXACT_HIGH then
+    return string.format('%d', a[1] * BILLION + a[2])
+  end
   local sign = ''
   if a[1] < 0 then
     sign, a = '-', minus(ZERO, a)
   end
-  return sign .. (a[1] == 0 and string.format('%d', a[2]) or string.format('%d%09d', a[1], a[2]))
+  return sign .. string.format('%d%09d', a[1], a[2])
 end

@@ -17,14 +17,19 @@ local function hash_row(hash, field)
   return row
 end
 
+-- One command sets all the rows, of which a script's bound on its work leaves far fewer than `unpack` can take.
 local function save_hash(hash)
+  local changes, size = {}, 0
   for i = 1, #hash.rows do
     local field = hash.rows[i]
     local value = hash.format(hash.rows[field]) or false
     if value and value ~= hash.stored[field] then
-      redis.call('HSET', hash.key, field, value)
+      changes[size + 1], changes[size + 2], size = field, value, size + 2
     elseif value ~= hash.stored[field] then
       redis.call('HDEL', hash.key, field)
     end
+  end
+  if size > 0 then
+    redis.call('HSET', hash.key, unpack(changes))
   end
 end

@@ -8,25 +8,28 @@
 -- @include counter/include/long
 -- @include counter/include/pending_hash
 
+-- `floor_text` spares a busy script from formatting what never changes.
 local function parse_account(stored)
   if not stored then
     return {}
   end
-  local balance, floor, rest = string.match(stored, '^(%S+) (%S+)()')
+  local balance, floor = string.match(stored, '^(%S+) (%S+)$')
+  local held, incoming
   if not balance then
-    error(FOREIGN_VALUE, 0)
+    balance, floor, held, incoming = string.match(stored, '^(%S+) (%S+) (%d+) (%d+)$')
+    if not balance then
+      error(FOREIGN_VALUE, 0)
+    end
   end
-  local account = {balance = parse_long(balance), floor = floor == '0' and ZERO or parse_long(floor)}
-  if rest <= #stored then
-    local held, incoming = string.match(stored, '^ (%d+) (%d+)$', rest)
-    account.held, account.incoming = parse_long(held or ''), parse_long(incoming)
-  end
-  return account
+  return {
+    balance = parse_long(balance), floor = floor == '0' and ZERO or parse_long(floor), floor_text = floor,
+    held = held and parse_long(held), incoming = incoming and parse_long(incoming),
+  }
 end
 
 local function format_account(account)
-  return account.balance and format_long(account.balance) .. ' ' .. format_long(account.floor)
-    .. (account.held and ' ' .. format_long(account.held) .. ' ' .. format_long(account.incoming) or '')
+  local row = account.balance and format_long(account.balance) .. ' ' .. account.floor_text
+  return account.held and row .. ' ' .. format_long(account.held) .. ' ' .. format_long(account.incoming) or row
 end
 
 local function account_rows(key)

@@ -14,8 +14,6 @@ local JOURNAL_KEY = 6
 
 -- `records` are the pending strings that remember movements, and `parsed` is for `parse_long_once`.
 local function load_ledger(keys, has_fence, now)
-  return {
-    keys = keys, has_fence = has_fence, now = now, records = {}, parsed = {},
-    accounts = account_rows(keys[has_fence and FENCED_ACCOUNTS_KEY or FIRST_KEY]),
-  }
+  local key = keys[has_fence and FENCED_ACCOUNTS_KEY or FIRST_KEY]
+  return {keys = keys, has_fence = has_fence, now = now, accounts = account_rows(key), records = {}, parsed = {}}
 end

@@ -34,7 +34,8 @@ local function apply_leg(accounts, from, to, amount)
   end
   local paid = payer and minus(payer.balance, amount)
   local received = receiver and plus(receiver.balance, amount)
-  if payer and less(payer.held and minus(paid, payer.held) or paid, payer.floor) then
+  local available = payer and payer.held and minus(paid, payer.held) or paid
+  if payer and less(available, payer.floor) then
     return INSUFFICIENT_FUNDS
   elseif receiver and not is_in_range(receiver.held and plus(received, receiver.incoming) or received) then
     return OVERFLOW

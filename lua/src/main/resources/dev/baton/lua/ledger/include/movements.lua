@@ -15,7 +15,7 @@ local function open_account(ledger, name, floor_text)
   if account.balance then
     return DUPLICATE
   end
-  account.balance, account.floor = ZERO, parse_long_once(ledger.parsed, floor_text)
+  account.balance, account.floor, account.floor_text = ZERO, parse_long_once(ledger.parsed, floor_text), floor_text
   return APPLIED
 end
 
@@ -28,7 +28,7 @@ local function close_account(ledger, name)
   elseif less(account.balance, ZERO) or less(ZERO, account.balance) then
     return NOT_EMPTY
   end
-  account.balance, account.floor = nil, nil
+  account.balance = nil
   return APPLIED
 end
 

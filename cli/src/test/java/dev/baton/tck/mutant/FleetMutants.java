@@ -36,6 +36,11 @@ final class FleetMutants {
                     "GROUP-2 PARTITION-4",
                     "{0, now, 0, now + term, (",
                     "{0, now, 0, now + term + 60e6, ("),
+            script(
+                    "the roster keeps a member for a tenth of its term",
+                    "PARTITION-11",
+                    "math.max(member.expiry, roster.now + term)",
+                    "roster.now + term / 10"),
             script("any number of partitions will do", "PARTITION-5", "roster.partitions ~= partitions", "false"),
             calls("a member renews its partitions five at a time", "PARTITION-6", () -> FleetMutants::repeatRenewals),
             script("a member keeps its first token", "PARTITION-7", "string.format('%d', member.stamp) .. '='", "'1='"),

@@ -121,13 +121,13 @@ final class Session {
 
     /** As {@link #end}, for a client that is closing. The future completes in a bounded time, once nothing more is sent. */
     CompletableFuture<?> endForClosing() {
-        end();
         WindDown windDown = new WindDown();
         windDown.waitFor(holdings.work);
         Futures.when(
                 windDown.begin(timing.timers()),
                 inTime -> events.execute(inTime ? this::leave : this::leaveToTerm),
                 failure -> {});
+        end();
         windDown.skipDeadWork(timing.timers());
         return over;
     }

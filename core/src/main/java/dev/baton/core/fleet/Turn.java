@@ -26,6 +26,7 @@ final class Turn implements Flight.Outcome {
     /** Completes once the lock has been lost, or the first try to release it has ended. */
     private final CompletableFuture<Boolean> over = new CompletableFuture<>();
 
+    private volatile boolean claimIsGone;
     private volatile Runnable cancelExtension = () -> {};
 
     Turn(Flight flight, OwnLease lease, String attempt, Duration term) {
@@ -79,8 +80,11 @@ final class Turn implements Flight.Outcome {
 
     private void extendLater() {
         Timers.Timer timer = flight.caches.timing.timers().after(term.toNanos() / 2, () -> {
-            if (!computed.isDone()) {
-                Futures.when(flight.caches.store.extend(flight.key, attempt, claimLifetime(term)), () -> {});
+            if (!computed.isDone() && !claimIsGone) {
+                Futures.when(
+                        flight.caches.store.extend(flight.key, attempt, claimLifetime(term)),
+                        stands -> claimIsGone = !stands,
+                        failure -> {});
                 extendLater();
             }
         });

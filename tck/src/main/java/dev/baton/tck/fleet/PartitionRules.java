@@ -6,6 +6,7 @@ import static dev.baton.spi.Endpoint.Topology.STANDALONE;
 import static dev.baton.tck.call.Calls.many;
 import static dev.baton.tck.call.Calls.outcome;
 import static dev.baton.tck.call.Calls.persist;
+import static dev.baton.tck.stage.Need.MOVABLE_CLOCK;
 import static dev.baton.tck.stage.Need.OWN_SERVER;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
@@ -278,6 +279,32 @@ public final class PartitionRules {
         assertThatThrownBy(() -> client.partitions(NAME, COUNT, strict).join("late", ownership))
                 .isInstanceOf(ReplicationException.class);
         stage.await("its leases end", () -> member.leases().isEmpty());
+    }
+
+    @Rule(
+            id = "PARTITION-11",
+            needs = MOVABLE_CLOCK,
+            text = "A client closes although a revocation hangs. Its partitions then stay taken until its term ends.")
+    void closingWithARevocationThatHangs(Stage stage) {
+        CompletableFuture<Boolean> revoking = new CompletableFuture<>();
+        Baton client = stage.client();
+        Assignment stuck = client.partitions(NAME, 1).join("stuck", new Callbacks(leases -> {}, leases -> {
+            leases.get(0).keepOthersOutUntil(new CompletableFuture<>());
+            revoking.complete(true);
+        }));
+        stage.await("it has the partition", () -> stuck.lease(0).isPresent());
+        Assignment next = stage.client().partitions(NAME, 1).join("next", ownership);
+        Future<Boolean> closed = stage.background(() -> {
+            client.close();
+            return true;
+        });
+        outcome(revoking);
+        assertStaysEmptyHanded(stage, next, ofSeconds(20));
+        outcome(closed);
+        stage.await("the next has it", () -> {
+            stage.pass(ofSeconds(1));
+            return next.lease(0).isPresent();
+        });
     }
 
     private void restartUnderPartitions(Stage stage, Consumer<Server> restart) {

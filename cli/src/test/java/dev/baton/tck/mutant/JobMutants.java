@@ -20,6 +20,11 @@ final class JobMutants {
                     "queue.millis + message.extras.unique_for",
                     "queue.millis"),
             script(
+                    "a replacement lets its group go ahead",
+                    "DUPLICATE-5",
+                    "owner.keeps_place and policy ==",
+                    "false and policy =="),
+            script(
                     "a stale delivery reports progress",
                     "RESULT-1",
                     "local is_current = message and message.claim == claim\n  if is_current then\n    local last_",
@@ -36,6 +41,11 @@ final class JobMutants {
                     "local packed = ends and ends > queue.millis and",
                     "local packed = ends and"),
             script("a late report counts", "RESULT-5", "last_sequence + 0 < sequence + 0", "true"),
+            script(
+                    "a replacement starts with a removal",
+                    "RESULT-6",
+                    "    message.due = old.due\n  end\n",
+                    "    message.due = old.due\n  end\n  redis.call('HDEL', queue.records, '')\n"),
             script("an open batch finishes", "BATCH-1", "if batch.state == 1 and batch.pending", "if batch.pending"),
             script("a finished batch is forgotten", "BATCH-2", "queue.millis + 864e5", "queue.millis"),
             script(

@@ -13,6 +13,7 @@ import static dev.baton.spi.Endpoint.Topology.STANDALONE;
 import static dev.baton.tck.stage.Need.MOVABLE_CLOCK;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -167,6 +168,31 @@ public final class DuplicateRules {
         stage.pass(ofMinutes(2));
         assertThat(stage.keys().keySet()).noneMatch(key -> key.contains(":kept"));
         assertThat(offer(queue, once)).containsExactly(SENT);
+    }
+
+    @Rule(
+            id = "DUPLICATE-5",
+            needs = MOVABLE_CLOCK,
+            text =
+                    "In an ordered group, a replacement keeps the place of a message that waits for its retry, and a message that runs next has the place of its send.")
+    public void keepsOrder(Stage stage) {
+        WorkQueue<String> queue = stage.client()
+                .queue("jobs", PayloadCodec.utf8(), QueueOptions.defaults().withGroupConcurrency(1));
+        take(queue, message("failing", REPLACE).withGroup("ann")).retryAfter(LONG, "failed");
+        queue.offer(Message.of("second").withGroup("ann"));
+        assertThat(offer(queue, message("mended", REPLACE).withGroup("ann"))).containsExactly(REPLACED);
+        assertThat(queue.poll()).isEmpty();
+
+        stage.pass(LONG.plusSeconds(1));
+        Delivery<String> mended = queue.poll().orElseThrow();
+        assertThat(mended.payload()).isEqualTo("mended");
+        queue.offerAll(List.of(
+                message("third", RUN_AGAIN).withGroup("ann"),
+                Message.of("fourth").withGroup("ann")));
+        stage.pass(ofSeconds(1));
+        mended.ack();
+        assertThat(drain(queue)).containsExactly("second", "third", "fourth");
+        assertThat(queue.groups(9).items()).isEmpty();
     }
 
     private static Message<String> message(String payload, DuplicatePolicy policy) {

@@ -1,5 +1,6 @@
 package dev.baton.tck.queue;
 
+import static dev.baton.queue.DuplicatePolicy.REPLACE;
 import static dev.baton.queue.DuplicatePolicy.RUN_AGAIN;
 import static dev.baton.queue.MessageStatus.State.CANCELLED;
 import static dev.baton.queue.MessageStatus.State.DIED;
@@ -11,17 +12,22 @@ import static dev.baton.spi.Endpoint.Topology.STANDALONE;
 import static dev.baton.tck.call.Calls.outcome;
 import static dev.baton.tck.call.Calls.outcomes;
 import static dev.baton.tck.stage.Need.MOVABLE_CLOCK;
+import static dev.baton.tck.stage.Need.OWN_SERVER;
 import static dev.baton.tck.stage.Need.PUB_SUB;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofNanos;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.baton.Baton;
+import dev.baton.BatonException;
+import dev.baton.queue.BatchStatus;
 import dev.baton.queue.Delivery;
 import dev.baton.queue.Message;
+import dev.baton.queue.MessageBatch;
 import dev.baton.queue.MessageStatus;
 import dev.baton.queue.PayloadCodec;
 import dev.baton.queue.WorkQueue;
@@ -189,6 +195,35 @@ public final class ResultRules {
         link.dropReply(Aim.script("queue/settle"));
         assertThat(second.ackWith("second")).isTrue();
         assertThat(queue.status("page").flatMap(MessageStatus::result)).contains("second");
+    }
+
+    @Rule(
+            id = "RESULT-6",
+            needs = OWN_SERVER,
+            text =
+                    "When memory is full, handlers still report progress and leave results, a batch finishes, and a waiter is answered. A send that would replace a message is refused.")
+    public void memoryFull(Stage stage) {
+        WorkQueue<String> queue = queue(stage.client());
+        MessageBatch<String> batch = queue.batch("import");
+        batch.open(Message.of("follow-up"));
+        queue.offerAll(List.of(marked("good").withBatch("import"), marked("bad").withBatch("import")));
+        batch.seal();
+        stage.server().fillMemory();
+        stage.<AutoCloseable>closing(stage.server()::freeMemory);
+
+        assertThatThrownBy(() -> queue.offer(marked("good").withDuplicatePolicy(REPLACE)))
+                .isInstanceOf(BatonException.class);
+        assertThat(queue.awaitResult("good", ofMillis(1)).map(MessageStatus::state))
+                .contains(PENDING);
+        List<Delivery<String>> members = queue.pollBatch(2, Duration.ZERO);
+        members.get(1).deadLetter("broken");
+        assertThat(queue.redriveIf(dead -> true)).isOne();
+        assertThat(members.get(0).reportProgress(50, "")).isTrue();
+        assertThat(members.get(0).ackWith("done")).isTrue();
+        queue.poll().orElseThrow().ack();
+        assertThat(queue.status("good").flatMap(MessageStatus::result)).contains("done");
+        assertThat(queue.poll().flatMap(Delivery::finishedBatch).map(BatchStatus::succeeded))
+                .contains(2L);
     }
 
     private static Optional<String> awaitOne(WorkQueue<String> queue, WorkQueue<String> sender, String id) {

@@ -26,8 +26,11 @@ import dev.baton.lock.DistributedLock;
 import dev.baton.lock.DistributedReadWriteLock;
 import dev.baton.lock.Lease;
 import dev.baton.lock.LeaseOptions;
+import dev.baton.queue.BatchStatus;
 import dev.baton.queue.Delivery;
 import dev.baton.queue.Message;
+import dev.baton.queue.MessageBatch;
+import dev.baton.queue.MessageStatus;
 import dev.baton.queue.PayloadCodec;
 import dev.baton.queue.QueueStats;
 import dev.baton.queue.Schedule;
@@ -74,6 +77,7 @@ public final class MigrationRules {
             lapses(stage, client.inventory(NAME).withBuyerCap(10), slot);
             deliveries(client.queue(NAME, PayloadCodec.utf8()), slot);
             deadLetters(client.queue(NAME, PayloadCodec.utf8()), slot);
+            batchAndResult(client.queue(NAME, PayloadCodec.utf8()), slot);
             waitingMessages(stage, client.queue(NAME, PayloadCodec.utf8()), slot);
             scripts(stage, client, slot);
         }
@@ -266,6 +270,21 @@ public final class MigrationRules {
         assertThat(slot.call(() -> first.retryAfter(Duration.ZERO, "busy"))).isTrue();
         assertThat(slot.call(next.join().orElseThrow()::ack)).isTrue();
         assertEmpty(queue, slot);
+    }
+
+    private static void batchAndResult(WorkQueue<String> queue, OpenSlot slot) {
+        MessageBatch<String> batch = queue.batch(NAME);
+        assertThat(slot.call(() -> batch.open(Message.of("follow-up")))).isTrue();
+        queue.offer(Message.of("member").withId(NAME).withBatch(NAME).withResultKeptFor(LONG));
+        assertThat(slot.call(batch::seal)).isTrue();
+        Delivery<String> member = queue.poll().orElseThrow();
+        assertThat(slot.call(() -> member.reportProgress(50, ""))).isTrue();
+        assertThat(slot.call(() -> member.ackWith("done"))).isTrue();
+        assertThat(slot.call(() -> queue.status(NAME).flatMap(MessageStatus::result)))
+                .contains("done");
+        assertThat(slot.call(() -> batch.status().map(BatchStatus::succeeded))).contains(1L);
+        assertThat(queue.stats().ready()).isOne();
+        queue.delete();
     }
 
     private static void deadLetters(WorkQueue<String> queue, OpenSlot slot) {

@@ -78,7 +78,6 @@ local function save_additions(queue, additions)
   if has_stale_expiries then
     trim_expiring(queue, #additions.messages)
   end
-  additions.messages, additions.ids, additions.expired_owners = {}, {}, {}
 end
 
 -- Returns the message's number, or another of a send's answers. None is added after a FULL_WITH_EXPIRED, so that the
@@ -90,6 +89,7 @@ local function add_message(queue, additions, heading, body, capacity)
     if additions.ids[message.id] and extra(message, 'on_duplicate') then
       -- A policy acts on what is stored.
       save_additions(queue, additions)
+      additions.messages, additions.ids, additions.expired_owners = {}, {}, {}
     end
     local answer, dead_owner = screen_message(queue, additions, message)
     if answer then

@@ -82,13 +82,13 @@ enum Mutant {
             Family.DUPLICATE,
             "An update was lost"),
 
-    /** A batch finishes when its members so far have ended, though it is still open. */
-    OPEN_BATCH_FINISHES(
+    /** A batch counts a member that has died as one that has succeeded. */
+    DEATH_COUNTED_AS_SUCCESS(
             "lua/src/main/resources/dev/baton/lua/queue/include/batches.lua",
-            "batch.state == BATCH_SEALED and ",
-            "",
+            "batch[ending] = batch[ending] + 1",
+            "batch.succeeded = batch.succeeded + 1",
             Family.BATCH,
-            "A follow-up came early"),
+            "A follow-up has wrong counts"),
 
     /** A message that is retried goes to the back of its ordered group. */
     RETRY_LOSES_ITS_PLACE(

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 /** Has workers of this release and of the first drain a backlog in turn, round after round. */
 final class WorkerRace {
     private static final int FIRST_BACKLOG = 5_000;
-    private static final int MOST_WARM_UPS = 6;
+    private static final int MOST_WARM_UPS = 8;
 
     private final String name;
     private final IntToDoubleFunction backlog;

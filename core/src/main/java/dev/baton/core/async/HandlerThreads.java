@@ -28,6 +28,8 @@ final class HandlerThreads implements Environment.Threads {
                     .setDaemon(true)
                     .build());
 
+    private final RelayExecutor relay = new RelayExecutor(pool);
+
     private HandlerThreads() {}
 
     static HandlerThreads start() {
@@ -38,10 +40,10 @@ final class HandlerThreads implements Environment.Threads {
         return threads;
     }
 
-    /** Starts the task at once. */
+    /** Starts the task without waiting for any other to end. */
     @Override
     public void execute(Runnable task) {
-        pool.execute(task);
+        relay.execute(task);
     }
 
     @Override

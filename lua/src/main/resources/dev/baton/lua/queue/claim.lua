@@ -4,7 +4,7 @@
 -- KEYS   the queue's keys, the receipt
 -- ARGV   the client, the visibility timeout, the handle's declared limits, its most attempts if the queue has no such
 --        limit, the least number of due messages to look at; then for each poll: how many messages it wants, how many
---        microseconds longer it will wait, and the delivery to acknowledge as "number claim", or ''
+--        microseconds longer it will wait, and the number and the claim of a delivery to acknowledge, or '' twice
 -- Reply  the stored limits or ''; then for each poll: 1 if it has acknowledged a delivery, or 0; and one of:
 --          0, time                                nothing is due, and something may be then (0 if nothing will)
 --          count, then number, record, body each  deliveries
@@ -28,7 +28,7 @@ local ASK_AGAIN = -1
 local ACKNOWLEDGED = '+'
 
 local FIRST_POLL = 9
-local POLL_ARGUMENTS = 3
+local POLL_ARGUMENTS = 4
 
 local now = server_time()
 local receipt, queue = read_receipt(), open_queue(KEYS, now)
@@ -65,8 +65,8 @@ redis.call('HLEN', queue.records)
 local wanted, acknowledged, is_acknowledged, has_acknowledged = 0, {}, {}, {}
 for i = FIRST_POLL, #ARGV, POLL_ARGUMENTS do
   wanted = wanted + ARGV[i]
-  local number, its_claim = string.match(ARGV[i + 2], '^(%d+) (.*)$')
-  local message = number and not is_acknowledged[number] and read_message(queue, number)
+  local number, its_claim = ARGV[i + 2], ARGV[i + 3]
+  local message = number ~= '' and not is_acknowledged[number] and read_acknowledged(queue, number, its_claim)
   if message and message.claim == its_claim then
     acknowledged[#acknowledged + 1], is_acknowledged[number], has_acknowledged[i] = message, true, true
   end
@@ -117,15 +117,14 @@ for i = FIRST_POLL, #ARGV, POLL_ARGUMENTS do
   end
   for at = before + 1, before + count do
     local message = messages[at]
-    message.attempt, message.claim = message.attempt + 1, claim
-    local number, record = message.number, format_message(message)
+    local number, record, size = message.number, format_delivered(message, claim), #reply
     claimed[at] = number
     new_records[2 * at - 1], new_records[2 * at] = number, record
     new_taken[2 * at - 1], new_taken[2 * at] = hidden_until_text, number
-    append(reply, number, record, message.body)
+    reply[size + 1], reply[size + 2], reply[size + 3] = number, record, message.body
   end
-  numbers_by_poll[#numbers_by_poll + 1] =
-    (has_acknowledged[i] and ACKNOWLEDGED or '') .. table.concat(claimed, ' ', before + 1)
+  local numbers = count == 1 and claimed[before + 1] or table.concat(claimed, ' ', before + 1)
+  numbers_by_poll[#numbers_by_poll + 1] = has_acknowledged[i] and ACKNOWLEDGED .. numbers or numbers
 end
 
 local has_changed_any = claimed[1] or acknowledged[1] or search.has_ended_any

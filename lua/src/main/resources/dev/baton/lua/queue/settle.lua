@@ -37,7 +37,12 @@ for i = QUEUE_KEYS + 1, #KEYS do
     delay, at = ARGV[at] + 0, at + 1
   end
 
-  local message = not settled[receipt_key] and read_message(queue, number)
+  local message
+  if action == 'ack' and not settled[receipt_key] then
+    message = read_acknowledged(queue, number, claim)
+  elseif not settled[receipt_key] then
+    message = read_message(queue, number)
+  end
   if message and message.claim == claim then
     if action == 'ack' or result then
       acknowledged[#acknowledged + 1], message.result = message, result

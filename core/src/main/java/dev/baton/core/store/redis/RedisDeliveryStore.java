@@ -27,13 +27,16 @@ final class RedisDeliveryStore implements DeliveryStore {
 
     private static final int WORK_OF_A_SETTLEMENT = 2;
 
+    /** It is more than the server's share, so that a busy worker handles one batch while the server runs the next. */
+    private static final int WORK_OF_THE_NEXT_CLAIM = 3;
+
     /** In place of the number of claimed messages. */
     private static final long ASK_AGAIN = -1;
 
     /** In place of when the next message is due. */
     private static final long NEVER_DUE = 0;
 
-    /** In place of the delivery that a claim acknowledges. */
+    /** In place of the number, and of the claim, of the delivery that a claim acknowledges. */
     private static final String NO_DELIVERY = "";
 
     private final CallPath path;
@@ -63,15 +66,16 @@ final class RedisDeliveryStore implements DeliveryStore {
 
     @Override
     public PreparedCall<Claimed> claim(int count, Duration wakeFor, boolean looksFar) {
-        return claim(request -> request.arg(count).arg(wakeFor).arg(NO_DELIVERY), looksFar, count);
+        return claim(request -> request.arg(count).arg(wakeFor).arg(NO_DELIVERY).arg(NO_DELIVERY), looksFar, count);
     }
 
     @Override
     public PreparedCall<Claimed> ackAndClaim(StoredMessage message) {
         return claim(
-                request -> request.arg(1).arg(Duration.ZERO).arg(message.number() + " " + message.claim()),
+                request ->
+                        request.arg(1).arg(Duration.ZERO).arg(message.number()).arg(message.claim()),
                 false,
-                workOfSettling(message) + 1);
+                workOfSettling(message) + WORK_OF_THE_NEXT_CLAIM);
     }
 
     private PreparedCall<Claimed> claim(Consumer<Request> poll, boolean looksFar, int work) {

@@ -63,16 +63,17 @@ local function wants_more(search)
   return #search.messages < search.wanted and search.bytes < MOST_REPLY_BYTES
 end
 
--- Adds a due message to the search, or ends it if it cannot be delivered. Returns whether it was added.
-local function consider(queue, search, number)
-  local message = read_message(queue, number)
+-- Returns a due message with its body, or ends it if it cannot be delivered.
+-- @seldom
+local function deliverable_or_ended(queue, search, number, record)
+  local message = parse_message(number, record)
   local expired = message and has_expired(message.expires, queue.millis)
   -- One that expires after a failure is kept, or nobody would learn of that failure.
   local has_failed = message and message.attempt >= (expired and 1 or search.most_attempts)
   local body = message and not expired and not has_failed and redis.call('HGET', queue.bodies, number)
   if body then
-    message.body, search.bytes, search.messages[#search.messages + 1] = body, search.bytes + #body, message
-    return true
+    message.body = body
+    return message
   elseif message then
     -- One without its body, which was evicted or deleted, must not block the messages behind it.
     end_message(queue, message, has_failed and ENDED_DEAD or ENDED_EXPIRED)
@@ -80,7 +81,22 @@ local function consider(queue, search, number)
     discard_remains(queue, number)
   end
   search.has_ended_any = true
-  return false
+  return nil
+end
+
+-- Adds a due message to the search, or ends it if it cannot be delivered. Returns whether it was added.
+local function consider(queue, search, number)
+  local record = redis.call('HGET', queue.records, number)
+  local before_attempt, after_claim = split_if_fresh(record)
+  local message = before_attempt and {number = number, before_attempt = before_attempt, after_claim = after_claim,
+    body = redis.call('HGET', queue.bodies, number)}
+  if not (message and message.body) then
+    message = deliverable_or_ended(queue, search, number, record)
+  end
+  if message then
+    search.bytes, search.messages[#search.messages + 1] = search.bytes + #message.body, message
+  end
+  return message ~= nil
 end
 
 -- Adds the next message without a group. Returns false if the search has none left.

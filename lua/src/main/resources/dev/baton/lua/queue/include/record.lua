@@ -45,8 +45,8 @@ end
 
 local function format_message(message)
   local id = message.id
-  local head = message.priority .. ' ' .. message.sent .. ' ' .. message.due .. ' ' .. message.expires
-    .. string.format(' %d %s %d', message.attempt, message.claim, #id)
+  local head = string.format('%s %s %s %s %d %s %d',
+    message.priority, message.sent, message.due, message.expires, message.attempt, message.claim, #id)
   if not message.extras then
     return head .. ' ' .. id .. message.error
   end
@@ -57,9 +57,8 @@ local function format_message(message)
   return head .. string.format('+%d ', #extras) .. id .. extras .. message.error
 end
 
--- Returns nil for a number that has no record.
-local function read_message(queue, number)
-  local record = redis.call('HGET', queue.records, number)
+-- Returns nil if there is no record.
+local function parse_message(number, record)
   if not record then
     return nil
   end
@@ -79,6 +78,37 @@ local function read_message(queue, number)
     message.extras = extras_end > id_end and parse_extras(string.sub(rest, id_end + 1, extras_end)) or nil
   end
   return message
+end
+
+-- Returns nil for a number that has no record.
+local function read_message(queue, number)
+  return parse_message(number, redis.call('HGET', queue.records, number))
+end
+
+-- As read_message, for an acknowledgement. A message that has this claim, and neither id nor extras, is not parsed,
+-- since its number is all that its removal needs.
+local function read_acknowledged(queue, number, claim)
+  local record = redis.call('HGET', queue.records, number)
+  if record and string.match(record, '^%d %d+ %d+ %d+ %d+ (%S+) 0 ') == claim then
+    return {number = number, id = '', claim = claim}
+  end
+  return parse_message(number, record)
+end
+
+-- The usual message of a claim has not been delivered, and has neither time to live nor extras. Cutting its record in
+-- two takes a quarter of the time of parsing and formatting it. Returns nothing for any other.
+local function split_if_fresh(record)
+  local before_attempt, after_claim = string.match(record or '', '^(%d %d+ %d+ 0 )0 %-( %d+ .*)$')
+  return before_attempt, after_claim
+end
+
+-- Returns the record of a message's next delivery. The message is parsed, or has only the two halves above.
+local function format_delivered(message, claim)
+  if message.before_attempt then
+    return message.before_attempt .. '1 ' .. claim .. message.after_claim
+  end
+  message.attempt, message.claim = message.attempt + 1, claim
+  return format_message(message)
 end
 
 local function write_message(queue, message)

@@ -61,7 +61,7 @@ final class GroupMutants {
             script(
                     "an acknowledgement alone removes nothing",
                     "QUEUE-27",
-                    "acknowledged[#acknowledged + 1] = message",
+                    "acknowledged[#acknowledged + 1], message.result = message, result",
                     ""));
 
     private GroupMutants() {}

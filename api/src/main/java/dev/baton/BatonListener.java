@@ -1,6 +1,8 @@
 package dev.baton;
 
 import dev.baton.limit.Decision;
+import dev.baton.queue.QueuedMessage;
+import dev.baton.queue.SettlementOutcome;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,17 @@ public interface BatonListener {
 
     /** A message was delivered, so long after it fell due. */
     default void onDelivery(String queue, Duration lag) {}
+
+    /**
+     * The server has answered a consumer's settlement of a delivery.
+     *
+     * @param message as it was delivered
+     * @param held how long the consumer had it
+     */
+    default void onSettlement(String queue, QueuedMessage<?> message, SettlementOutcome outcome, Duration held) {}
+
+    /** A worker's handler has outlasted its timeout. {@link #onSettlement} is told of the failed attempt too. */
+    default void onHandlerTimeout(String queue, QueuedMessage<?> message) {}
 
     /** A lease on the named lock ended before its holder released it. */
     default void onLeaseLost(String name) {}

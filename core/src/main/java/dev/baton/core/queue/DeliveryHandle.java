@@ -34,15 +34,23 @@ final class DeliveryHandle<T> extends MessageView<T> implements Delivery<T> {
 
     private final Callbacks callbacks;
     private final Timing timing;
+    private final DeliveryEvents events;
 
     private volatile Settlement tried = new Settlement.Ack();
     private @Nullable CompletableFuture<Boolean> settling;
     private long reports;
 
-    DeliveryHandle(OpenQueue queue, StoredMessage stored, PayloadCodec<T> codec, Callbacks callbacks, Timing timing) {
+    DeliveryHandle(
+            OpenQueue queue,
+            StoredMessage stored,
+            PayloadCodec<T> codec,
+            Callbacks callbacks,
+            Timing timing,
+            DeliveryEvents events) {
         super(queue, stored, codec);
         this.callbacks = callbacks;
         this.timing = timing;
+        this.events = events;
     }
 
     @Override
@@ -149,6 +157,7 @@ final class DeliveryHandle<T> extends MessageView<T> implements Delivery<T> {
             }
             settling = acknowledged;
         }
+        events.reportSettlement(this, new Settlement.Ack(), acknowledged);
         // It follows the settlement, so whoever hears of a failure finds the delivery unsettled.
         CompletableFuture<List<StoredMessage>> next =
                 acknowledged.thenApply(any -> call.answer().join().messages());
@@ -165,15 +174,24 @@ final class DeliveryHandle<T> extends MessageView<T> implements Delivery<T> {
 
     private CompletableFuture<Boolean> settle(Settlement wanted) {
         PreparedCall<Boolean> call = queue.store().deliveries().settle(stored, wanted);
+        boolean isFirst;
         synchronized (this) {
-            if (!isSettled()) {
+            isFirst = !isSettled();
+            if (isFirst) {
                 tried = wanted;
                 settling = call.answer();
             } else if (wanted.getClass().equals(tried.getClass())) {
                 return requireNonNull(settling);
             }
         }
+        if (isFirst) {
+            events.reportSettlement(this, wanted, call.answer());
+        }
         return call.send();
+    }
+
+    void reportTimeout() {
+        events.reportTimeout(this);
     }
 
     private synchronized long countReport() {

@@ -139,7 +139,10 @@ final class Job<T> {
                 }
                 case INTERRUPT -> interrupt();
                 case TIME_TIDYING -> raiseAfter(timeToTidy(), Event.TIDYING_TIMED_OUT);
-                case NOTE_TIMEOUT -> LOG.warn("The handler of {} is interrupted", delivery, timeout());
+                case NOTE_TIMEOUT -> {
+                    LOG.warn("The handler of {} is interrupted", delivery, timeout());
+                    delivery.reportTimeout();
+                }
                 case SETTLE -> {
                     if (!tryAckAndClaim()) {
                         beginSettling(thrown);

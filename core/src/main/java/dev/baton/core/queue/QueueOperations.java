@@ -279,7 +279,8 @@ record QueueOperations<T>(
 
     /** Returns a delivery that has yet to be {@linkplain #decode decoded}. */
     DeliveryHandle<T> deliveryOf(StoredMessage claimed) {
-        return new DeliveryHandle<>(queue, claimed, codec, returns.callbacks(), timing);
+        return new DeliveryHandle<>(
+                queue, claimed, codec, returns.callbacks(), timing, new DeliveryEvents(events, timing, queue));
     }
 
     /** Runs the codec, and tells the listener of the delivery. It throws {@link UndecodableException}. */

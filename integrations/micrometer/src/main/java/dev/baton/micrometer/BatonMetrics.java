@@ -1,9 +1,5 @@
 package dev.baton.micrometer;
 
-import static java.time.Duration.ofSeconds;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
-import com.google.common.base.Suppliers;
 import dev.baton.BatonException;
 import dev.baton.BatonListener;
 import dev.baton.ConnectionState;
@@ -11,36 +7,24 @@ import dev.baton.ConnectionState.Reason;
 import dev.baton.ConnectionState.Status;
 import dev.baton.OutcomeUnknownException;
 import dev.baton.limit.Decision;
-import dev.baton.queue.QueueStats;
+import dev.baton.queue.QueuedMessage;
+import dev.baton.queue.SettlementOutcome;
 import dev.baton.queue.WorkQueue;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.TimeGauge;
+import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.time.Duration;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
-import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A listener that keeps meters in the registries that it is bound to. No tag has a lock's name or a subject. */
+/** A listener that keeps meters in the registries that it is bound to. No tag has a lock's name, a subject, a group or a batch. */
 public final class BatonMetrics implements BatonListener, MeterBinder {
-    private static final Map<String, ToDoubleFunction<QueueStats>> STATES = Map.of(
-            "ready",
-            stats -> (double) stats.ready(),
-            "delayed",
-            stats -> (double) stats.delayed(),
-            "in_flight",
-            stats -> (double) stats.inFlight(),
-            "dead",
-            stats -> (double) stats.dead());
-
     private final CompositeMeterRegistry meters = new CompositeMeterRegistry();
 
     // It is there from the start, since an alert on its increase would miss a counter that appears at 1.
@@ -75,31 +59,17 @@ public final class BatonMetrics implements BatonListener, MeterBinder {
     }
 
     /**
-     * Adds gauges for a queue's depth and lag. They ask the server once a second at most, and are NaN while it fails.
+     * Adds gauges for a queue's messages, groups, schedules and workers. They ask the server once a second at most, and are
+     * NaN while it fails. The queue's counters then start at zero, so that an alert sees their first increase.
      */
     public void monitor(WorkQueue<?> queue) {
-        Supplier<Optional<QueueStats>> stats = Suppliers.memoizeWithExpiration(
-                () -> {
-                    try {
-                        return Optional.of(queue.stats());
-                    } catch (BatonException e) {
-                        return Optional.empty();
-                    }
-                },
-                ofSeconds(1));
-        STATES.forEach((state, count) -> Gauge.builder(
-                        "baton.queue.messages",
-                        () -> stats.get().map(count::applyAsDouble).orElse(Double.NaN))
-                .tags("queue", queue.name(), "state", state)
-                .register(meters));
-        TimeGauge.builder(
-                        "baton.queue.lag",
-                        () -> stats.get()
-                                .map(found -> (double) found.lag().toMillis())
-                                .orElse(Double.NaN),
-                        MILLISECONDS)
-                .tag("queue", queue.name())
-                .register(meters);
+        new QueueGauges(queue, meters).register();
+        for (SettlementOutcome outcome : SettlementOutcome.values()) {
+            settlements(queue.name(), outcome);
+        }
+        timeouts(queue.name());
+        batches(queue.name(), true);
+        batches(queue.name(), false);
     }
 
     @Override
@@ -155,5 +125,38 @@ public final class BatonMetrics implements BatonListener, MeterBinder {
     @Override
     public void onDelivery(String queue, Duration lag) {
         meters.timer("baton.queue.deliveries", "queue", queue).record(lag);
+    }
+
+    /** A follow-up may be delivered many times, but is acknowledged once. So that is when its batch is counted. */
+    @Override
+    public void onSettlement(String queue, QueuedMessage<?> message, SettlementOutcome outcome, Duration held) {
+        settlements(queue, outcome).record(held);
+        if (outcome == SettlementOutcome.SUCCEEDED) {
+            message.finishedBatch()
+                    .ifPresent(batch ->
+                            batches(queue, batch.succeeded() == batch.size()).increment());
+        }
+    }
+
+    @Override
+    public void onHandlerTimeout(String queue, QueuedMessage<?> message) {
+        timeouts(queue).increment();
+    }
+
+    private Timer settlements(String queue, SettlementOutcome outcome) {
+        return meters.timer(
+                "baton.queue.settlements",
+                "queue",
+                queue,
+                "outcome",
+                outcome.name().toLowerCase(Locale.ROOT));
+    }
+
+    private Counter timeouts(String queue) {
+        return meters.counter("baton.queue.timeouts", "queue", queue);
+    }
+
+    private Counter batches(String queue, boolean isComplete) {
+        return meters.counter("baton.queue.batches", "queue", queue, "outcome", isComplete ? "complete" : "incomplete");
     }
 }

@@ -67,6 +67,10 @@
     </dependency>
     <dependency>
       <groupId>dev.baton</groupId>
+      <artifactId>baton-cron</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.baton</groupId>
       <artifactId>baton-guards</artifactId>
     </dependency>
     <dependency>

@@ -12,7 +12,11 @@ import java.lang.annotation.Target;
  * its {@link Delivery}. Returning acknowledges the message, and throwing retries it. If it suspends, or returns a future
  * or a reactive type, the end of that work does.
  *
- * <p>The payload is read as {@link BatonQueues#codec(Class)} says. Every attribute may hold property placeholders.
+ * <p>What it returns is the message's result, for a sender who has {@linkplain dev.baton.queue.Message#withResultKeptFor
+ * asked}. It may throw {@link dev.baton.queue.PermanentFailureException} or {@link dev.baton.queue.RetryAfterException}.
+ * Through the {@code Delivery} it can report progress, or put the message off.
+ *
+ * <p>The payload is read, and the result stored, as {@link BatonQueues#codec(Class)} says. Every attribute may hold property placeholders.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
@@ -35,4 +39,34 @@ public @interface QueueListener {
 
     /** How long a shutdown waits for the handlers that are running. */
     String gracePeriod() default "10s";
+
+    /** How long the method may take before it is interrupted and its attempt has failed. By default, any time. */
+    String timeout() default "";
+
+    /** The pause before the first retry. It doubles with each attempt. */
+    String firstBackoff() default "1s";
+
+    /** The longest pause before a retry. */
+    String longestBackoff() default "10m";
+
+    /**
+     * How many messages of one group may be in flight, across all instances. With 1, each group is in order. It is stored
+     * with the queue. By default the queue's own cap holds, if it has one.
+     */
+    String groupConcurrency() default "";
+
+    /**
+     * Whether each start {@linkplain dev.baton.queue.WorkQueue#storeLimits replaces the limits} that are stored with the
+     * queue by {@link #maxAttempts} and {@link #groupConcurrency}. If not, stored ones hold, and a difference is logged.
+     */
+    String storeLimits() default "false";
+
+    /** How fast messages are started, across all instances: limits such as {@code 100/s}, with commas between them. */
+    String pace() default "";
+
+    /** As {@link #pace}, for each group. One that is over its limits holds up no worker, and uses no attempt. */
+    String groupPace() default "";
+
+    /** The messages that the queue gets on a schedule, for as long as some instance has this listener running. */
+    Recurring[] schedules() default {};
 }

@@ -53,12 +53,17 @@ public final class Codecs {
                         .getIfAvailable();
         if (bean != null || plain == byte[].class) {
             return (PayloadCodec<Object>) requireNonNullElse(bean, PayloadCodec.bytes());
-        } else if (NO_VALUE.contains(plain.getName()) || isSimple(plain)) {
+        } else if (hasNoValue(type) || isSimple(plain)) {
             return text(plain);
         } else if (Libraries.WEB && plain.getName().equals("org.springframework.http.ResponseEntity")) {
             return new ResponseEntityCodec(of(type.getGeneric(0)));
         }
         return json(type);
+    }
+
+    /** Returns whether a type stands for no value, as {@code Void} does. */
+    public static boolean hasNoValue(ResolvableType type) {
+        return NO_VALUE.contains(type.toClass().getName());
     }
 
     /** Returns the codec for a list, which stores each element's length and then its bytes. */

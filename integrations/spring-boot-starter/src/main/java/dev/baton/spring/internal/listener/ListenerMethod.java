@@ -5,17 +5,18 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
 import dev.baton.queue.Delivery;
-import dev.baton.queue.MessageHandler;
 import dev.baton.spring.QueueListener;
 import dev.baton.spring.internal.AnnotatedMethod;
 import dev.baton.spring.internal.Callers;
 import dev.baton.spring.internal.Libraries;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.core.CoroutinesUtils;
 import org.springframework.core.ReactiveAdapter;
@@ -27,7 +28,7 @@ import org.springframework.util.ReflectionUtils;
 import reactor.core.publisher.Flux;
 
 /** Calls a {@link QueueListener}, and waits until its work has ended, which is when the message is settled. */
-final class ListenerMethod implements MessageHandler<Object> {
+final class ListenerMethod {
     private final AnnotatedMethod method;
     private final Supplier<Object> bean;
     private final boolean takesDelivery;
@@ -50,7 +51,6 @@ final class ListenerMethod implements MessageHandler<Object> {
         Class<?> result = method.method().getReturnType();
         boolean plain = result == void.class || CompletionStage.class.isAssignableFrom(result);
         reactive = !plain && Libraries.REACTOR && (method.isSuspending() || Reactive.canAwait(result));
-        checkArgument(plain || reactive, "a listener returns void, a CompletionStage or a reactive type");
         ResolvableType parameter = ResolvableType.forMethodParameter(method.method(), 0, method.owner());
         takesDelivery = parameter.toClass() == Delivery.class;
         payloadType = takesDelivery ? parameter.getGeneric(0) : parameter;
@@ -62,6 +62,20 @@ final class ListenerMethod implements MessageHandler<Object> {
         return payloadType;
     }
 
+    /** Returns what stores the values that {@link #call} returns. */
+    ListenerResult result() {
+        ResolvableType returned = method.returnType();
+        if (method.isSuspending()) {
+            return ListenerResult.ofAwaited(method, returned);
+        } else if (reactive) {
+            return ListenerResult.ofAwaited(method, returned.getGeneric(0));
+        } else if (CompletionStage.class.isAssignableFrom(returned.toClass())) {
+            return ListenerResult.ofAwaited(
+                    method, returned.as(CompletionStage.class).getGeneric(0));
+        }
+        return ListenerResult.ofReturned(method, returned);
+    }
+
     /** Returns the method as the bean's proxy has it. */
     Method invocable() {
         Method invocable =
@@ -70,20 +84,22 @@ final class ListenerMethod implements MessageHandler<Object> {
         return invocable;
     }
 
-    @Override
-    public void handle(Delivery<Object> delivery) throws Exception {
+    /** Returns the value that the work has ended with, if it has one. */
+    Optional<Object> call(Delivery<Object> delivery) throws Exception {
         Object argument = takesDelivery ? delivery : delivery.payload();
         try {
             Object result = method.isSuspending()
                     ? Reactive.startCoroutine(invocable(), bean.get(), argument)
                     : invocable().invoke(bean.get(), argument);
             if (reactive) {
-                Reactive.await(requireNonNull(result, "The listener returned null"));
+                result = Reactive.await(requireNonNull(result, "The listener returned null"));
             } else if (result instanceof CompletionStage<?> stage) {
-                stage.toCompletableFuture().get();
+                result = stage.toCompletableFuture().get();
             }
+            return Optional.ofNullable(result);
         } catch (InvocationTargetException | ExecutionException e) {
             ReflectionUtils.rethrowException(requireNonNull(e.getCause()));
+            throw e;
         }
     }
 
@@ -96,16 +112,16 @@ final class ListenerMethod implements MessageHandler<Object> {
             return CoroutinesUtils.invokeSuspendingFunction(function, bean, argument, null);
         }
 
-        /** An interrupt cancels the work. */
-        static void await(Object work) throws InterruptedException, ExecutionException {
+        /** Returns the value of a type that has one at most. An interrupt cancels the work. */
+        static @Nullable Object await(Object work) throws InterruptedException, ExecutionException {
             ReactiveAdapter adapter =
-                    ReactiveAdapterRegistry.getSharedInstance().getAdapter(work.getClass());
-            Future<?> ended = Flux.from(requireNonNull(adapter).toPublisher(work))
-                    .then()
+                    requireNonNull(ReactiveAdapterRegistry.getSharedInstance().getAdapter(work.getClass()));
+            Flux<Object> values = Flux.from(adapter.toPublisher(work));
+            Future<?> ended = (adapter.isMultiValue() ? values.then() : values.singleOrEmpty())
                     .contextWrite(Callers.Reactive::forNobody)
                     .toFuture();
             try {
-                ended.get();
+                return ended.get();
             } finally {
                 ended.cancel(true);
             }

@@ -2,30 +2,26 @@ package dev.baton.spring.internal.listener;
 
 import dev.baton.Baton;
 import dev.baton.Registration;
-import dev.baton.queue.QueueOptions;
-import dev.baton.queue.WorkQueue;
-import dev.baton.queue.WorkerOptions;
 import dev.baton.spring.QueueListener;
 import dev.baton.spring.internal.AnnotatedMethod;
 import dev.baton.spring.internal.BeanTypes;
-import dev.baton.spring.internal.codec.Codecs;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Supplier;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.core.PriorityOrdered;
 
-/** Runs a worker for each {@link QueueListener}, from when the application has started until it begins to stop. */
+/** Runs the worker and the schedules of each {@link QueueListener}, from when the application has started until it begins to stop. */
 public final class QueueListeners implements BeanPostProcessor, PriorityOrdered, SmartLifecycle {
     private record Listener(String bean, AnnotatedMethod method, QueueListener settings) {}
 
     private final ConfigurableListableBeanFactory beans;
     private final List<Listener> listeners = new CopyOnWriteArrayList<>();
-    private final List<Registration> workers = new CopyOnWriteArrayList<>();
+    private final List<PreparedListener> prepared = new CopyOnWriteArrayList<>();
+    private final List<Registration> registrations = new CopyOnWriteArrayList<>();
     private volatile boolean running;
 
     public QueueListeners(ConfigurableListableBeanFactory beans) {
@@ -44,7 +40,7 @@ public final class QueueListeners implements BeanPostProcessor, PriorityOrdered,
             listeners.add(listener);
             // It is a lazy bean whose declared type did not show the annotation.
             if (running) {
-                workers.add(prepare(listener).get());
+                launch(prepare(listener));
             }
         }
         return bean;
@@ -80,15 +76,19 @@ public final class QueueListeners implements BeanPostProcessor, PriorityOrdered,
     @Override
     public void start() {
         createLazyListeners();
-        List<Supplier<Registration>> prepared =
-                listeners.stream().map(this::prepare).toList();
+        prepared.clear();
+        List<PreparedListener> all = listeners.stream().map(this::prepare).toList();
         running = true;
-        prepared.forEach(worker -> workers.add(worker.get()));
+        try {
+            all.forEach(this::launch);
+        } catch (RuntimeException e) {
+            stop();
+            throw e;
+        }
     }
 
-    private Supplier<Registration> prepare(Listener listener) {
+    private PreparedListener prepare(Listener listener) {
         AnnotatedMethod method = listener.method;
-        QueueListener settings = listener.settings;
         Baton baton = beans.getBean(Baton.class);
         method.requireReachable();
         return method.explaining(() -> {
@@ -96,30 +96,32 @@ public final class QueueListeners implements BeanPostProcessor, PriorityOrdered,
             if (!running) {
                 var unused = handler.invocable();
             }
-            QueueOptions queueOptions =
-                    QueueOptions.defaults().withVisibilityTimeout(method.duration(settings.visibilityTimeout()));
-            if (!settings.maxAttempts().isEmpty()) {
-                queueOptions = queueOptions.withMaxAttempts(method.number(settings.maxAttempts()));
-            }
-            WorkQueue<Object> queue = baton.queue(
-                    method.text(settings.value()), new Codecs(beans).of(handler.payloadType()), queueOptions);
-            WorkerOptions options = WorkerOptions.defaults()
-                    .withConcurrency(method.number(settings.concurrency()))
-                    .withGracePeriod(method.duration(settings.gracePeriod()));
-            return () -> queue.work(options, handler);
+            ListenerSettings settings = ListenerSettings.of(method, listener.settings, baton);
+            prepared.forEach(other -> settings.requireAgreementWith(other.settings));
+            PreparedListener ready = new PreparedListener(baton, handler, settings);
+            prepared.add(ready);
+            return ready;
         });
+    }
+
+    /** Some mistakes, such as a schedule's payload that is too large, show only now. */
+    private void launch(PreparedListener listener) {
+        try {
+            listener.start(registrations::add);
+        } catch (IllegalArgumentException e) {
+            throw listener.settings.method().mistake(String.valueOf(e.getMessage()), e);
+        }
     }
 
     /** The grace periods run side by side. */
     @Override
     public void stop() {
         running = false;
-        workers.stream()
-                .map(worker ->
-                        CompletableFuture.runAsync(worker::close, task -> new Thread(task, "baton-stop").start()))
+        registrations.stream()
+                .map(each -> CompletableFuture.runAsync(each::close, task -> new Thread(task, "baton-stop").start()))
                 .toList()
                 .forEach(CompletableFuture::join);
-        workers.clear();
+        registrations.clear();
     }
 
     @Override

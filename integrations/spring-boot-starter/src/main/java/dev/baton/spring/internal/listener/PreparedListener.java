@@ -1,0 +1,81 @@
+package dev.baton.spring.internal.listener;
+
+import dev.baton.Baton;
+import dev.baton.BatonException;
+import dev.baton.Registration;
+import dev.baton.queue.Delivery;
+import dev.baton.queue.PayloadCodec;
+import dev.baton.queue.WorkQueue;
+import dev.baton.spring.internal.codec.Codecs;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A listener that has been checked, and can be started. */
+final class PreparedListener {
+    private static final Logger LOG = LoggerFactory.getLogger(PreparedListener.class);
+
+    final ListenerSettings settings;
+
+    private final ListenerMethod method;
+    private final ListenerResult result;
+    private final WorkQueue<Object> queue;
+    private final WorkQueue<byte[]> undecoded;
+    private final AtomicBoolean hasLimitsToStore;
+
+    PreparedListener(Baton baton, ListenerMethod method, ListenerSettings settings) {
+        this.settings = settings;
+        this.method = method;
+        result = method.result();
+        PayloadCodec<Object> codec = new Codecs(settings.method().beans()).of(method.payloadType());
+        settings.schedules().forEach(schedule -> schedule.requireReadableBy(codec));
+        queue = baton.queue(settings.queue(), codec, settings.queueOptions());
+        undecoded = baton.queue(settings.queue(), PayloadCodec.bytes(), settings.queueOptions());
+        hasLimitsToStore = new AtomicBoolean(settings.storesLimits());
+    }
+
+    /** Declares the schedules and starts the worker. Each is handed over as it starts, in case a later one fails. */
+    void start(Consumer<Registration> started) {
+        storeLimits();
+        for (ListenerSchedule schedule : settings.schedules()) {
+            started.accept(undecoded.repeat(schedule.name(), schedule.ticks(), schedule.message()));
+        }
+        started.accept(queue.work(settings.workerOptions(), this::handle));
+    }
+
+    private void handle(Delivery<Object> delivery) throws Exception {
+        storeLimits();
+        long began = System.nanoTime();
+        Optional<Object> value = method.call(delivery);
+        if (value.isPresent() && delivery.isResultKept()) {
+            requireInTime(Duration.ofNanos(System.nanoTime() - began));
+            result.leave(delivery, value.get());
+        }
+    }
+
+    /** A worker lets a handler's own settlement count after the timeout. But here the method has only returned. */
+    private void requireInTime(Duration taken) throws TimeoutException {
+        if (settings.workerOptions()
+                .timeout()
+                .filter(limit -> taken.compareTo(limit) > 0)
+                .isPresent()) {
+            throw new TimeoutException("The listener returned after its timeout");
+        }
+    }
+
+    /** An application may start while the server is down. A delivery then shows that it is back. */
+    private void storeLimits() {
+        if (hasLimitsToStore.getAndSet(false)) {
+            try {
+                queue.storeLimits();
+            } catch (BatonException e) {
+                hasLimitsToStore.set(true);
+                LOG.warn("The limits of {} are not stored yet. Its next message tries again", settings.method(), e);
+            }
+        }
+    }
+}

@@ -51,6 +51,7 @@
     <module>integrations/spring-boot-starter</module>
     <module>integrations/spring-boot-4-test</module>
     <module>examples/flash-sale</module>
+    <module>examples/tenant-jobs</module>
     <module>acceptance</module>
     <module>acceptance/drivers</module>
     <module>acceptance/oldest-drivers</module>

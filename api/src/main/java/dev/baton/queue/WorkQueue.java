@@ -51,8 +51,9 @@ public interface WorkQueue<T> {
     SendResult offer(Message<T> message);
 
     /**
-     * Offers messages in order, and returns a result for each. They go in steps of up to 250. If a step fails after
-     * another has succeeded, this throws {@link OutcomeUnknownException}, so give them ids to make a repeat safe.
+     * Offers messages in order, and returns a result for each. They go in steps of up to 250, and fewer with groups. If
+     * a step fails after another has succeeded, this throws {@link OutcomeUnknownException}, so give them ids to make a
+     * repeat safe.
      */
     List<SendResult> offerAll(List<Message<T>> messages);
 

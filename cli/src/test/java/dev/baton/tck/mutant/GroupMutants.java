@@ -39,7 +39,7 @@ final class GroupMutants {
                     "GROUPING-9",
                     "base, base + queue.millis)",
                     "base, base + 1e13 - 1)"),
-            script("cancelling a group stops after one step", "GROUPING-10", "positions[64] or ''", "''"),
+            script("cancelling a group stops after one step", "GROUPING-10", "positions[32] or ''", "''"),
             script("a page of groups is always the last", "GROUPING-11", "reply[3] = 1\n", "\n"),
             script(
                     "a group that is put off goes on",

@@ -12,7 +12,7 @@
 -- @include queue/include/groups
 -- @include queue/include/queue
 -- @include queue/include/record
-local MOST_CANCELLED = 64
+local MOST_CANCELLED = 32
 
 local now = server_time()
 local early = early_reply(read_receipt(), check_call(now), now)

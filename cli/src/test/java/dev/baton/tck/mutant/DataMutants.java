@@ -32,8 +32,8 @@ final class DataMutants {
                     "LIMIT-2 LIMIT-3",
                     "limits[index].charge(permits)",
                     "",
-                    "used + charged, now, earned",
-                    "used, now, earned"),
+                    "used = used + charged",
+                    ""),
             script(
                     "a bucket drops its fractions",
                     "LIMIT-4",

@@ -41,8 +41,8 @@ final class LimitMutants {
             script(
                     "a batch of several subjects ignores blocks",
                     "LIMIT-39",
-                    "if stored[before + keys_per_part] or",
-                    "if"),
+                    "and not stored[before + keys_per_part]",
+                    ""),
             script(
                     "parts that share a key are both decided",
                     "LIMIT-40",

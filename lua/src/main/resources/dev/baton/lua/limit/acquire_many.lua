@@ -7,7 +7,6 @@
 -- @include include/envelope
 -- @include include/parts
 -- @include include/receipt
--- @include include/values
 -- @include limit/include/acquire
 -- @include limit/include/arguments
 -- @include limit/include/block
@@ -22,44 +21,54 @@ end
 -- Without the proof's text, the limits are where a script for one subject has them.
 local shared = {unpack(ARGV, FIRST_SHARED_ARGUMENT - FIRST_ARGUMENT + 1)}
 local count, keys_per_part, subject_keys = limit_count(shared), block_index(shared), #KEYS - 2
-local stored = redis.call('MGET', unpack(KEYS, 1, subject_keys))
 local algorithm, amount, period, capacity = limit_settings(shared, 1)
-local is_one_bucket = count == 1 and algorithm == TOKEN_BUCKET
+local stored, left = redis.call('MGET', unpack(KEYS, 1, subject_keys)), time_left(now)
 
--- MGET gives nothing for a key of another type too. This finds out once whether there is such a key.
-local are_all_strings
-local function is_absent_or_read(index)
-  if not stored[index] and are_all_strings == nil then
-    local strings = 0
-    for i = 1, subject_keys do
-      strings = strings + (stored[i] and 1 or 0)
-    end
-    are_all_strings = redis.call('EXISTS', unpack(KEYS, 1, subject_keys)) == strings
-  end
-  return stored[index] or are_all_strings
-end
+-- The next part: the index of its first argument, and the index that its keys follow.
+local at, before = index_after_limits(shared) + FIRST_SHARED_ARGUMENT - FIRST_ARGUMENT, 0
+local reply, bucket_usages, are_all_strings = {OK, now}, {}, nil
 
-local reply, bucket_usages, charges, charged_keys = {OK, now}, {}, {}, {}
-
--- The usual case. Returns whether it has answered the part, whose keys follow index `before`.
-local function answer_from_bucket(before, first, last)
-  if stored[before + keys_per_part] or not is_absent_or_read(before + 1)
-      or (keys_per_part > 2 and turns_if_elsewhere(stored, before + 1, shared)) then
-    return false
-  end
+-- The usual case: answers parts for as long as each is in time, and is one bucket with room for all its entries.
+local function answer_from_buckets()
   local size = #reply
-  local usage = allow_from_bucket(reply, size + 2, stored[before + 1], amount, period, capacity, ARGV, first, last, now)
-  if usage then
-    reply[size + 1] = VALUES_BEFORE_VERDICTS + last - first + 1
-    append(bucket_usages, KEYS[before + 1], usage)
+  while before < subject_keys do
+    local key, first, last = before + 1, part_arguments(ARGV, at)
+    if not stored[key] and are_all_strings == nil then
+      are_all_strings = has_read_all(KEYS, stored)
+    end
+    local is_usual = (stored[key] or are_all_strings) and not stored[before + keys_per_part]
+      and not part_is_late(ARGV[at], left) and not (keys_per_part > 2 and turns_if_elsewhere(stored, key, shared))
+    local usage = is_usual
+      and allow_from_bucket(reply, size + 2, stored[key], amount, period, capacity, ARGV, first, last, now)
+    if not usage then
+      return
+    end
+    local values = VALUES_BEFORE_VERDICTS + last - first + 1
+    reply[size + 1], bucket_usages[key] = values, usage
+    size, at, before = size + 1 + values, last + 1, before + keys_per_part
   end
-  return usage
 end
 
-local function answer_part(before, first, last)
-  if is_one_bucket and answer_from_bucket(before, first, last) then
-    return
+local function write_buckets()
+  local expiry = small_bucket_expiry(amount, period, capacity, now)
+  for key = 1, subject_keys, keys_per_part do
+    if bucket_usages[key] then
+      redis.call('SET', KEYS[key], bucket_usages[key], 'PXAT', expiry)
+    end
   end
+end
+
+-- A part that raises an error here does so again below, where that is reported.
+local is_one_bucket = count == 1 and algorithm == TOKEN_BUCKET
+if is_one_bucket and pcall(answer_from_buckets) and before == subject_keys then
+  save_receipt(reply)
+  write_buckets()
+  return reply
+end
+
+local charges, charged_keys = {}, {}
+
+local function answer_part(first, last)
   local keys, values = {unpack(KEYS, before + 1, before + count)}, {unpack(stored, before + 1, before + count)}
   for index = 1, count do
     if charged_keys[keys[index]] then
@@ -82,24 +91,25 @@ local function answer_part(before, first, last)
   end
 end
 
-local left, at = time_left(now), index_after_limits(shared) + FIRST_SHARED_ARGUMENT - FIRST_ARGUMENT
-for before = 0, subject_keys - 1, keys_per_part do
+while before < subject_keys do
   local first, last = part_arguments(ARGV, at)
   if part_is_late(ARGV[at], left) then
     add_part_not_run(reply)
   else
-    local ok, failure = pcall(answer_part, before, first, last)
+    local ok, failure = pcall(answer_part, first, last)
     if not ok then
       add_failed_part(reply, failure)
     end
   end
-  at = last + 1
+  at, before = last + 1, before + keys_per_part
+  if is_one_bucket then
+    pcall(answer_from_buckets)
+  end
 end
 
 save_receipt(reply)
-local bucket_expiry = is_one_bucket and small_bucket_expiry(amount, period, capacity, now)
-for i = 1, #bucket_usages, 2 do
-  redis.call('SET', bucket_usages[i], bucket_usages[i + 1], 'PXAT', bucket_expiry)
+if is_one_bucket then
+  write_buckets()
 end
 
 -- An ACL may deny a sliding window's commands. Going backwards, a part's failure moves no answer that is yet to come.

@@ -72,7 +72,12 @@ public final class Keyspace implements CallKeys {
 
     /** Returns the first key of one subject of an object. The first colon in its tag parts the two. */
     String key(ObjectName object, String subject) {
-        return startOfSubjects(object) + BRACES.escape(subject) + "}";
+        return keyOfSubject(startOfSubjects(object), subject);
+    }
+
+    /** The same, given the object's {@link #startOfSubjects}. */
+    static String keyOfSubject(String start, String subject) {
+        return start + BRACES.escape(subject) + "}";
     }
 
     /** As {@link #key(ObjectName, String)}, with the subject's SHA-256. No escaped subject has two percent signs in a row. */

@@ -5,8 +5,10 @@ import dev.baton.core.store.UsagePlace;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The keys of a limiter's subjects, in one of the two places. */
-record LimiterKeys(Keyspace keyspace, LimitSet set, List<StoredLimit> limits, List<StoredLimit> carried) {
+/** The keys of a limiter's subjects, in one of the two places.
+ *
+ * @param startOfSubjects see {@link Keyspace#startOfSubjects} */
+record LimiterKeys(String startOfSubjects, LimitSet set, List<StoredLimit> limits, List<StoredLimit> carried) {
     private static final String BLOCK = ":#blocked";
     private static final String RESERVATIONS = ":#reserved";
     private static final String LINE = ":#line";
@@ -58,7 +60,7 @@ record LimiterKeys(Keyspace keyspace, LimitSet set, List<StoredLimit> limits, Li
     }
 
     private String start(String subject) {
-        return keyspace.key(set.limiter(), set.place() == UsagePlace.SUBJECT_SLOT ? subject : "");
+        return Keyspace.keyOfSubject(startOfSubjects, set.place() == UsagePlace.SUBJECT_SLOT ? subject : "");
     }
 
     private String end(String subject) {

@@ -31,6 +31,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A limiter's calls, to the scripts under {@code limit}. */
 final class RedisLimiterStore implements LimiterStore {
@@ -57,6 +58,11 @@ final class RedisLimiterStore implements LimiterStore {
     /** A request's share of a script's work, which bounds how many subjects go in one call. */
     private final int weight;
 
+    private record SubjectRoute(String subject, Route route) {}
+
+    /** Spares a busy subject the making and hashing of its keys. Threads may race on it, since it is immutable. */
+    private @Nullable SubjectRoute lastRoute;
+
     RedisLimiterStore(CallPath path, Keyspace keyspace, AdminCommands admin, LimitSet set) {
         this.path = path;
         this.keyspace = keyspace;
@@ -65,7 +71,7 @@ final class RedisLimiterStore implements LimiterStore {
         limits = set.limits().stream().map(StoredLimit::of).toList();
         carried = set.carried().stream().map(StoredLimit::of).toList();
         refuseTwins(limits);
-        keys = new LimiterKeys(keyspace, set, limits, carried);
+        keys = new LimiterKeys(keyspace.startOfSubjects(set.limiter()), set, limits, carried);
         replies = new LimiterReplies(set);
         args.add(Integer.toString(limits.size()));
         limits.forEach(limit -> args.addAll(limit.args()));
@@ -90,7 +96,7 @@ final class RedisLimiterStore implements LimiterStore {
 
     @Override
     public CompletableFuture<Answer<Decision>> acquire(String subject, long permits, Deadline deadline) {
-        Route route = route(Script.LIMIT_ACQUIRE, Route.Effect.WITH_RECEIPT, keys.of(subject));
+        Route route = acquireRoute(subject);
         Call<Answer<Decision>> call = call(
                         route, request -> request.arg(permits), reply -> replies.decision(reply, Cost.of(permits)))
                 .unreplicatedIf(outcome -> outcome != LimiterReplies.CHARGED)
@@ -99,6 +105,15 @@ final class RedisLimiterStore implements LimiterStore {
         // Subjects that draw on a shared limit cannot be decided apart from each other.
         return path.submit(
                 set.place() == UsagePlace.SUBJECT_SLOT ? call.acrossObjects(Script.LIMIT_ACQUIRE_MANY) : call);
+    }
+
+    private Route acquireRoute(String subject) {
+        SubjectRoute known = lastRoute;
+        if (known == null || !known.subject.equals(subject)) {
+            known = new SubjectRoute(subject, route(Script.LIMIT_ACQUIRE, Route.Effect.WITH_RECEIPT, keys.of(subject)));
+            lastRoute = known;
+        }
+        return known.route;
     }
 
     @Override

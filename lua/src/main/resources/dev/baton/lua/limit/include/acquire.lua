@@ -34,7 +34,8 @@ local function allow_from_bucket(reply, at, stored, amount, period, capacity, ar
       for i = at + VALUES_BEFORE_VERDICTS, at + VALUES_BEFORE_VERDICTS + last - first do
         reply[i] = ALLOWED
       end
-      return format_usage(used + charged, now, earned)
+      used = used + charged
+      return format_usage(used, now, earned)
     end
   end
 end
@@ -86,4 +87,13 @@ local function charge_each(limits, permits)
   for index = 1, #limits do
     limits[index].charge(permits)
   end
+end
+
+-- Returns whether an MGET of the first keys has read every one that exists. It gives nothing for one of another type.
+local function has_read_all(keys, stored)
+  local strings = 0
+  for i = 1, #stored do
+    strings = strings + (stored[i] and 1 or 0)
+  end
+  return redis.call('EXISTS', unpack(keys, 1, #stored)) == strings
 end

@@ -24,7 +24,8 @@ end
 -- Returns the call's turns, or false if all of them are this place's. They follow index `before` of `stored`, which is
 -- what an MGET gave.
 local function turns_if_elsewhere(stored, before, arguments)
-  local at = place_index(limit_count(arguments))
+  local count = limit_count(arguments)
+  local at = place_index(count)
   local place, turns, is_elsewhere = arguments[at] + 0, {}, false
   for i = 1, arguments[at + 1] + 0 do
     turns[i] = (stored[before + i] or 0) + 0

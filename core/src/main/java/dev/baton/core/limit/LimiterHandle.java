@@ -115,7 +115,8 @@ final class LimiterHandle implements RateLimiter, RenamesSubjects, AnswersDirect
 
     @Override
     public RateLimiter withLocalDenials(Duration atMost) {
-        LocalDenials denials = new LocalDenials(usage.limits(), limiters.timing, Checks.period("atMost", atMost));
+        LocalDenials denials =
+                new LocalDenials(usage.limits(), limiters.timing.timers(), Checks.period("atMost", atMost));
         return new LimiterHandle(decider.with(denials), reservationLifetime);
     }
 

@@ -1,17 +1,22 @@
 package dev.baton.core.limit;
 
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
-import dev.baton.core.async.Timing;
+import dev.baton.core.async.Timers;
 import dev.baton.core.store.LimitSet;
 import dev.baton.limit.Cost;
 import dev.baton.limit.Decision;
 import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The server's latest denial of each subject, for one handle to repeat. It is bounded, and forgets the least used. */
+/**
+ * The server's latest denial of each subject, for one handle to repeat.
+ *
+ * <p>It is bounded by keeping two generations: once the newer is full, the older is forgotten. A cache that evicts by use
+ * would write on each read, and in a flood all threads read one entry. That took over half of a denial's time.
+ */
 final class LocalDenials {
-    private static final long MOST_BYTES = 8 << 20;
+    private static final long BYTES_IN_A_GENERATION = 4 << 20;
 
     /** About what an entry takes besides its subject, and what each limit adds to that. */
     private static final int ENTRY_BYTES = 250;
@@ -25,31 +30,33 @@ final class LocalDenials {
     private record Denial(Cost cost, Decision decision, long retryAt, long repeatUntil) {}
 
     private final LimitSet limits;
-    private final Timing timing;
+    private final Timers timers;
     private final long atMost;
-    private final Cache<String, Denial> bySubject;
+    private final int entryBytes;
 
-    LocalDenials(LimitSet limits, Timing timing, Duration atMost) {
+    private volatile Map<String, Denial> newer = new ConcurrentHashMap<>();
+    private volatile Map<String, Denial> older = new ConcurrentHashMap<>();
+    private long bytesInNewer;
+
+    LocalDenials(LimitSet limits, Timers timers, Duration atMost) {
         this.limits = limits;
-        this.timing = timing;
+        this.timers = timers;
         this.atMost = atMost.toNanos();
-        int overhead = ENTRY_BYTES + LIMIT_BYTES * limits.limits().size();
-        bySubject = CacheBuilder.newBuilder()
-                .maximumWeight(MOST_BYTES)
-                .<String, Denial>weigher((subject, denial) -> overhead + Character.BYTES * subject.length())
-                .build();
+        entryBytes = ENTRY_BYTES + LIMIT_BYTES * limits.limits().size();
     }
 
     /** Returns a denial that still holds for this request, with its wait counted down. */
     @Nullable
     Decision find(String subject, Cost cost) {
-        Denial denial = bySubject.getIfPresent(subject);
+        Denial denial = newer.get(subject);
+        if (denial == null) {
+            denial = older.get(subject);
+        }
         if (denial == null || !Costs.isAtLeast(limits, cost, denial.cost)) {
             return null;
         }
-        long now = timing.now();
+        long now = timers.now();
         if (now >= denial.repeatUntil) {
-            bySubject.asMap().remove(subject, denial);
             return null;
         }
         Decision first = denial.decision;
@@ -70,11 +77,23 @@ final class LocalDenials {
     void note(String subject, Cost cost, Decision decision, long askedAt) {
         if (!decision.allowed() && decision.isBacked()) {
             long wait = decision.retryAfter().toNanos();
-            bySubject.put(subject, new Denial(cost, decision, timing.now() + wait, askedAt + Math.min(wait, atMost)));
+            add(subject, new Denial(cost, decision, timers.now() + wait, askedAt + Math.min(wait, atMost)));
         }
     }
 
-    void forget(String subject) {
-        bySubject.invalidate(subject);
+    synchronized void forget(String subject) {
+        newer.remove(subject);
+        older.remove(subject);
+    }
+
+    private synchronized void add(String subject, Denial denial) {
+        if (newer.put(subject, denial) == null) {
+            bytesInNewer += entryBytes + (long) Character.BYTES * subject.length();
+        }
+        if (bytesInNewer >= BYTES_IN_A_GENERATION) {
+            older = newer;
+            newer = new ConcurrentHashMap<>();
+            bytesInNewer = 0;
+        }
     }
 }

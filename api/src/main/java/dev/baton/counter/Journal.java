@@ -9,7 +9,8 @@ import java.util.concurrent.CompletableFuture;
  * {@linkplain #enable enabled}. From then on the server appends an entry in the same atomic step as each change,
  * whichever client makes that, and drops the oldest entries to stay within its capacity.
  *
- * <p>Reading a journal that is off throws {@link IllegalStateException}, except as {@link #read} says.
+ * <p>Reading a journal that is off throws {@link IllegalStateException}, unless the read names an entry's cursor.
+ * That is a {@link JournalGapException}.
  *
  * @param <E> its entries
  */
@@ -67,6 +68,7 @@ public interface Journal<E extends JournalEntry> {
      * <p>A new journal gets an opening entry for each account or item. These are written about 200 at a time while other
      * calls go on, and this returns when all are there. Each step has its own call timeout. After a failure the journal
      * may be on, and then misses no change. Calling this again, or reading the journal, finishes the opening.
+     * If another call changes the capacity or turns the journal off meanwhile, that stands.
      *
      * <p>Clients of version 0.1 fail on the ledger or inventory from then on, also after {@link #disable}.
      *
@@ -95,7 +97,7 @@ public interface Journal<E extends JournalEntry> {
     /**
      * Returns the next page of a statement: the entries that are older than one of its own.
      *
-     * @throws JournalGapException if the server has lost the cursor's entry
+     * @throws JournalGapException if the server has lost the cursor's entry, or the journal has been turned off since
      * @throws IllegalArgumentException if the cursor's entry does not name the account or item
      */
     Statement<E> statement(String name, JournalCursor before, int max);

@@ -18,7 +18,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-/** Reads ledgers, and lets one go on after a loss. */
+/** Reads ledgers, turns their journals on and off, and lets one go on after a loss. */
 @Command(
         name = "ledgers",
         description = "Shows accounts, holds, movements and journals.",
@@ -83,6 +83,23 @@ final class LedgersCommand extends OperatorCommand {
             @Mixin JournalReading.Newest reading) {
         print(session -> reading.entries(session.baton.ledger(name).journal(), account)
                 .map(entry -> changeRow(entry, entry.change(account).orElseThrow())));
+    }
+
+    @Command(name = "enable-journal", description = "Turns a ledger's journal on, or changes its capacity.")
+    void enableJournal(
+            @Parameters(paramLabel = "NAME") String name,
+            @Parameters(paramLabel = "CAPACITY") long capacity,
+            @Mixin Consent consent) {
+        JournalSwitch journal = new JournalSwitch("ledger", name);
+        consent.require(journal.askToEnable(capacity));
+        print(session -> journal.enable(session.baton.ledger(name).journal(), capacity));
+    }
+
+    @Command(name = "disable-journal", description = "Turns a ledger's journal off, and deletes its entries.")
+    void disableJournal(@Parameters(paramLabel = "NAME") String name, @Mixin Consent consent) {
+        JournalSwitch journal = new JournalSwitch("ledger", name);
+        consent.require(journal.askToDisable());
+        print(session -> journal.disable(session.baton.ledger(name).journal()));
     }
 
     @Command(name = "accept-loss", description = "Lets a ledger that the server has rolled back take writes again.")

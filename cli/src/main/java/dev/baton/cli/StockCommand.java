@@ -215,20 +215,16 @@ final class StockCommand extends OperatorCommand {
             @Parameters(paramLabel = "NAME") String name,
             @Parameters(paramLabel = "CAPACITY") long capacity,
             @Mixin Consent consent) {
-        consent.require("Keep the newest " + capacity + " changes of inventory \"" + name
-                + "\", and shut version 0.1 out of it for good?");
-        printFrom(name, shop -> Stream.of(row("was_off", shop.journal().enable(capacity), "capacity", capacity)));
+        JournalSwitch journal = new JournalSwitch("inventory", name);
+        consent.require(journal.askToEnable(capacity));
+        printFrom(name, shop -> journal.enable(shop.journal(), capacity));
     }
 
     @Command(name = "disable-journal", description = "Turns an inventory's journal off, and deletes its entries.")
     void disableJournal(@Parameters(paramLabel = "NAME") String name, @Mixin Consent consent) {
-        consent.require("Delete the journal of inventory \"" + name + "\"?");
-        printFrom(name, shop -> {
-            if (!shop.journal().disable()) {
-                throw new Refusal("Inventory \"" + name + "\" has no journal. Check the name and --prefix");
-            }
-            return Stream.of(row("disabled", true));
-        });
+        JournalSwitch journal = new JournalSwitch("inventory", name);
+        consent.require(journal.askToDisable());
+        printFrom(name, shop -> journal.disable(shop.journal()));
     }
 
     @Command(name = "accept-loss", description = "Lets an inventory that the server has rolled back take writes again.")

@@ -54,6 +54,20 @@ class LedgersCommandTest {
     }
 
     @Test
+    void turnsTheJournalOnAndOff() {
+        bank.open("ann");
+        assertThat(ledgers("enable-journal", "bank", "9", "-y").columns("was_off"))
+                .containsExactly("true");
+        assertThat(bank.journal().status().orElseThrow().capacity()).isEqualTo(9);
+
+        assertThat(ledgers("disable-journal", "bank", "-y").code()).isZero();
+        assertThat(bank.journal().status()).isEmpty();
+        assertThat(ledgers("disable-journal", "bank", "-y"))
+                .returns(BatonCommand.FAILED, Run::code)
+                .satisfies(run -> assertThat(run.err()).contains("has no journal"));
+    }
+
+    @Test
     void showsTheJournalAcrossPages() {
         bank.open("ann");
         assertThat(ledgers("journal", "bank"))

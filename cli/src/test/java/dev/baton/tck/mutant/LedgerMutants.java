@@ -61,7 +61,12 @@ final class LedgerMutants {
                     "a cursor is only a number",
                     "JOURNAL-5 JOURNAL-6",
                     "time_of_entry(cursor_entry) ~= cursor_time",
-                    "false"));
+                    "false"),
+            script(
+                    "a further step turns the journal on again",
+                    "JOURNAL-7",
+                    "if capacity == (-1) and journal then\n  capacity = journal.capacity",
+                    "if capacity == (-1) then\n  capacity = journal and journal.capacity or 3"));
 
     private LedgerMutants() {}
 }

@@ -87,7 +87,8 @@ final class StockMutants {
                     "a joint sale misses the journal",
                     "STOCK-22",
                     "not has_cap and not has_open_or_fence",
-                    "not has_cap"));
+                    "not has_cap"),
+            script("placing orders lets any number lapse", "STOCK-23", "parts_before_entries < 250", "0 >= 0"));
 
     private StockMutants() {}
 }

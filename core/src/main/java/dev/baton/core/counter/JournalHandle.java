@@ -92,12 +92,11 @@ final class JournalHandle<E extends JournalEntry> implements Journal<E> {
     }
 
     /** Takes the steps that follow the first. The journal is on by then, so no failure may say that nothing happened. */
-    private CompletableFuture<Boolean> finishEnabling(long capacity, boolean wasOff) {
+    private CompletableFuture<Boolean> finishEnabling(boolean wasOff) {
         CompletableFuture<Boolean> steps = Futures.until(() -> Futures.then(
                 // With a backend that answers at once, each step on this thread would make its stack deeper.
-                CompletableFuture.supplyAsync(() -> capacity, timing.realTime()),
-                same -> Futures.map(
-                        store.enable(same), step -> step.hasMoreToDo() ? Optional.empty() : Optional.of(wasOff))));
+                CompletableFuture.supplyAsync(() -> true, timing.realTime()),
+                any -> Futures.map(store.takeFurtherStep(), more -> more ? Optional.empty() : Optional.of(wasOff))));
         return Futures.recover(steps, failure -> {
             throw new OutcomeUnknownException(
                     "The " + this + " was turned on, and then " + failure.getMessage()
@@ -134,9 +133,7 @@ final class JournalHandle<E extends JournalEntry> implements Journal<E> {
             Checks.count("capacity", capacity, LARGEST_CAPACITY);
             return returns.give(Futures.then(
                     store.enable(capacity),
-                    first -> first.hasMoreToDo()
-                            ? finishEnabling(capacity, !first.wasOn())
-                            : completedFuture(!first.wasOn())));
+                    first -> first.hasMoreToDo() ? finishEnabling(!first.wasOn()) : completedFuture(!first.wasOn())));
         }
 
         @Override

@@ -26,6 +26,9 @@ public interface JournalStore<E> {
     /** Sets the capacity, and writes some of the opening entries or drops some of the entries that no longer fit. */
     CompletableFuture<Step> enable(long capacity);
 
+    /** Takes that work further, for the journal as it is now. Its answer is whether there is more to do. */
+    CompletableFuture<Boolean> takeFurtherStep();
+
     CompletableFuture<Boolean> disable();
 
     CompletableFuture<Optional<Journal.Status>> status();

@@ -36,8 +36,12 @@ local NO_STATE = -1
 local VERSION_KEY = 8
 local FIRST_ENTRY = 7
 
--- The client cannot know how large a stored order is, so the script bounds its own work on those.
-local MOST_PARTS = 125
+-- The client cannot know how large a stored order is, so the script bounds its own work. Once it has dealt with so many
+-- parts, it changes no more orders.
+local MOST_PARTS_TO_CHANGE = 125
+-- Nor does it place any after so many. A batch's own baskets have fewer, but an id may be that of a large reservation,
+-- which lapses when it is looked up.
+local MOST_PARTS_TO_PLACE = 250
 
 local now = server_time()
 local early = early_reply(read_receipt(), check_call(now), now)
@@ -71,7 +75,7 @@ local inventory = load_inventory(KEYS, now, stock, has_open_or_fence)
 -- A batch clears away more orders than it can add, so that tidying keeps pace with any traffic.
 local order_count = #KEYS - VERSION_KEY - 1
 inventory.more_are_overdue = tidy_orders(inventory, FORGOTTEN_PER_CALL + order_count, LAPSED_PER_CALL + order_count)
-local most_parts = stock.parts_read + MOST_PARTS
+local parts_before_entries = stock.parts_read
 local terms = order_terms(now, has_cap and parse_quantity(ARGV[5]), retention)
 
 -- The indexes of the next entry's first argument and first key.
@@ -97,7 +101,10 @@ local function place_orders()
   end
   for i = key_at, last_key do
     local term = args[at] == 'reserve' and args[at + 3]
-    local outcome, state, item = place_order(inventory, terms, keys[i], args[at + 1], args[at + 2], term)
+    local outcome, state, item = ASK_AGAIN, nil, nil
+    if stock.parts_read - parts_before_entries < MOST_PARTS_TO_PLACE then
+      outcome, state, item = place_order(inventory, terms, keys[i], args[at + 1], args[at + 2], term)
+    end
     if outcome == APPLIED then
       reply[#reply + 1], has_changed = APPLIED, true
     else
@@ -132,7 +139,7 @@ local function change_order(action)
     refund_key, refund_id, basket = next_key(), next_argument(), next_argument()
   end
 
-  if stock.parts_read > most_parts then
+  if stock.parts_read - parts_before_entries > MOST_PARTS_TO_CHANGE then
     return ASK_AGAIN
   elseif action == 'confirm' then
     return close_order(inventory, action, key, id, RESERVED, SOLD, RESERVED_UNITS, SOLD_UNITS)

@@ -1,8 +1,9 @@
--- Turns the journal of a ledger or an inventory on or off. Turning it on is repeated until nothing is left to do.
+-- Turns the journal of a ledger or an inventory on or off. Further steps follow turning it on, until nothing is left to
+-- do. They go by what is stored, so that they do not undo what another client has set meanwhile.
 --
 -- KEYS   the journal, the rows that it records, the hash that the fence replaces, that hash's new name, the version,
 --        the receipt
--- ARGV   what the client has seen of the version; the capacity, or 0 to turn the journal off
+-- ARGV   what the client has seen of the version; the capacity, or 0 to turn the journal off, or -1 for a further step
 -- Reply  the version, as `version/include/batch` says; 1 if the journal was on, or 0; 1 if opening entries are left to
 --        write or old ones to drop, or 0; the number of rows if the capacity is too small to open with them, or 0
 -- @include include/envelope
@@ -14,6 +15,7 @@
 -- @include version/include/batch
 -- @include version/include/record
 local TURN_OFF = 0
+local FURTHER_STEP = -1
 
 local now = server_time()
 local early = early_reply(read_receipt(), check_call(now), now)
@@ -31,7 +33,9 @@ end
 
 local journal = open_journal(journal_key, false, now)
 local was_on = journal and 1 or 0
-if capacity == TURN_OFF then
+if capacity == FURTHER_STEP and journal then
+  capacity = journal.capacity
+elseif capacity == FURTHER_STEP or capacity == TURN_OFF then
   if journal then
     -- A script that starts with a removal may go on when memory is full.
     redis.call('UNLINK', journal_key)

@@ -135,6 +135,7 @@ public final class JournalRules {
         Ledger ledger = stage.client().ledger("bank");
         Journal<LedgerEntry> journal = ledger.journal();
         journal.enable(1000);
+        JournalCursor whileEmpty = journal.read(OLDEST_KEPT, PAGE).next();
         ledger.open("gone");
         ledger.close("gone");
         ledger.open("ann");
@@ -147,6 +148,7 @@ public final class JournalRules {
         assertThat(numbers(journal.read(all.get(497).cursor(), PAGE).entries())).containsExactly(499L, 500L, 501L);
         assertGap(TRIMMED, () -> journal.read(all.get(496).cursor(), PAGE));
         assertGap(TRIMMED, () -> journal.read(START, PAGE));
+        assertGap(TRIMMED, () -> journal.read(whileEmpty, PAGE));
         assertThat(journal.status().orElseThrow())
                 .returns(3L, Journal.Status::capacity)
                 .returns(3L, Journal.Status::size);
@@ -242,6 +244,40 @@ public final class JournalRules {
         assertThat(fresh.journal().read(saved, PAGE).entries())
                 .extracting(LedgerEntry::kind)
                 .containsExactly(LedgerEntry.Kind.RELEASED, LedgerEntry.Kind.MOVED);
+    }
+
+    @Rule(
+            id = "JOURNAL-7",
+            text = "A call that turns a journal on, and is still taking its steps, does not undo a later one that sets"
+                    + " another capacity or turns the journal off.")
+    public void laterSettingStands(Stage stage) {
+        Link link = stage.link();
+        Journal<LedgerEntry> slow = link.client().ledger("bank").journal();
+        Ledger ledger = stage.client().ledger("bank");
+        Journal<LedgerEntry> journal = ledger.journal();
+        journal.enable(1000);
+        ledger.open("ann");
+        many(500, i -> ledger.async().deposit("d" + i, "ann", 1));
+
+        shrinkAround(stage, link, slow, () -> journal.enable(1000));
+        assertThat(journal.status().orElseThrow())
+                .returns(1000L, Journal.Status::capacity)
+                .satisfies(status -> assertThat(status.size()).isGreaterThan(250));
+
+        shrinkAround(stage, link, slow, journal::disable);
+        assertThat(journal.status()).isEmpty();
+    }
+
+    /** Lowers the capacity so far that it takes several steps, and runs {@code meanwhile} after the first. */
+    private static void shrinkAround(Stage stage, Link link, Journal<LedgerEntry> slow, Runnable meanwhile) {
+        Journal<LedgerEntry> observer = stage.client().ledger("bank").journal();
+        Fault firstStep = link.holdReply(Aim.script("journal/control"));
+        CompletableFuture<Boolean> shrinking = slow.async().enable(3);
+        stage.await(
+                "the first step has run", () -> observer.status().orElseThrow().capacity() == 3);
+        meanwhile.run();
+        firstStep.release();
+        assertThat(outcome(shrinking)).as("whether the journal was off").isFalse();
     }
 
     private static List<Long> numbers(List<LedgerEntry> entries) {

@@ -7,6 +7,7 @@ import static dev.baton.tck.call.Calls.outcome;
 import static dev.baton.tck.call.Calls.outcomes;
 import static dev.baton.tck.counter.Stocks.HAT;
 import static dev.baton.tck.counter.Stocks.INK;
+import static dev.baton.tck.counter.Stocks.quantities;
 import static dev.baton.tck.counter.Stocks.requireHats;
 import static dev.baton.tck.stage.Need.MOVABLE_CLOCK;
 import static dev.baton.tck.stage.Need.REAL_SERVER;
@@ -16,6 +17,7 @@ import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -264,6 +266,39 @@ public final class StockRules {
         assertThat(inOneBatch(link, shop, hats("f", 3), hats("g", 3), hats("h", 2), hats("i", 1)))
                 .containsExactly(Outcome.APPLIED, Outcome.APPLIED, Outcome.SOLD_OUT, Outcome.APPLIED);
         requireHats(shop, 0, 0, 13);
+    }
+
+    @Rule(
+            id = "STOCK-23",
+            needs = MOVABLE_CLOCK,
+            text = "A batch of small orders whose ids belong to large reservations that are overdue lets only a few of"
+                    + " those lapse in one call, and all their stock returns.")
+    public void idsOfLargeOverdueOrders(Stage stage) {
+        int count = 8;
+        Link link = stage.link();
+        Inventory shop = link.client().inventory("shop");
+        Map<String, Long> basket = IntStream.range(0, 250).boxed().collect(toMap(i -> "item " + i, i -> 1L));
+        outcomes(basket.keySet().stream()
+                .map(item -> shop.async().restock(item, count))
+                .toList());
+        many(count, i -> shop.async().reserve(Order.of("o" + i, "bo", basket), ofHours(1)));
+
+        Fault ahead = link.holdReply(Aim.script("inventory/write"));
+        Future<Long> restock = shop.async().restock(HAT, 1);
+        stage.await("the restock has run", () -> count(stage, "HLEN", "") > basket.size());
+        stage.pass(ofHours(1).plusSeconds(1));
+        var sales = IntStream.range(0, count)
+                .mapToObj(i -> shop.async().deduct(hats("o" + i, 1)))
+                .toList();
+        Fault batch = link.holdReply(Aim.script("inventory/write"));
+        ahead.release();
+        outcome(restock);
+        stage.await("the batch has run", () -> count(stage, "ZCARD", ":reserved") < count);
+        assertThat(count(stage, "ZCARD", ":reserved")).as("left to lapse").isGreaterThan(count / 2);
+
+        batch.release();
+        assertThat(outcomes(sales)).extracting(OrderResult::outcome).containsOnly(Outcome.CONFLICT);
+        assertThat(quantities(shop.stock("item 0").orElseThrow())).containsExactly((long) count, 0L, 0L);
     }
 
     private static Order hats(String id, long quantity) {

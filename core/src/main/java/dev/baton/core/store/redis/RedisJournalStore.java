@@ -33,8 +33,9 @@ import org.jspecify.annotations.Nullable;
  * @param <E> the family's entries
  */
 final class RedisJournalStore<E extends JournalEntry> implements JournalStore<E> {
-    /** In place of a capacity. */
+    // In place of a capacity.
     private static final long TURN_OFF = 0;
+    private static final long FURTHER_STEP = -1;
 
     /** A statement without a cursor starts from the newest entry. The script takes the same number for either end. */
     private static final JournalCursor NEWEST = JournalCursor.OLDEST_KEPT;
@@ -117,6 +118,11 @@ final class RedisJournalStore<E extends JournalEntry> implements JournalStore<E>
     }
 
     @Override
+    public CompletableFuture<Boolean> takeFurtherStep() {
+        return Futures.map(control(FURTHER_STEP), ControlReply::hasMoreToDo);
+    }
+
+    @Override
     public CompletableFuture<Boolean> disable() {
         return Futures.map(control(TURN_OFF), ControlReply::wasOn);
     }
@@ -137,7 +143,9 @@ final class RedisJournalStore<E extends JournalEntry> implements JournalStore<E>
     @Override
     public CompletableFuture<Reading<Journal.Page<E>>> read(JournalCursor after, int max) {
         return Futures.map(entries("after", after, max, request -> {}), reply -> {
-            JournalCursor next = reply.entries.isEmpty() ? after : lastCursor(reply);
+            // Only an empty journal has nothing after OLDEST_KEPT. To go on from that cursor would hide a later gap.
+            JournalCursor unmoved = after.equals(JournalCursor.OLDEST_KEPT) ? JournalCursor.START : after;
+            JournalCursor next = reply.entries.isEmpty() ? unmoved : lastCursor(reply);
             return new Reading<>(
                     new StoredPage<>(reply.entries, next, reply.hasMore || reply.isOverdue), reply.isOverdue);
         });

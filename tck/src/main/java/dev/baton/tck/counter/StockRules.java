@@ -163,14 +163,12 @@ public final class StockRules {
         Inventory shop = stage.client().inventory("shop").withRetention(ofMillis(100));
         shop.restock(HAT, 5);
         shop.deduct(Order.of("sold", "b", HAT, 1));
+        requireOnlyTheStockToLast(stage);
         shop.reserve(Order.of("lapsed", "b", HAT, 1), ofMillis(1));
         stage.await(
                 "both are forgotten",
                 () -> shop.order("sold").isEmpty() && shop.order("lapsed").isEmpty());
-        assertThat(stage.keys().values())
-                .as("the keys that never expire: the stock and its version")
-                .filteredOn(left -> left == -1)
-                .hasSize(2);
+        requireOnlyTheStockToLast(stage);
         requireHats(shop, 4, 0, 1);
     }
 
@@ -214,6 +212,9 @@ public final class StockRules {
         Fault second = link.holdReply(Aim.script("inventory/write"));
         for (Fault slowReply : List.of(first, second)) {
             Eventually.sleep(ofMillis(1550));
+            assertThat(sale)
+                    .as("the order, while reservations are left to lapse")
+                    .isNotDone();
             slowReply.release();
         }
 
@@ -299,6 +300,13 @@ public final class StockRules {
         batch.release();
         assertThat(outcomes(sales)).extracting(OrderResult::outcome).containsOnly(Outcome.CONFLICT);
         assertThat(quantities(shop.stock("item 0").orElseThrow())).containsExactly((long) count, 0L, 0L);
+    }
+
+    private static void requireOnlyTheStockToLast(Stage stage) {
+        assertThat(stage.keys().values())
+                .as("the keys that never expire: the stock and its version")
+                .filteredOn(left -> left == -1)
+                .hasSize(2);
     }
 
     private static Order hats(String id, long quantity) {

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
@@ -39,6 +40,7 @@ final class EmbeddedBackend
     private final Interpreter interpreter = Interpreter.open();
     private final Map<String, Consumer<byte[]>> channels = new ConcurrentHashMap<>();
     private volatile LongSupplier timers = () -> Long.MAX_VALUE;
+    private volatile Runnable onClockMoved = () -> {};
     private volatile boolean closed;
 
     EmbeddedBackend(EmbeddedInstance instance) {
@@ -125,13 +127,14 @@ final class EmbeddedBackend
     }
 
     @Override
-    public void drive(LongSupplier runDueTimers) {
+    public void drive(LongSupplier runDueTimers, Runnable onMoved) {
         timers = runDueTimers;
+        onClockMoved = onMoved;
     }
 
     @Override
-    public WatchedTask newTask(WatchedTask.Kind kind) {
-        return server.code.newTask(kind, instance);
+    public WatchedTask newTask(WatchedTask.Kind kind, Executor executor) {
+        return server.code.newTask(kind, instance, executor);
     }
 
     @Override
@@ -163,6 +166,10 @@ final class EmbeddedBackend
 
     long runDueTimers() {
         return timers.getAsLong();
+    }
+
+    void clockHasMoved() {
+        onClockMoved.run();
     }
 
     private long publish(String channel, String message, List<Runnable> messages) {

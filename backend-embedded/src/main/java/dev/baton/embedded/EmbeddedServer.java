@@ -75,8 +75,8 @@ public final class EmbeddedServer {
 
     /**
      * Moves the clock of this server and its clients forward. Every tick, retry, renewal, timeout and callback that
-     * falls due on the way runs at its time, and this returns when they have run. Between calls, the clock follows real
-     * time.
+     * falls due on the way runs at its time, and this returns when they have run. That includes what falls due at the very
+     * end, for which the clock may go up to 5 ms further. Between calls, it follows real time.
      *
      * <p>The clock stands still while a handler or callback runs, unless that waits for Baton. One that has slept or
      * waited for anything else for a second of real time, or has run for ten, is taken to be long work, and the clock

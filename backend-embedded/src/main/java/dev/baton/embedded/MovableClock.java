@@ -1,6 +1,7 @@
 package dev.baton.embedded;
 
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import java.time.Clock;
 import java.time.Duration;
@@ -24,6 +25,10 @@ final class MovableClock {
 
     synchronized long micros() {
         return epochMicros + nanoTime() / 1000;
+    }
+
+    synchronized long nanosToWholeMillisecond() {
+        return Math.floorMod(-(MICROSECONDS.toNanos(epochMicros) + nanoTime()), MILLISECONDS.toNanos(1));
     }
 
     synchronized void setStopped(boolean stops) {

@@ -8,6 +8,7 @@ import dev.baton.spi.internal.WatchedTask;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * <p>One that waits for Baton is at rest, since only the clock or other code can answer it. One that waits for anything
  * else may be reading a database, or may be a leader that works until it is told to stop. Nothing tells the two apart,
  * so each gets a bounded real time, and after that runs beside the clock.
+ *
+ * <p>One that has yet to start may be behind such code, in an executor with few threads. So it counts as asleep, but only
+ * while no other task is busy, and afresh whenever its executor has finished a task.
  */
 final class RunningCode {
     private static final long MOST_TIME_ASLEEP = SECONDS.toNanos(1);
@@ -31,8 +35,8 @@ final class RunningCode {
     private long changes;
 
     /** {@code owner} stands for the client. */
-    synchronized WatchedTask newTask(WatchedTask.Kind kind, Object owner) {
-        Task task = new Task(kind, owner);
+    synchronized WatchedTask newTask(WatchedTask.Kind kind, Object owner, Executor executor) {
+        Task task = new Task(kind, owner, executor);
         tasks.add(task);
         changes++;
         return task;
@@ -55,7 +59,8 @@ final class RunningCode {
         }
         long waited = waitForChange();
         synchronized (this) {
-            busy.forEach(task -> task.charge(waited));
+            boolean anyHasStarted = busy.stream().anyMatch(Task::hasStarted);
+            busy.stream().filter(task -> task.hasStarted() || !anyHasStarted).forEach(task -> task.charge(waited));
         }
         return true;
     }
@@ -102,20 +107,23 @@ final class RunningCode {
     private final class Task implements WatchedTask {
         private final Kind kind;
         private final Object owner;
+        private final Executor executor;
         private @Nullable Thread thread;
         private @Nullable Future<?> awaited;
         private long timeAsleep;
         private long time;
 
-        Task(Kind kind, Object owner) {
+        Task(Kind kind, Object owner, Executor executor) {
             this.kind = kind;
             this.owner = owner;
+            this.executor = executor;
         }
 
         @Override
         public void started() {
             synchronized (RunningCode.this) {
                 thread = Thread.currentThread();
+                forgetCharges();
             }
         }
 
@@ -134,9 +142,18 @@ final class RunningCode {
         public void ended() {
             synchronized (RunningCode.this) {
                 tasks.remove(this);
+                for (Task other : tasks) {
+                    if (!other.hasStarted() && other.executor.equals(executor)) {
+                        other.forgetCharges();
+                    }
+                }
                 changes++;
                 changed.release();
             }
+        }
+
+        boolean hasStarted() {
+            return thread != null;
         }
 
         boolean isThisThread() {
@@ -155,12 +172,17 @@ final class RunningCode {
             timeAsleep += isAwake() ? 0 : nanos;
         }
 
+        private void forgetCharges() {
+            time = 0;
+            timeAsleep = 0;
+        }
+
         /** A thread that has just been interrupted still shows as asleep. */
         private boolean isAwake() {
-            return thread == null
-                    || thread.isInterrupted()
-                    || thread.getState() == Thread.State.RUNNABLE
-                    || thread.getState() == Thread.State.BLOCKED;
+            return thread != null
+                    && (thread.isInterrupted()
+                            || thread.getState() == Thread.State.RUNNABLE
+                            || thread.getState() == Thread.State.BLOCKED);
         }
     }
 }

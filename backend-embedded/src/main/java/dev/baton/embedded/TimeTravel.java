@@ -9,6 +9,7 @@ import java.util.function.LongSupplier;
 /** Moves a server's clock from one timer of its clients to the next, and lets what each timer starts come to rest. */
 final class TimeTravel {
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
+    private static final Duration VERY_NEAR = Duration.ofMillis(4);
 
     private final MovableClock clock;
     private final RunningCode code;
@@ -22,12 +23,17 @@ final class TimeTravel {
     }
 
     void advance(Duration time) {
-        move(time, this::comeToRest);
+        whileClockIsStopped(time, () -> {
+            pass(time.toNanos(), this::comeToRest);
+            if (!time.isZero()) {
+                makeUpForRounding();
+            }
+        });
     }
 
-    /** As {@link #advance}, with no wait for callbacks and handlers. */
+    /** Runs the timers on the way, with no wait for callbacks and handlers. */
     void advanceTimers(Duration time) {
-        move(time, this::runDueTimers);
+        whileClockIsStopped(time, () -> pass(time.toNanos(), this::runDueTimers));
     }
 
     void awaitIdle() {
@@ -38,23 +44,42 @@ final class TimeTravel {
         });
     }
 
-    /** {@code runWhatIsDue} returns the nanoseconds until the next timer. */
-    private void move(Duration time, LongSupplier runWhatIsDue) {
+    private void whileClockIsStopped(Duration time, Runnable move) {
         if (time.isNegative()) {
             throw new IllegalArgumentException("time must not be negative, but is " + time);
         }
         moving.lock();
         clock.setStopped(true);
         try {
-            for (long left = time.toNanos(); left > 0; ) {
-                long step = Math.min(left, runWhatIsDue.getAsLong());
-                clock.move(step);
-                left -= step;
-            }
-            var unused = runWhatIsDue.getAsLong();
+            move.run();
         } finally {
             clock.setStopped(false);
             moving.unlock();
+            clients.forEach(EmbeddedBackend::clockHasMoved);
+        }
+    }
+
+    /** {@code runWhatIsDue} returns the nanoseconds until the next timer. */
+    private void pass(long nanos, LongSupplier runWhatIsDue) {
+        for (long left = nanos; left > 0; ) {
+            long step = Math.min(left, runWhatIsDue.getAsLong());
+            clock.move(step);
+            left -= step;
+        }
+        var unused = runWhatIsDue.getAsLong();
+    }
+
+    /**
+     * A test that delays a message by a minute, and advances by a minute, expects it to have been handled. But the server
+     * rounds a due time up to a whole millisecond, and a client keeps its polls a little apart. So the clock goes on to a
+     * whole millisecond, and from there to any timer that is very near.
+     */
+    private void makeUpForRounding() {
+        pass(clock.nanosToWholeMillisecond(), this::comeToRest);
+        long left = VERY_NEAR.toNanos();
+        for (long next = comeToRest(); next <= left; next = comeToRest()) {
+            clock.move(next);
+            left -= next;
         }
     }
 

@@ -61,13 +61,18 @@ end
 function redis.log()
 end
 
+-- Scripts for Redis before 5 call this, and later servers answer the same.
+function redis.replicate_commands()
+  return true
+end
+
 -- Redis has these, so the error for one says whose fault it is.
-local LACKING = {bit = true, coroutine = true, loadstring = true, struct = true}
+local LACKING = {bit = true, coroutine = true, load = true, loadstring = true, os = true, struct = true}
 
 local globals = {redis = redis, cjson = cjson, cmsgpack = cmsgpack}
 globals._G = globals
-for name in string.gmatch([[assert error getmetatable ipairs math next pairs pcall rawequal rawget rawset select
-    setmetatable string table tonumber tostring type unpack xpcall]], '%a+') do
+for name in string.gmatch([[assert collectgarbage error getmetatable ipairs math next pairs pcall rawequal rawget rawset
+    select setmetatable string table tonumber tostring type unpack xpcall]], '%a+') do
   globals[name] = _G[name]
 end
 setmetatable(globals, {

@@ -31,7 +31,7 @@ class RepliesLikeEvalTest {
             {big_number = '123456789012345678901234567890'}; {big_number = 1}
             {verbatim_string = {format = 'txt', string = 'a\\nb'}}; {verbatim_string = {string = 'a'}}
             {map = {}}; {map = 1}; {set = {}}; {set = {a = false}}; {1, nil, 3}; {7, named = 1}
-            setmetatable({}, {__index = {ok = 'inherited', 1}})
+            setmetatable({}, {__index = {ok = 'inherited', 1}}); redis.replicate_commands(); type(collectgarbage('count'))
             KEYS; ARGV; _G.KEYS; _G.ARGV; table.remove(ARGV); table.remove(KEYS); redis.call('GET', 'missing')""";
 
     @Provide

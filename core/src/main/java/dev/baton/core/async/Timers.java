@@ -95,12 +95,9 @@ public final class Timers implements Executor {
         return !pending.isEmpty() && now() - pending.first().at > nanos;
     }
 
-    /**
-     * As {@link #runDue}, for a simulated clock that has moved, which also changes how long the thread should sleep.
-     */
-    public long catchUp() {
+    /** Has the thread work out again how long to sleep, after a test has moved the clock. */
+    public synchronized void clockHasMoved() {
         wake.run();
-        return runDue();
     }
 
     /** Runs the tasks that are due, and returns the nanoseconds until the next. */

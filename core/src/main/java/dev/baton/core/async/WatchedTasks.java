@@ -51,7 +51,7 @@ public final class WatchedTasks {
             return executor;
         }
         return code -> {
-            WatchedTask task = watching.newTask(kind);
+            WatchedTask task = watching.newTask(kind, executor);
             try {
                 executor.execute(() -> run(task, code));
             } catch (RuntimeException | Error e) {

@@ -133,11 +133,13 @@ final class ClientParts {
             return realTime;
         }
         Timers timers = Timers.onOwnThread("baton-simulated-timer", time::nanoTime);
-        time.drive(() -> {
-            // Some steps of a call are handed to these, to be run at once.
-            realTime.runDue();
-            return timers.catchUp();
-        });
+        time.drive(
+                () -> {
+                    // Some steps of a call are handed to these, to be run at once.
+                    realTime.runDue();
+                    return timers.runDue();
+                },
+                timers::clockHasMoved);
         return timers;
     }
 }

@@ -2,6 +2,7 @@ package dev.baton.junit;
 
 import static java.time.Duration.ZERO;
 import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,6 +14,7 @@ import dev.baton.UnavailableException;
 import dev.baton.lock.LeaderElection;
 import dev.baton.lock.Lease;
 import dev.baton.lock.LeaseOptions;
+import dev.baton.queue.Delivery;
 import dev.baton.queue.Message;
 import dev.baton.queue.PayloadCodec;
 import dev.baton.queue.QueueOptions;
@@ -62,6 +64,46 @@ class BatonFixtureTest {
         fixture.advance(ofHours(1));
         assertThat(attempts).containsExactly(1, 2, 3, 4, 5);
         assertThat(mail.stats().dead()).isOne();
+    }
+
+    /** The server rounds due times, and polls are jittered, so it takes many tries to meet each case. */
+    @Test
+    void whatFallsDueAtTheVeryEndIsDue(Baton baton, BatonFixture fixture) {
+        WorkQueue<String> polled = baton.queue("polled", PayloadCodec.utf8());
+        for (int i = 0; i < 100; i++) {
+            polled.sendAfter("reminder", ofMinutes(1));
+            fixture.advance(ofMinutes(1));
+            assertThat(polled.poll().map(Delivery::ack)).contains(true);
+        }
+        jobs(baton).work(WorkerOptions.defaults(), delivery -> events.add(delivery.payload()));
+        for (int i = 1; i <= 200; i++) {
+            jobs(baton).sendAfter("reminder", ofMillis(900));
+            fixture.advance(ofMillis(900));
+            assertThat(events).hasSize(i);
+        }
+    }
+
+    @Test
+    void clockGoesOnWhileAHandlerWaitsForTheThreadOfOneThatWaitsForBaton(Baton baton, BatonFixture fixture) {
+        ExecutorService oneThread = Executors.newSingleThreadExecutor();
+        try {
+            baton.lock("stock", LeaseOptions.fixedTerm(ofSeconds(20))).acquire();
+            List<Instant> handled = new CopyOnWriteArrayList<>();
+            jobs(baton).send("first");
+            jobs(baton).send("second");
+            jobs(baton).work(WorkerOptions.defaults().withConcurrency(2).withExecutor(oneThread), delivery -> {
+                baton.lock("stock").acquire().release();
+                Thread.sleep(20);
+                handled.add(fixture.clock().instant());
+            });
+            fixture.advance(ofMinutes(1));
+            assertThat(handled).hasSize(2);
+            assertThat(handled.get(1))
+                    .as("the clock waits for the second once it can start")
+                    .isEqualTo(handled.get(0));
+        } finally {
+            oneThread.shutdown();
+        }
     }
 
     @Test

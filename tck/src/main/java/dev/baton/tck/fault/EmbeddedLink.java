@@ -18,6 +18,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -215,13 +216,13 @@ final class EmbeddedLink extends Link implements BackendProvider {
         }
 
         @Override
-        public void drive(LongSupplier runDueTimers) {
-            time.drive(runDueTimers);
+        public void drive(LongSupplier runDueTimers, Runnable onMoved) {
+            time.drive(runDueTimers, onMoved);
         }
 
         @Override
-        public WatchedTask newTask(WatchedTask.Kind kind) {
-            return time.newTask(kind);
+        public WatchedTask newTask(WatchedTask.Kind kind, Executor executor) {
+            return time.newTask(kind, executor);
         }
 
         @Override

@@ -165,6 +165,7 @@ final class DataMutants {
                     "not string.find(orphans, ' ' .. claim .. ' ', 1, true)",
                     "true"),
             script("a bulk key never expires", "DEDUP-10", "known[entry] = expiry > now_ms", "known[entry] = true"),
+            script("a bulk hash in use is never emptied", "DEDUP-10", "hash, life = other, 0", ""),
             script("a forced release finds nobody", "ELECTION-5", "was_held and 1 or 0, lock.last", "0, lock.last"),
             script("a map reads as an array", "SCRIPT-6", "if not keyed then", "if true then"),
             script(

@@ -1,6 +1,6 @@
 -- Frees keys of a bulk deduplicator.
 --
--- KEYS   the newer and the older hash of each bucket; the receipt
+-- KEYS   the two hashes of each bucket; the receipt
 -- ARGV   the claim that a key must have, or '' for any; how many digests each bucket has; the digests
 -- Reply  nothing more
 -- @include include/envelope
@@ -16,7 +16,7 @@ end
 
 local claim, removals = ARGV[4], {}
 for _, bucket in ipairs(read_buckets(KEYS, ARGV, FIRST_COUNT)) do
-  for _, hash in ipairs({bucket.newer, bucket.older}) do
+  for _, hash in ipairs(bucket.hashes) do
     local digests = {}
     for i, entry in ipairs(redis.call('HMGET', hash, unpack(ARGV, bucket.first, bucket.last))) do
       if entry and (claim == '' or select(2, parse_entry(entry)) == claim) then

@@ -1,6 +1,6 @@
 -- Takes those keys of a bulk deduplicator that are free.
 --
--- KEYS   the newer and the older hash of each bucket; the receipt
+-- KEYS   the two hashes of each bucket; the receipt
 -- ARGV   the claim; the window in milliseconds; the client's earlier claims whose callers never heard of them, parted
 --        by spaces; how many digests each bucket has; the digests, no two alike
 -- Reply  a string with a character for each digest: 1 if this call has taken it, and 0 if not
@@ -27,26 +27,25 @@ end})
 
 local buckets, flags, checked = read_buckets(KEYS, ARGV, FIRST_COUNT), {}, 0
 for _, bucket in ipairs(buckets) do
-  local newer = redis.call('HMGET', bucket.newer, unpack(ARGV, bucket.first, bucket.last))
-  local older = redis.call('HMGET', bucket.older, unpack(ARGV, bucket.first, bucket.last))
+  local in_one = redis.call('HMGET', bucket.hashes[1], unpack(ARGV, bucket.first, bucket.last))
+  local in_other = redis.call('HMGET', bucket.hashes[2], unpack(ARGV, bucket.first, bucket.last))
   local writes, size = {}, 0
-  for i = 1, #newer do
-    if holds[newer[i]] or holds[older[i]] then
+  for i = 1, #in_one do
+    if holds[in_one[i]] or holds[in_other[i]] then
       flags[checked + i] = '0'
     else
       flags[checked + i] = '1'
       writes[size + 1], writes[size + 2], size = ARGV[bucket.first + i - 1], new_entry, size + 2
     end
   end
-  bucket.writes, checked = writes, checked + #newer
+  bucket.writes, checked = writes, checked + #in_one
 end
 
 local reply = {OK, now, table.concat(flags)}
 save_receipt(reply)
 for _, bucket in ipairs(buckets) do
   if #bucket.writes > 0 then
-    redis.call('HSET', bucket.newer, unpack(bucket.writes))
-    keep_bucket(bucket, window)
+    add_entries(bucket, bucket.writes, window)
   end
 end
 return reply

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.Baton;
 import dev.baton.counter.BulkDeduplicator;
 import dev.baton.counter.Deduplicator;
+import dev.baton.script.LuaScript;
 import dev.baton.tck.fault.Aim;
 import dev.baton.tck.fault.Fault;
 import dev.baton.tck.fault.Link;
@@ -88,7 +89,8 @@ public final class BulkDeduplicationRules {
             text =
                     "A key that was taken in bulk is remembered for exactly its window, and nothing of it stays for much more than another.")
     public void window(Stage stage) {
-        BulkDeduplicator pages = pages(stage.client());
+        Baton client = stage.client();
+        BulkDeduplicator pages = pages(client);
         for (int round = 0; round < 8; round++) {
             // Rounds are 4 minutes apart, so a round's keys are remembered in the next two.
             List<String> expected = new ArrayList<>(round < 3 ? List.of() : urls(100 * (round - 3), 100 * (round - 2)));
@@ -97,6 +99,12 @@ public final class BulkDeduplicationRules {
                     .isEqualTo(expected);
             stage.pass(ofMinutes(4));
         }
+        LuaScript size = LuaScript.of("size", "return redis.call('HLEN', KEYS[1])");
+        long stored = stage.keys().keySet().stream()
+                .filter(key -> key.matches(".*bulkdedup.*:[ab]"))
+                .mapToLong(key -> client.scripts().run(size, List.of(key)).asLong())
+                .sum();
+        assertThat(stored).as("the entries that are left of 800 keys").isBetween(400L, 750L);
         stage.pass(WINDOW);
         assertThat(stage.keys().keySet()).noneMatch(key -> key.contains("bulkdedup"));
     }

@@ -101,7 +101,7 @@ record RedisBulkDeduplicationStore(CallPath path, Keyspace keyspace, ObjectName 
         private Route route(Script script, Route.Effect effect) {
             String first = store.keyspace.key(store.name);
             List<String> keys = usedBuckets()
-                    .mapToObj(bucket -> List.of(first + ":" + bucket + ":newer", first + ":" + bucket + ":older"))
+                    .mapToObj(bucket -> List.of(first + ":" + bucket + ":a", first + ":" + bucket + ":b"))
                     .flatMap(List::stream)
                     .toList();
             return Route.of(script, effect, store.name, keys);

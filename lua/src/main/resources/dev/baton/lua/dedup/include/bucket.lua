@@ -1,7 +1,7 @@
 -- A bulk deduplicator spreads its keys' digests over buckets. A bucket is two hashes from a digest to
--- "<expiry in milliseconds> <claim>". Entries are written to the newer hash. Once all in the older have expired, it is
--- dropped and the newer takes its place. So nothing ever looks for expired entries, and they stay for one more window
--- at most.
+-- "<expiry in milliseconds> <claim>". Entries are written to the hash that lives longer. Once all in the other have
+-- expired, it is emptied and the two change roles. So nothing ever looks for expired entries, and they stay for one
+-- more window at most.
 -- @include include/values
 
 -- A hash outlives its last entry by this many milliseconds. A bucket in use is then dropped by UNLINK, which does not
@@ -29,19 +29,25 @@ local function read_buckets(keys, arguments, first_count)
   local first = first_count + count
   for i = 1, count do
     local last = first + arguments[first_count + i - 1] - 1
-    buckets[i] = {newer = keys[2 * i - 1], older = keys[2 * i], first = first, last = last}
+    buckets[i] = {hashes = {keys[2 * i - 1], keys[2 * i]}, first = first, last = last}
     first = last + 1
   end
   return buckets
 end
 
--- Keeps the newer hash for entries that have just been written, and drops the older if it has only expired ones.
-local function keep_bucket(bucket, window)
-  if redis.call('PTTL', bucket.newer) < window + HASH_GRACE then
-    redis.call('PEXPIRE', bucket.newer, window + HASH_GRACE)
+-- Writes entries that last for `window`, given as digests and entries in turn.
+local function add_entries(bucket, fields, window)
+  local hash, other = bucket.hashes[1], bucket.hashes[2]
+  local life, other_life = redis.call('PTTL', hash), redis.call('PTTL', other)
+  if life < other_life then
+    hash, other, life, other_life = other, hash, other_life, life
   end
-  if redis.call('PTTL', bucket.older) < HASH_GRACE then
-    redis.call('UNLINK', bucket.older)
-    redis.call('RENAME', bucket.newer, bucket.older)
+  if other_life < HASH_GRACE then
+    redis.call('UNLINK', other)
+    hash, life = other, 0
+  end
+  redis.call('HSET', hash, unpack(fields))
+  if life < window + HASH_GRACE then
+    redis.call('PEXPIRE', hash, window + HASH_GRACE)
   end
 end

@@ -121,8 +121,11 @@ final class Worker<T> implements Registration, Job.Slot {
             var unused = Uninterruptibles.awaitUninterruptibly(last, timing.callTimeout());
         }
         boolean inHandler = jobs.list().stream().anyMatch(Job::runsHere);
-        endOf(jobs.list().stream().filter(job -> !(inHandler && closingJobs.contains(job))))
-                .join();
+        // An acknowledgement that was on its way may have claimed one more job, which only gives its message back.
+        for (int pass = 0; pass < 2; pass++) {
+            endOf(jobs.list().stream().filter(job -> !(inHandler && closingJobs.contains(job))))
+                    .join();
+        }
         // Until its last handler has ended, closing the client must still find this worker.
         Futures.when(endOf(jobs.list().stream()), () -> onStopped.accept(this));
     }

@@ -86,11 +86,15 @@ public final class DrainRules {
                 });
         outcome(held).awaitStruck();
 
-        Thread closing = new Thread(worker::close);
+        CompletableFuture<Long> inFlightOnceClosed = new CompletableFuture<>();
+        Thread closing = new Thread(() -> {
+            worker.close();
+            inFlightOnceClosed.complete(producer.stats().inFlight());
+        });
         closing.start();
         stage.await("closing waits for the call", () -> closing.getState() == Thread.State.WAITING);
         outcome(held).release();
-        stage.await("the worker is closed", () -> !closing.isAlive());
+        assertThat(outcome(inFlightOnceClosed)).isZero();
         assertThat(handled).containsExactly("first");
         assertThat(producer.poll(PATIENCE).orElseThrow())
                 .returns("second", Delivery::payload)

@@ -1,5 +1,8 @@
 package dev.baton.junit;
 
+import static java.util.Collections.min;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.baton.Baton;
 import dev.baton.UnavailableException;
 import dev.baton.embedded.EmbeddedInstance;
@@ -9,6 +12,7 @@ import dev.baton.lock.LeaderElection;
 import dev.baton.lock.LockStatus;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,6 +21,7 @@ import java.util.function.Consumer;
 /** One test's hold on its server: the clock, and the faults. */
 public final class BatonFixture {
     private static final Duration STEP = Duration.ofMillis(100);
+    private static final Duration LONGEST_STEP = Duration.ofMinutes(1);
 
     private final EmbeddedServer server = EmbeddedServer.create();
     private final Map<Baton, EmbeddedInstance> clients = new ConcurrentHashMap<>();
@@ -110,10 +115,21 @@ public final class BatonFixture {
         server.setFailing(false);
     }
 
+    /** A test may end while a handler still waits. The clock then moves, so that its grace period takes no real time. */
     void close() {
         endOutage();
         clients.keySet().forEach(this::reconnect);
-        clients.keySet().forEach(Baton::close);
+        CompletableFuture<?> closed = CompletableFuture.runAsync(
+                () -> clients.keySet().forEach(Baton::close), task -> new Thread(task, "baton-test-close").start());
+        for (Duration step = STEP; !endsSoon(closed); step = min(List.of(step.multipliedBy(2), LONGEST_STEP))) {
+            advance(step);
+        }
+    }
+
+    private static boolean endsSoon(CompletableFuture<?> closed) {
+        return closed.thenApply(any -> true)
+                .completeOnTimeout(false, STEP.toMillis(), MILLISECONDS)
+                .join();
     }
 
     private EmbeddedInstance instanceOf(Baton client) {

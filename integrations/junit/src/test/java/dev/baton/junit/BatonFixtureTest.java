@@ -5,12 +5,15 @@ import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Timeout.ThreadMode.SEPARATE_THREAD;
 
 import dev.baton.Baton;
 import dev.baton.BatonClosedException;
 import dev.baton.UnavailableException;
+import dev.baton.WaitInterruptedException;
 import dev.baton.lock.LeaderElection;
 import dev.baton.lock.Lease;
 import dev.baton.lock.LeaseOptions;
@@ -30,6 +33,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(BatonExtension.class)
@@ -149,6 +153,25 @@ class BatonFixtureTest {
         once.send("hangs");
         fixture.advance(ofMinutes(2));
         assertThat(once.stats().dead()).isOne();
+    }
+
+    @Test
+    @Timeout(value = 1, unit = MINUTES, threadMode = SEPARATE_THREAD)
+    void closingDoesNotSitOutTheGracePeriodOfAHandlerThatWaits() {
+        BatonFixture fixture = new BatonFixture();
+        Baton baton = fixture.baton;
+        baton.lock("stock").acquire();
+        jobs(baton).work(WorkerOptions.defaults().withGracePeriod(ofMinutes(2)), delivery -> {
+            try {
+                baton.lock("stock").acquire().release();
+            } catch (WaitInterruptedException e) {
+                events.add("interrupted");
+            }
+        });
+        jobs(baton).send("count");
+        fixture.advance(ZERO);
+        fixture.close();
+        assertThat(events).containsExactly("interrupted");
     }
 
     @Test

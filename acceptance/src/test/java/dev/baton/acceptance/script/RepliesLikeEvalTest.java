@@ -4,6 +4,7 @@ import static dev.baton.acceptance.script.RedisAndEmbedded.FAILED;
 import static dev.baton.acceptance.script.RedisAndEmbedded.outcome;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.baton.script.LuaScript;
@@ -15,6 +16,7 @@ import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
 import net.jqwik.api.EdgeCasesMode;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -64,6 +66,13 @@ class RepliesLikeEvalTest {
                 .isEqualTo(expected);
         assertThat(outcome(SERVERS.embedded, script, ScriptReply::toString, "first", "second"))
                 .isEqualTo(expected);
+    }
+
+    @Example
+    void embeddedErrorNamesOnlyTheScriptsOwnLine() {
+        LuaScript script = LuaScript.of("expire", "local key = KEYS[1]\nredis.call('SET', key, 'v', 'EX', 0)");
+        assertThatThrownBy(() -> SERVERS.embedded.scripts().run(script, List.of("key")))
+                .hasMessage("The script \"expire\" failed at line 2: ERR invalid expire time in 'set' command");
     }
 
     /** Writes a reply as {@link ScriptReply#toString} does. */

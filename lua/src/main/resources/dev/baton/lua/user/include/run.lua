@@ -1,14 +1,16 @@
 -- Runs an application's script inside the envelope.
 -- @include include/envelope
 -- @include user/include/result
+local LINE_NUMBER = 'user_script: ?%d+:'
 
 -- Returns an error's text with its line number. A command's error has none, but error() puts in front of a message
 -- that of the function at a given level of the stack. The application's script is at one of the levels tried here.
 local function with_line_number(failure)
   local text = type(failure) == 'table' and failure.err or tostring(failure)
   for level = 3, 5 do
-    if not string.find(text, 'user_script: ?%d+:') then
-      text = select(2, pcall(error, '', level)) .. text
+    local place = select(2, pcall(error, '', level))
+    if string.find(place, LINE_NUMBER) and not string.find(text, LINE_NUMBER) then
+      text = place .. text
     end
   end
   return text

@@ -29,7 +29,7 @@ enum Mutant {
     /** A combined acquire is told that it has a lock which another holds. */
     COMBINED_ACQUIRE_NOT_CHECKED(
             "lua/src/main/resources/dev/baton/lua/lock/acquire_many.lua",
-            "return ask_full_lock(lock, line_key, ticket, waits)",
+            "return ask_full_lock(lock_key, line_key, summary, soonest, ticket, waits, now)",
             "return GRANTED, now, now + term",
             Family.SEVERAL_LOCKS,
             "valid at once"),

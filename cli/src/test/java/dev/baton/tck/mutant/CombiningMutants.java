@@ -54,9 +54,8 @@ final class CombiningMutants {
             script(
                     "a combined acquire goes to the front of the line",
                     "COMBINE-6",
-                    "    return ask_full_lock(lock, line_key, ticket, waits)",
-                    "    redis.call('ZADD', line_key, -next_number(lock), ticket)\n"
-                            + "    return ask_full_lock(lock, line_key, ticket, waits)"),
+                    "  may_have_line = true\n",
+                    "  may_have_line = true\n  redis.call('ZADD', line_key, -now - first, ticket)\n"),
             calls(
                     "every connection has the same number",
                     "SPI-43",

@@ -12,7 +12,7 @@ final class LockMutants {
                     "LOCK-1 LOCK-2 LOCK-3 LOCK-7 LOCK-8 LOCK-12 LOCK-16 SHARE-1 SHARE-4 SHARE-5 SHARE-6 SHARE-7 SHARE-8 SHARE-9 LEASE-1 LEASE-7 LEASE-8 LEASE-12 LEASE-13 ELECTION-1 ELECTION-2 ELECTION-3",
                     "return lock.used + weight <= capacity",
                     "return true",
-                    "lock.used >= capacity + 0",
+                    "used + 0 >= capacity + 0",
                     "false"),
             script(
                     "a release does not check its owner",

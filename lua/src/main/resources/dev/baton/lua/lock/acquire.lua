@@ -28,15 +28,14 @@ local summary, paused = read_summary(lock_key), grants_paused()
 if not paused and is_unused(summary, now) and not line_exists(line_key)
   and open_ticket_receipt(receipt_key, ARGV[KEEP_UNTIL]) then
   local expiry = now + term
-  write_only_holder(lock_key, id, format_only_holder(weight, label, now, expiry))
+  write_only_holder(lock_key, id, format_only_holder(weight, '0', label, now, expiry))
   return {OK, now, GRANTED, now, expiry}
 end
 
-local lock = parse_lock(lock_key, summary, now)
-if not paused and not ARGV[FIRST_GIVEN_UP] and is_full(lock, capacity)
-  and is_first_request(lock, id, receipt_key, ARGV[KEEP_UNTIL]) then
-  return {OK, now, ask_full_lock(lock, line_key, ticket, waits)}
+local soonest = not paused and not ARGV[FIRST_GIVEN_UP] and full_until(summary, capacity, now)
+if soonest and is_first_request(lock_key, id, receipt_key, ARGV[KEEP_UNTIL]) then
+  return {OK, now, ask_full_lock(lock_key, line_key, summary, soonest, ticket, waits, now)}
 end
 
-local given_up = {unpack(ARGV, FIRST_GIVEN_UP)}
+local lock, given_up = parse_lock(lock_key, summary, now), {unpack(ARGV, FIRST_GIVEN_UP)}
 return {OK, now, ask_for_lock(lock, line_key, receipt_key, ARGV[KEEP_UNTIL], ticket, term, waits, given_up)}

@@ -36,19 +36,20 @@ local function acquire(lock_key, line_key, receipt_key, first, last)
     and open_ticket_receipt(receipt_key, keep_until) then
     if term ~= last_term or weight ~= last_weight or label ~= last_label then
       last_term, last_weight, last_label, expiry = term, weight, label, now + term
-      new_holder, new_summary, kept_until = format_only_holder(weight, label, now, expiry)
+      new_holder, new_summary, kept_until = format_only_holder(weight, '0', label, now, expiry)
     end
     write_only_holder(lock_key, id, new_holder, new_summary, kept_until)
     return GRANTED, now, expiry
   end
 
   may_have_line = true
-  local lock = parse_lock(lock_key, summary, now)
   local waits, given_up = ARGV[first + 2] == '1', {unpack(ARGV, first + 3, last)}
-  if not paused and #given_up == 0 and is_full(lock, capacity)
-    and is_first_request(lock, id, receipt_key, keep_until) then
-    return ask_full_lock(lock, line_key, ticket, waits)
+  local soonest = not paused and #given_up == 0 and full_until(summary, capacity, now)
+  if soonest and is_first_request(lock_key, id, receipt_key, keep_until) then
+    return ask_full_lock(lock_key, line_key, summary, soonest, ticket, waits, now)
   end
+
+  local lock = parse_lock(lock_key, summary, now)
   local outcome, token, time = ask_for_lock(lock, line_key, receipt_key, keep_until, ticket, term, waits, given_up)
   work = work + lock.work
   return outcome, token, time

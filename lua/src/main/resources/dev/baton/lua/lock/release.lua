@@ -17,7 +17,15 @@ local id, weight = id_and_weight_of(ticket)
 
 -- The usual case: it is the only holder, and nobody waits.
 if minimum_hold == '0' and term_for_next == '0' and not line_exists(line_key)
-  and delete_only_holder(lock_key, id, weight, now) then
+  and free_lock(lock_key, id, weight, now) then
+  close_ticket_receipt(receipt_key, RELEASED, ARGV[KEEP_UNTIL])
+  return {OK, now, 1}
+end
+
+-- The usual case for a busy lock.
+local status = term_for_next ~= '0' and check_call(now)
+if minimum_hold == '0' and status == OK and not grants_paused()
+  and pass_lock_on(lock_key, line_key, id, weight, term_for_next + 0, now) then
   close_ticket_receipt(receipt_key, RELEASED, ARGV[KEEP_UNTIL])
   return {OK, now, 1}
 end
@@ -25,7 +33,7 @@ end
 local summary, stored_holder = read_summary_and_holder(lock_key, id)
 local lock, line = parse_lock(lock_key, summary, now), read_line(line_key, client_of(id))
 local held = end_ticket(lock, line, receipt_key, ARGV[KEEP_UNTIL], ticket, id, stored_holder, minimum_hold)
-if line.first and release_may_grant(check_call(now)) then
+if line.first and release_may_grant(status or check_call(now)) then
   serve_line(lock, line, term_for_next + 0)
 end
 save_lock(lock)

@@ -28,7 +28,7 @@ local function release(lock_key, line_key, receipt_key, sooner, first)
   local ticket, minimum_hold, term_for_next = ARGV[first], ARGV[first + 1], ARGV[first + 2]
   local id, weight = id_and_weight_of(ticket)
   if minimum_hold == '0' and term_for_next == '0' and not (may_have_line and line_exists(line_key))
-    and delete_only_holder(lock_key, id, weight, now) then
+    and free_lock(lock_key, id, weight, now) then
     close_ticket_receipt(receipt_key, RELEASED, keep_until)
     return 1
   end

@@ -23,7 +23,7 @@ weight, capacity = weight + 0, capacity + 0
 local token, term, hold_left, held_for = ARGV[5] + 0, ARGV[6], ARGV[7], ARGV[8]
 local lock, receipt = read_lock(KEYS[1], now), read_ticket_receipt(KEYS[3])
 local listed = read_holder(lock, id)
-if receipt and receipt ~= ASKED or has_holder(lock, id .. REVOKED) then
+if receipt and receipt ~= ASKED or has_holder(lock.key, id .. REVOKED) then
   return {OK, now, LEASE_LOST}
 end
 

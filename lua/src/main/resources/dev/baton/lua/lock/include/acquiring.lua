@@ -9,23 +9,25 @@
 local EARLY_POLL_DELAY = 20e3
 
 -- Returns whether this is the first copy of the request, and notes that one has been here.
-local function is_first_request(lock, id, receipt_key, keep_until)
-  return open_ticket_receipt(receipt_key, keep_until) and not (lock.used > 0 and has_holder(lock, id))
+local function is_first_request(lock_key, id, receipt_key, keep_until)
+  return open_ticket_receipt(receipt_key, keep_until) and not has_holder(lock_key, id)
 end
 
-local function is_full(lock, capacity)
-  return lock.used >= capacity + 0 and lock.soonest > lock.now
+-- Returns when the first holder may expire, if the lock has no room until then.
+local function full_until(summary, capacity, now)
+  local _, used, soonest = peek_at_holders(summary, now)
+  return used and used + 0 >= capacity + 0 and soonest + 0
 end
 
 -- The usual case for a busy lock. A full lock has no room for the caller whoever waits, so the line is left to releases
 -- and polls, and is not read.
-local function ask_full_lock(lock, line_key, ticket, waits)
+local function ask_full_lock(lock_key, line_key, summary, soonest, ticket, waits, now)
   if not waits then
     return REFUSED, 0, 0
   end
-  join_line(line_key, ticket, next_number(lock), lock.now)
-  save_lock(lock)
-  return WAITING, 0, lock.soonest
+  join_line(line_key, ticket, now, now)
+  write_last_number(lock_key, summary, now)
+  return WAITING, 0, soonest
 end
 
 local function forget_ticket(lock, line, ticket)
@@ -44,7 +46,7 @@ local function ask_for_lock(lock, line_key, receipt_key, keep_until, ticket, ter
   local id, weight, capacity, label = split_ticket(ticket)
   weight, capacity = weight + 0, capacity + 0
   local line = read_line(line_key, client_of(id))
-  if not is_first_request(lock, id, receipt_key, keep_until) then
+  if not is_first_request(lock.key, id, receipt_key, keep_until) then
     return ticket_status(lock, line_key, ticket, false)
   elseif grants_paused() then
     local is_taken = lock.used + weight > capacity and lock.soonest > lock.now

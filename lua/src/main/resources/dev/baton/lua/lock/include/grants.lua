@@ -58,6 +58,15 @@ local function has_room(lock, line, weight, capacity)
   return lock.used + weight <= capacity
 end
 
+local function has_just_arrived(position, now)
+  return math.abs(now - position) < JUST_ARRIVED
+end
+
+local function hint_at_grant(lock_key, client, id, token, expiry)
+  local message = string.format('grant %s %d %d', id, token, expiry)
+  send_hint(lock_key, client, message)
+end
+
 -- Hands the lock to as many waiters as fit, in order, and tells their clients. Returns whether it has stopped at its
 -- bound, so that more waiters may fit.
 --
@@ -82,9 +91,9 @@ local function serve_line(lock, line, longer_term)
           return false
         end
         local is_busy = longer_term > HANDED_TERM
-          and (client == line.caller or math.abs(lock.now - line.first_position) < JUST_ARRIVED)
+          and (client == line.caller or has_just_arrived(line.first_position, lock.now))
         local token, expiry = grant(lock, id, weight + 0, label, is_busy and longer_term or HANDED_TERM, true)
-        send_hint(lock.key, client, string.format('grant %s %d %d', id, token, expiry))
+        hint_at_grant(lock.key, client, id, token, expiry)
         if is_busy and is_exclusive then
           -- The lock is full for all who share this capacity. The next release or poll reads the rest of the line.
           remove_from_line(line, line.first)
@@ -102,5 +111,23 @@ local function serve_line(lock, line, longer_term)
   if next_id then
     send_hint(lock.key, client_of(next_id), 'poll ' .. next_id)
   end
+  return true
+end
+
+-- Does what a release and `serve_line` would, in the usual case for a busy lock: its only holder leaves, and the first
+-- waiter wants all of it and was alive a moment ago. Returns whether that is the case. If not, it has written nothing.
+local function pass_lock_on(lock_key, line_key, holder_id, holder_weight, longer_term, now)
+  local line = read_line(line_key)
+  local id, weight, capacity, label = split_ticket(line.first or '')
+  if capacity ~= '1' or longer_term <= HANDED_TERM or not has_just_arrived(line.first_position, now) then
+    return false
+  end
+  local client, expiry = client_of(id), now + longer_term
+  if first_is_marked(line, client) or not delete_only_holder(lock_key, holder_id, holder_weight, now) then
+    return false
+  end
+  write_only_holder(lock_key, id, format_only_holder(weight, '1', label, now, expiry))
+  hint_at_grant(lock_key, client, id, now, expiry)
+  remove_from_line(line, line.first)
   return true
 end

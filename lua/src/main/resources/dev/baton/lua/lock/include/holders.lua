@@ -107,8 +107,8 @@ local function next_number(lock)
   return lock.last
 end
 
-local function has_holder(lock, id)
-  return redis.call('HEXISTS', lock.key, id) == 1
+local function has_holder(key, id)
+  return redis.call('HEXISTS', key, id) == 1
 end
 
 local function read_holder(lock, id)
@@ -181,8 +181,8 @@ local function live_holders(lock, cursor)
   return live, next_cursor
 end
 
--- Most locks have one holder at a time and no line. The functions below serve that case, and store what those above
--- would. They look only at the first fields and keep numbers as text, since converting them all costs as much as the
+-- Most locks have one holder at a time. The functions below serve that case, and store what those above would.
+-- They look only at the first fields and keep numbers as text, since converting them all costs as much as the
 -- commands do.
 
 -- Returns whether nobody holds the lock, and the time can be the next token.
@@ -192,9 +192,9 @@ local function is_unused(summary, now)
 end
 
 -- Returns the holder and the summary of a lock that is granted now, and until when its hash is kept.
-local function format_only_holder(weight, label, now, expiry)
+local function format_only_holder(weight, handed, label, now, expiry)
   local token, ends, kept_until_millis = digits(now), digits(expiry), (expiry + KEPT_AFTER_USE) / 1000 + 1
-  local holder = format_holder(token, ends, weight, '0', token, label)
+  local holder = format_holder(token, ends, weight, handed, token, label)
   return holder, format_summary(token, weight, ends, ends, FIRST_PAGE, ends), digits(kept_until_millis)
 end
 
@@ -204,13 +204,27 @@ local function write_only_holder(key, id, holder, summary, kept_until)
   redis.call('PEXPIREAT', key, kept_until)
 end
 
--- Deletes a holder if it is the only one and is live, which the summary shows. Returns whether it did.
-local function delete_only_holder(key, id, weight, now)
-  local last, used, soonest = string.match(read_summary(key) or '', '^(%d+) (%d+) (%d+) ')
-  if last and used == weight and soonest + 0 > now and last + 0 <= now and redis.call('HDEL', key, id) == 1 then
-    redis.call('HSET', key, SUMMARY, format_summary(last, '0', NEVER_TEXT, '0', FIRST_PAGE, NEVER_TEXT))
-    redis.call('PEXPIRE', key, KEPT_AFTER_USE_MILLIS)
-    return true
+-- Returns the summary's `last`, `used` and `soonest`, if every holder is live and the time can be the next number.
+local function peek_at_holders(summary, now)
+  local last, used, soonest = string.match(summary or '', '^(%d+) (%d+) (%d+) ')
+  if last and last + 0 < now and soonest + 0 > now then
+    return last, used, soonest
   end
-  return false
+end
+
+-- Stores that the time has been given out as a position in line.
+local function write_last_number(key, summary, now)
+  redis.call('HSET', key, SUMMARY, digits(now) .. string.match(summary, ' .*'))
+end
+
+-- Deletes a holder if it is live and is the only one. Returns the last number that was given out, if it did. The caller
+-- goes on with `write_only_holder` or `write_unused`.
+local function delete_only_holder(key, id, weight, now)
+  local last, used = peek_at_holders(read_summary(key), now)
+  return used == weight and redis.call('HDEL', key, id) == 1 and last
+end
+
+local function write_unused(key, last)
+  redis.call('HSET', key, SUMMARY, format_summary(last, '0', NEVER_TEXT, '0', FIRST_PAGE, NEVER_TEXT))
+  redis.call('PEXPIRE', key, KEPT_AFTER_USE_MILLIS)
 end

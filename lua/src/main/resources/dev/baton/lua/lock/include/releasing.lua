@@ -4,6 +4,15 @@
 -- @include lock/include/line
 -- @include lock/include/ticket_receipt
 
+-- Leaves a lock unused, if this is its only holder. Returns whether it did.
+local function free_lock(lock_key, id, weight, now)
+  local last = delete_only_holder(lock_key, id, weight, now)
+  if last then
+    write_unused(lock_key, last)
+  end
+  return last
+end
+
 -- Ends a ticket, whether it holds the lock, waits for it or has yet to arrive. Returns whether it held the lock up to
 -- its first release. The caller serves the line, and saves the lock.
 local function end_ticket(lock, line, receipt_key, keep_until, ticket, id, stored_holder, minimum_hold)

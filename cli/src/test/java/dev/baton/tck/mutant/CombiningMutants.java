@@ -6,16 +6,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.delayedExecutor;
 import static java.util.concurrent.CompletableFuture.failedFuture;
-import static java.util.concurrent.CompletableFuture.supplyAsync;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.baton.lua.Script;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Stream;
 
 /** Mistakes in combining calls across objects. */
 final class CombiningMutants {
@@ -44,13 +47,7 @@ final class CombiningMutants {
                     "COMBINE-4",
                     "local last_term,",
                     "redis.call('DEL', KEYS[3])\nlocal last_term,"),
-            calls(
-                    "combined releases are overtaken",
-                    "COMBINE-5",
-                    () -> call -> runs(call, Script.LOCK_RELEASE_MANY)
-                            ? supplyAsync(call::send, delayedExecutor(200, MILLISECONDS))
-                                    .thenCompose(reply -> reply)
-                            : call.proceed()),
+            calls("combined releases are overtaken", "COMBINE-5", CombiningMutants::overtakingReleases),
             script(
                     "a combined acquire goes to the front of the line",
                     "COMBINE-6",
@@ -62,6 +59,28 @@ final class CombiningMutants {
                     () -> call -> call.is("connectionNumber") ? OptionalLong.of(1) : call.proceed()));
 
     private CombiningMutants() {}
+
+    /** A batch of releases waits until the next acquire has been answered, if one comes soon. */
+    private static Invocation.Bug overtakingReleases() {
+        Queue<CompletableFuture<Boolean>> gates = new ConcurrentLinkedQueue<>();
+        Runnable openAll = () -> takeAll(gates).forEach(gate -> gate.complete(true));
+        return call -> {
+            if (runs(call, Script.LOCK_RELEASE_MANY)) {
+                CompletableFuture<Boolean> gate = new CompletableFuture<>();
+                gates.add(gate);
+                delayedExecutor(300, MILLISECONDS).execute(openAll);
+                return gate.thenCompose(open -> call.send());
+            } else if (runs(call, Script.LOCK_ACQUIRE) || runs(call, Script.LOCK_ACQUIRE_MANY)) {
+                List<CompletableFuture<Boolean>> overtaken = takeAll(gates);
+                return call.send().whenComplete((reply, failure) -> overtaken.forEach(gate -> gate.complete(true)));
+            }
+            return call.proceed();
+        };
+    }
+
+    private static <T> List<T> takeAll(Queue<T> queue) {
+        return Stream.generate(queue::poll).takeWhile(Objects::nonNull).toList();
+    }
 
     private static CompletableFuture<List<Object>> failEveryPart(Invocation call, Throwable failure) {
         if (!failure.toString().contains("NOPERM")) {

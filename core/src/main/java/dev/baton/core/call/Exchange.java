@@ -224,6 +224,7 @@ final class Exchange implements SendWindow.Occupant {
                 values -> {
                     long now = timing.now();
                     traffic.window().answered(this, sent, now);
+                    all.proof.linkDelay.observe(now - sent);
                     traffic.window().leave(this, followUps);
                     replied(next, go, values, sent, now, followUps);
                 },

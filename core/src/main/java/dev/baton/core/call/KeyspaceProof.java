@@ -61,12 +61,17 @@ final class KeyspaceProof {
     private final Timing timing;
     private final Timers realTime;
     private final Combining combining;
+
+    /** The delay of the connection that proofs are made over. */
+    final LinkDelay linkDelay = new LinkDelay();
+
     private final AtomicInteger overlaps = new AtomicInteger();
 
     // These are written under the monitor.
     private volatile @Nullable Proof latest;
     private volatile long overlapsCountFrom;
     private long refusedUntil;
+    private @Nullable Proof lastMade;
     private @Nullable CompletableFuture<Boolean> running;
 
     KeyspaceProof(Sender sender, PrimaryWatches watches, CallKeys keys, Ids ids, Timing timing, Combining combining) {
@@ -201,6 +206,10 @@ final class KeyspaceProof {
             if (proof.began < refusedUntil) {
                 return false;
             }
+            if (lastMade != null && lastMade.connection != proof.connection) {
+                linkDelay.forget();
+            }
+            lastMade = proof;
             latest = proof;
             overlapsCountFrom = proof.began + RENEWED_AFTER;
             return true;

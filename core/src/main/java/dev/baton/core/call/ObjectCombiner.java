@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  * Combines parts on different objects into one script call, while a {@link KeyspaceProof} allows it.
  *
  * <p>Each kind of operation has a lane. A part goes at once if its lane has nothing in flight, so a lone call never
- * waits. Otherwise parts gather until a batch of the lane is answered, but only for about as long as the parts in flight
- * keep the server busy. So a slow link still carries many batches at a time, and one that is stuck holds up no other.
+ * waits. Otherwise parts gather until a batch of the lane is answered, but only for {@link Combining#timeToGather}. So a
+ * slow link still carries many batches at a time, and one that is stuck holds up no other.
  *
  * <p>Calls on one object leave in the order in which they came, whatever their lanes: a release goes before the next
  * acquire. For that, a part sends off any other lane that has its slot, and batches leave through one queue, which one
@@ -54,6 +54,7 @@ final class ObjectCombiner {
         int entries;
         int batchesInFlight;
         long lastDeparture;
+        long silentSince;
         Timers.@Nullable Timer timer;
 
         Lane(Kind kind) {
@@ -66,6 +67,7 @@ final class ObjectCombiner {
     private final Starter exchanges;
     private final KeyspaceProof proof;
     private final Combining combining;
+    private final LinkDelay linkDelay;
     private final Timers realTime;
     private final boolean hasMovableClock;
     private final AtomicInteger partsInFlight = new AtomicInteger();
@@ -81,10 +83,11 @@ final class ObjectCombiner {
     /** How many parts are gathered, or are in a batch that has yet to be started. It is written under the monitor. */
     private volatile int unsent;
 
-    ObjectCombiner(Starter exchanges, KeyspaceProof proof, Combining combining, Timing timing) {
+    ObjectCombiner(Starter exchanges, KeyspaceProof proof, Combining combining, LinkDelay linkDelay, Timing timing) {
         this.exchanges = exchanges;
         this.proof = proof;
         this.combining = combining;
+        this.linkDelay = linkDelay;
         realTime = timing.realTime();
         hasMovableClock = !timing.timers().equals(realTime);
     }
@@ -132,8 +135,9 @@ final class ObjectCombiner {
         if (goesAlone || lane.batchesInFlight == 0 || lane.gathered.size() == MOST_PARTS) {
             depart(lane);
         } else if (lane.timer == null) {
-            long wait = Math.min(combining.longestWait(), combining.waitPerPart() * partsInFlight.get());
-            if (realTime.now() - lane.lastDeparture >= wait) {
+            long now = realTime.now();
+            long wait = combining.timeToGather(partsInFlight.get(), linkDelay.nanos(), now - lane.silentSince);
+            if (now - lane.lastDeparture >= wait) {
                 depart(lane);
             } else {
                 lane.timer = realTime.at(lane.lastDeparture + wait, () -> waitedEnough(lane));
@@ -154,8 +158,10 @@ final class ObjectCombiner {
         partsInFlight.addAndGet(lane.gathered.size());
         lane.gathered = new ArrayList<>();
         lane.entries = 0;
-        lane.batchesInFlight++;
         lane.lastDeparture = realTime.now();
+        if (lane.batchesInFlight++ == 0) {
+            lane.silentSince = lane.lastDeparture;
+        }
         if (lane.timer != null) {
             lane.timer.cancel();
             lane.timer = null;
@@ -178,6 +184,7 @@ final class ObjectCombiner {
         synchronized (this) {
             partsInFlight.addAndGet(-batch.parts.size());
             batch.lane.batchesInFlight--;
+            batch.lane.silentSince = realTime.now();
             depart(batch.lane);
             if (batch.lane.batchesInFlight == 0) {
                 lanes.remove(batch.lane.kind);

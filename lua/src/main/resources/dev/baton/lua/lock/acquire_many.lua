@@ -25,17 +25,18 @@ end
 local paused, keep_until, work = grants_paused(), ARGV[KEEP_UNTIL], 0
 local may_have_line = any_line_exists(KEYS, KEYS_OF_A_PART)
 
--- Most parts have the same term, weight and label as the one before. Their locks then store the same texts.
-local last_term, last_weight, last_label, expiry, new_holder, new_summary, kept_until
+-- Most parts differ from the one before only in their ids. Their locks then store the same texts.
+local last_term, last_rest, expiry, new_holder, new_summary, kept_until
 
 local function acquire(lock_key, line_key, receipt_key, first, last)
   local ticket, term = ARGV[first], ARGV[first + 1]
-  local id, weight, capacity, label = split_ticket(ticket)
+  local id, rest = id_and_rest_of(ticket)
   local summary = read_summary(lock_key)
   if not paused and is_unused(summary, now) and not (may_have_line and line_exists(line_key))
     and open_ticket_receipt(receipt_key, keep_until) then
-    if term ~= last_term or weight ~= last_weight or label ~= last_label then
-      last_term, last_weight, last_label, expiry = term, weight, label, now + term
+    if term ~= last_term or rest ~= last_rest then
+      local _, weight, _, label = split_ticket(ticket)
+      last_term, last_rest, expiry = term, rest, now + term
       new_holder, new_summary, kept_until = format_only_holder(weight, '0', label, now, expiry)
     end
     write_only_holder(lock_key, id, new_holder, new_summary, kept_until)
@@ -43,6 +44,7 @@ local function acquire(lock_key, line_key, receipt_key, first, last)
   end
 
   may_have_line = true
+  local _, _, capacity = split_ticket(ticket)
   local waits, given_up = ARGV[first + 2] == '1', {unpack(ARGV, first + 3, last)}
   local soonest = not paused and #given_up == 0 and full_until(summary, capacity, now)
   if soonest and is_first_request(lock_key, id, receipt_key, keep_until) then

@@ -7,7 +7,10 @@ import dev.baton.lock.Lease;
 import dev.baton.spi.MultiSlotCaller;
 import dev.baton.tck.fault.Fault;
 import dev.baton.tck.fault.Link;
+import dev.baton.tck.server.Eventually;
 import dev.baton.tck.stage.Stage;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -19,14 +22,18 @@ public final class Bursts {
     /** Enough calls for the client to prove that the keyspace is one. */
     public static final int SIZE = 48;
 
+    private static final Duration SILENCE = Duration.ofMillis(10);
+
     private Bursts() {}
 
     /** Starts {@link #SIZE} calls while the link stands still, and then lets them go. */
     public static <T> List<CompletableFuture<T>> start(Link link, IntFunction<CompletableFuture<T>> call) {
         Fault stall = link.stall();
-        List<CompletableFuture<T>> calls =
-                IntStream.range(0, SIZE).mapToObj(call).toList();
+        List<CompletableFuture<T>> calls = new ArrayList<>(List.of(call.apply(0)));
         stall.awaitStruck();
+        // However slow the link is, a client gathers its calls once the first has been out for much longer than usual.
+        Eventually.sleep(SILENCE);
+        IntStream.range(1, SIZE).mapToObj(call).forEach(calls::add);
         link.heal();
         return calls;
     }

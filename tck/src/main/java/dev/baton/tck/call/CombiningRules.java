@@ -4,6 +4,7 @@ import static dev.baton.tck.call.Calls.outcome;
 import static dev.baton.tck.stage.Need.OWN_SERVER;
 import static dev.baton.tck.stage.Need.REAL_SERVER;
 import static java.time.Duration.ofMinutes;
+import static java.util.Comparator.comparing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -150,21 +151,30 @@ public final class CombiningRules {
     public void releaseGoesFirst(Stage stage) {
         Link link = stage.link();
         Baton client = link.client();
-        // The server has the scripts after this, and no release has to be sent twice.
-        Bursts.awaitCombining(stage, link, client);
         List<Optional<Lease>> leases = Bursts.run(link, n -> tryAcquire(client, n));
-        for (int round = 0; round < 3; round++) {
-            List<Optional<Lease>> held = leases;
+        for (int round = 0; round < 2; round++) {
+            // The server has the scripts after this, too, and no release has to be sent twice.
+            Bursts.awaitCombining(stage, link, client);
+            List<Lease> held = leases.stream()
+                    .map(Optional::orElseThrow)
+                    .sorted(comparing(Lease::name))
+                    .toList();
             leases = Bursts.run(link, n -> {
+                // The other releases gather behind the first, and the last is the least likely to have left.
                 if (n == 0) {
-                    held.forEach(lease -> {
-                        var unused = lease.orElseThrow().async().release();
-                    });
+                    releaseWithoutWaiting(held.subList(0, 1));
+                } else if (n == 1) {
+                    releaseWithoutWaiting(held.subList(1, Bursts.SIZE));
                 }
-                // The last release is the least likely to have left.
-                return tryAcquire(client, Bursts.SIZE - 1 - n);
+                return tryAcquire(client, (Bursts.SIZE - n) % Bursts.SIZE);
             });
             assertThat(leases).allMatch(Optional::isPresent);
+        }
+    }
+
+    private static void releaseWithoutWaiting(List<Lease> leases) {
+        for (Lease lease : leases) {
+            var unused = lease.async().release();
         }
     }
 

@@ -10,6 +10,12 @@ local function id_of(ticket)
   return string.match(ticket, '^%S*')
 end
 
+-- This is quicker than a pattern.
+local function id_and_rest_of(ticket)
+  local space = string.find(ticket, ' ', 1, true)
+  return string.sub(ticket, 1, space - 1), string.sub(ticket, space + 1)
+end
+
 local function id_and_weight_of(ticket)
   return string.match(ticket, '^(%S*) (%d*)')
 end

@@ -27,6 +27,28 @@ class LargeFleetTest implements Partitions.Listener {
         assertThat(Simulation.run(0, false, this::story).violation()).isEmpty();
     }
 
+    @Test
+    void aFleetThatStartsOneByOneMakesAFewHundredCallsASecond() {
+        assertThat(Simulation.run(0, false, this::startOneByOne).violation()).isEmpty();
+    }
+
+    private void startOneByOne(Simulation run) {
+        run.runUntil(SECOND);
+        // The first join waits until the new server grants.
+        join(run, run.survivor());
+        awaitEven(run, Bounds.SETTLING + Bounds.REBALANCE);
+        long began = run.now();
+        long before = run.network.sent();
+        while (members.size() < MEMBERS) {
+            join(run, run.survivor());
+            run.runUntil(run.now() + SECOND / MEMBERS);
+        }
+        awaitEven(run, Bounds.REBALANCE);
+        assertThat((run.network.sent() - before) * SECOND / (run.now() - began))
+                .as("the fleet's calls in a second")
+                .isLessThan(400);
+    }
+
     private void story(Simulation run) {
         while (run.clients.size() < MEMBERS) {
             run.clients.add(new ClientProcess(run, "member" + run.clients.size(), 0));

@@ -51,7 +51,7 @@ final class FleetMutants {
                     " then"),
             script(
                     "a member cannot be restored",
-                    "PARTITION-9",
+                    "PARTITION-9 PARTITION-13",
                     "if has_left or",
                     "if action == 'restore' or has_left or"),
             script(

@@ -15,7 +15,10 @@ final class ForgetMutants {
                     " .. text(redis.pcall('INFO', 'replication'))",
                     ""),
             calls("one replica counts for all", "FORGET-8", () -> waitingForAtMost(1)),
-            calls("replicas are not waited for", "FORGET-9 FORGET-10 PARTITION-10", () -> waitingForAtMost(0)),
+            calls(
+                    "replicas are not waited for",
+                    "FORGET-9 FORGET-10 PARTITION-10 PARTITION-12",
+                    () -> waitingForAtMost(0)),
             script(
                     "a lower version is no loss",
                     "FORGET-3 FORGET-4 FORGET-5 FORGET-14 FORGET-18 FORGET-19",

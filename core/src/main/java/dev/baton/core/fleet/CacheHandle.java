@@ -43,10 +43,10 @@ record CacheHandle<T>(Caches caches, ObjectName cache, PayloadCodec<T> codec, Du
             value = computation.get();
             bytes = encode(entry, value);
         } catch (Throwable failure) {
-            turn.giveUp().join();
+            Blocking.join(turn.giveUp());
             throw failure;
         }
-        turn.store(bytes, retention).join();
+        Blocking.join(turn.store(bytes, retention));
         return value;
     }
 

@@ -52,8 +52,8 @@ final class Flight {
     private boolean begun;
     private boolean ended;
 
-    /** Whether another caller is computing, here or elsewhere. Only then does a wait run out. */
-    private boolean awaitsComputation;
+    /** It is not done while another caller is computing, here or elsewhere. Only then does a wait run out. */
+    private CompletableFuture<?> computation = completedFuture(true);
 
     private CompletableFuture<?> placeInLine = completedFuture(true);
 
@@ -93,7 +93,6 @@ final class Flight {
     void nextRound() {
         List<Caller> asking;
         synchronized (this) {
-            awaitsComputation = false;
             asking = callers();
             if (asking.isEmpty()) {
                 ended = true;
@@ -131,7 +130,7 @@ final class Flight {
         synchronized (this) {
             placeInLine = granted;
         }
-        awaitComputation();
+        awaitComputation(granted);
         Futures.when(granted, lease -> begin(lease.orElseThrow(), options), failure -> {
             if (!granted.isCancelled()) {
                 fail(callers(), failure);
@@ -142,11 +141,7 @@ final class Flight {
     }
 
     private void begin(OwnLease lease, LeaseOptions options) {
-        List<Caller> asking;
-        synchronized (this) {
-            awaitsComputation = false;
-            asking = callers();
-        }
+        List<Caller> asking = callers();
         Duration term = options.term();
         Futures.when(
                 caches.store.begin(key, lease.token(), Turn.claimLifetime(term)),
@@ -157,10 +152,7 @@ final class Flight {
                         Futures.when(lease.release(), this::nextRound);
                         give(asking, found.value());
                     } else {
-                        awaitComputation();
-                        Futures.when(
-                                lease.release(),
-                                () -> caches.timing.timers().after(REST_WHEN_SUPERSEDED, this::nextRound));
+                        giveWay(lease);
                     }
                 },
                 failure -> {
@@ -169,10 +161,20 @@ final class Flight {
                 });
     }
 
+    /** A later holder of the lock has the claim, so this one rests and then starts again. */
+    private void giveWay(OwnLease lease) {
+        CompletableFuture<Boolean> rested = new CompletableFuture<>();
+        awaitComputation(rested);
+        Futures.when(rested, this::nextRound);
+        Futures.when(
+                lease.release(), () -> caches.timing.timers().after(REST_WHEN_SUPERSEDED, () -> rested.complete(true)));
+    }
+
     /** Offers the turn to each caller in order, since one may have given up just now. */
     private void giveTurn(Turn turn) {
         if (callers().stream().anyMatch(caller -> caller.outcome.complete(turn))) {
-            awaitComputation();
+            // Its caller may have finished by now, and even have called again.
+            awaitComputation(turn.over);
         } else {
             Futures.when(turn.giveUp(), () -> {});
         }
@@ -180,9 +182,9 @@ final class Flight {
         turn.start();
     }
 
-    private void awaitComputation() {
+    private void awaitComputation(CompletableFuture<?> end) {
         synchronized (this) {
-            awaitsComputation = true;
+            computation = end;
         }
         callers().forEach(this::endIfOverdue);
     }
@@ -190,7 +192,7 @@ final class Flight {
     /** A wait looks once more when its time is up, since the value may be there while the line is still moving. */
     private void endIfOverdue(Caller caller) {
         synchronized (this) {
-            if (!awaitsComputation || caches.timing.now() < caller.waitEnds || !callers.remove(caller)) {
+            if (computation.isDone() || caches.timing.now() < caller.waitEnds || !callers.remove(caller)) {
                 return;
             }
         }

@@ -63,10 +63,10 @@ public final class Rosters {
         stores.hints()
                 .onRosterChanged(roster -> members.list().stream()
                         .filter(member -> member.spec.object().equals(roster))
-                        .forEach(StandingMember::look));
+                        .forEach(StandingMember::followHint));
         stores.primaries().onChange(change -> {
             if (change.putsWritesInDoubt()) {
-                members.list().forEach(StandingMember::look);
+                members.list().forEach(StandingMember::verify);
             }
         });
     }

@@ -49,8 +49,15 @@ import org.slf4j.LoggerFactory;
 final class Session {
     private static final Logger LOG = LoggerFactory.getLogger(Session.class);
 
-    /** A member with partitions renews at least this often, which stands in for lost hints. */
-    private static final long LONGEST_INTERVAL = SECONDS.toNanos(1);
+    /** A member with partitions renews this often, which stands in for lost hints. */
+    private static final long USUAL_INTERVAL = SECONDS.toNanos(1);
+
+    /**
+     * A change reads all the members, and so does each one's next renewal. So a member rests this long for each of them
+     * between two changes, and between two renewals. The whole fleet then makes about 100 of either in a second, and does
+     * not swamp the server when it starts at once.
+     */
+    private static final long REST_PER_MEMBER = MILLISECONDS.toNanos(10);
 
     private static final long LEAVE_RETRY_PAUSE = MILLISECONDS.toNanos(250);
 
@@ -87,6 +94,8 @@ final class Session {
     private Optional<Census> census = Optional.empty();
     private boolean grantsPaused;
     private Timers.@Nullable Timer timer;
+    private long followsHintsFrom;
+    private long changesFrom;
 
     Session(FleetContext context, Seat seat, Partitions.Listener listener) {
         this.context = context;
@@ -95,6 +104,8 @@ final class Session {
         roster = seat.spec().object();
         partitions = seat.spec().partitions();
         term = seat.spec().options().term().toNanos();
+        followsHintsFrom = timing.now();
+        changesFrom = timing.now();
         validity = new Validity(timing.timers());
         holdings = new Holdings(context, listener, validity, events, this::proceed);
         Futures.when(holdings.work.finished, () -> events.execute(this::leave));
@@ -108,9 +119,14 @@ final class Session {
         });
     }
 
-    /** Asks the server now, because the roster has changed or may have been forgotten. */
-    void look() {
+    /** Asks the server now, because it may have forgotten the roster. */
+    void verify() {
         events.execute(() -> renewWithin(0));
+    }
+
+    /** Asks the server soon, because the roster has changed. */
+    void followHint() {
+        events.execute(() -> renewWithin(Math.max(0, followsHintsFrom - timing.now())));
     }
 
     /** Ends its leases at once, and leaves when their revocations have finished. */
@@ -167,7 +183,11 @@ final class Session {
     }
 
     private long interval() {
-        return partitions == 0 ? term / 3 : Math.min(term / 3, LONGEST_INTERVAL);
+        return partitions == 0 ? term / 3 : Math.min(term / 3, Math.max(USUAL_INTERVAL, rest()));
+    }
+
+    private long rest() {
+        return census.map(seen -> seen.counts().size()).orElse(0) * REST_PER_MEMBER;
     }
 
     private boolean isRestoring() {
@@ -177,6 +197,7 @@ final class Session {
     private void renew() {
         Revision asked = revision;
         Optional<Census> known = census;
+        followsHintsFrom = timing.now() + rest();
         call(
                 context.store().renew(seat, asked, known),
                 answer -> {
@@ -188,7 +209,7 @@ final class Session {
     }
 
     private void renewSoon() {
-        renewWithin(Math.min(term / 10, LONGEST_INTERVAL));
+        renewWithin(Math.min(term / 10, Math.max(USUAL_INTERVAL, rest())));
     }
 
     private void renewed(Renewed answer) {
@@ -244,8 +265,8 @@ final class Session {
             phase = Phase.LIVE;
             joined.complete(true);
         }
-        renewWithin(Math.min(interval(), Math.max(0, validUntil - timing.now()) / 3));
         renewed(answer.renewed());
+        renewWithin(Math.min(interval(), Math.max(0, validUntil - timing.now()) / 3));
     }
 
     private void notChanged(Change change) {
@@ -295,7 +316,13 @@ final class Session {
             holdings.revokeAbove(share);
             wanted = holdings.isResting() ? 0 : Math.max(0, Math.min(share - holdings.size(), partitions - taken));
         }
-        if (wanted > 0 || holdings.size() != seen.counts().getOrDefault(seat.id(), 0)) {
+        if (wanted == 0 && holdings.size() == seen.counts().getOrDefault(seat.id(), 0)) {
+            return;
+        }
+        if (timing.now() < changesFrom) {
+            renewWithin(changesFrom - timing.now());
+        } else {
+            changesFrom = timing.now() + rest();
             request(Action.UPDATE, wanted);
         }
     }

@@ -52,8 +52,12 @@ final class StandingMember implements Partitions.Assignment {
         return first.joined;
     }
 
-    void look() {
-        session.look();
+    void verify() {
+        session.verify();
+    }
+
+    void followHint() {
+        session.followHint();
     }
 
     @Override

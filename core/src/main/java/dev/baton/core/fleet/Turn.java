@@ -24,7 +24,7 @@ final class Turn implements Flight.Outcome {
     private final CompletableFuture<Boolean> computed = new CompletableFuture<>();
 
     /** Completes once the lock has been lost, or the first try to release it has ended. */
-    private final CompletableFuture<Boolean> over = new CompletableFuture<>();
+    final CompletableFuture<Boolean> over = new CompletableFuture<>();
 
     private volatile boolean claimIsGone;
     private volatile Runnable cancelExtension = () -> {};
@@ -74,7 +74,7 @@ final class Turn implements Flight.Outcome {
     /** Lets the next caller have the lock. The future never fails. */
     CompletableFuture<Boolean> giveUp() {
         computed.complete(false);
-        // The flight moves on before the caller returns, so that its next call does not find this turn in the way.
+        // It is over before the caller returns, so that its next call does not find this turn in the way.
         return lease.release().handle((released, failure) -> over.complete(true));
     }
 

@@ -45,7 +45,8 @@ end
 
 local own_tokens, taken = {}, {}
 local count = collect_tokens(holdings, own_tokens)
-if wanted > 0 or action == 'restore' then
+local may_grant = wanted > 0 and not is_repeat and epoch == roster.epoch and not grants_paused()
+if may_grant or action == 'restore' then
   for _, other in ipairs(others) do
     collect_tokens(other.holdings, taken)
   end
@@ -71,11 +72,15 @@ if not is_repeat then
     joined = joined, holdings = holdings, label = label,
   }
   local granted = {}
-  if epoch == roster.epoch and not grants_paused() then
-    for partition = 0, wanted > 0 and partitions - 1 or -1 do
+  -- The sweep may have begun a new epoch.
+  if may_grant and epoch == roster.epoch then
+    for partition = 0, partitions - 1 do
       local number = digits(partition)
-      if #granted < wanted and not taken[number] and not own_tokens[number] then
+      if not taken[number] and not own_tokens[number] then
         append(granted, number)
+      end
+      if #granted == wanted then
+        break
       end
     end
   end

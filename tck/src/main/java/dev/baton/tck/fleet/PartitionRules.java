@@ -2,14 +2,18 @@ package dev.baton.tck.fleet;
 
 import static dev.baton.lock.LeaseOptions.renewing;
 import static dev.baton.spi.Endpoint.Topology.CLUSTER;
+import static dev.baton.spi.Endpoint.Topology.SENTINEL;
 import static dev.baton.spi.Endpoint.Topology.STANDALONE;
 import static dev.baton.tck.call.Calls.many;
 import static dev.baton.tck.call.Calls.outcome;
 import static dev.baton.tck.call.Calls.persist;
+import static dev.baton.tck.stage.Need.LONG_RUN;
 import static dev.baton.tck.stage.Need.MOVABLE_CLOCK;
 import static dev.baton.tck.stage.Need.OWN_SERVER;
+import static dev.baton.tck.stage.Need.RELAYS;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -22,16 +26,23 @@ import dev.baton.fleet.Partitions;
 import dev.baton.fleet.Partitions.Assignment;
 import dev.baton.lock.LeaseOptions;
 import dev.baton.lock.ReplicationException;
+import dev.baton.spi.FailureDetector;
 import dev.baton.spi.ReplicaWaiter;
 import dev.baton.tck.fault.Aim;
 import dev.baton.tck.fault.Link;
+import dev.baton.tck.server.Cut;
+import dev.baton.tck.server.Deployment;
+import dev.baton.tck.server.Eventually;
+import dev.baton.tck.server.Network;
 import dev.baton.tck.server.Server;
 import dev.baton.tck.stage.Rule;
 import dev.baton.tck.stage.Stage;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
@@ -40,6 +51,7 @@ import java.util.function.Consumer;
 /** The rules for partitions. */
 public final class PartitionRules {
     private static final String NAME = "shards";
+    private static final String TAG = "{" + NAME + "}";
     private static final int COUNT = 10;
 
     private final Ownership ownership = new Ownership();
@@ -307,6 +319,82 @@ public final class PartitionRules {
         });
     }
 
+    @Rule(
+            id = "PARTITION-12",
+            needs = {OWN_SERVER, RELAYS, LONG_RUN},
+            on = {SENTINEL, CLUSTER},
+            text = "No partition moves while the replica lags. When that replica takes over, owners keep their leases,"
+                    + " and the move is finished there.")
+    void failoverToAReplicaThatLags(Stage stage) {
+        stage.ability(ReplicaWaiter.class);
+        Deployment servers = stage.deployment();
+        Server replica = servers.replica(TAG);
+        Server primary = servers.primary(TAG);
+        Assignment staying = joinPatiently(stage, "staying");
+        Assignment leaving = joinPatiently(stage, "leaving");
+        ownership.awaitEven(stage, COUNT, List.of(staying, leaving));
+        List<PartitionLease> kept = staying.leases();
+        Partitions reader = stage.client().partitions(NAME, COUNT);
+
+        new Network(servers).cutReplication(primary, Cut.STALL);
+        outcome(leaving.leave());
+        stage.await(
+                "the primary has granted what was left", () -> reader.owners().size() == COUNT);
+        stage.pass(ofMillis(500));
+        assertThat(staying.leases()).as("what the replica has confirmed").isEqualTo(kept);
+
+        primary.kill();
+        servers.awaitFailover(replica);
+        Assignment newcomer = joinPatiently(stage, "newcomer");
+        // The replica has missed the leave, so that member's term must end first.
+        Eventually.expect(
+                "the newcomer has a share",
+                ofSeconds(60),
+                () -> !newcomer.leases().isEmpty());
+        ownership.awaitEven(stage, COUNT, List.of(staying, newcomer));
+        assertThat(staying.leases()).isEqualTo(kept);
+    }
+
+    @Rule(
+            id = "PARTITION-13",
+            needs = {OWN_SERVER, RELAYS, LONG_RUN},
+            on = {SENTINEL, CLUSTER},
+            text = "When a replica that was given up takes over after all, a partition that has moved since stays with"
+                    + " its new owner.")
+    void failoverToAReplicaThatWasGivenUp(Stage stage) {
+        stage.ability(ReplicaWaiter.class);
+        if (stage.endpoint().topology() == SENTINEL) {
+            stage.ability(FailureDetector.class);
+        }
+        Deployment servers = stage.deployment();
+        Server replica = servers.replica(TAG);
+        Server primary = servers.primary(TAG);
+        Assignment first = joinPatiently(stage, "first");
+        ownership.awaitEven(stage, COUNT, List.of(first));
+
+        new Network(servers).cutReplication(primary, Cut.STALL);
+        servers.detectFailures(true);
+        replica.pause();
+        Assignment second = joinPatiently(stage, "second");
+        ownership.awaitEven(stage, COUNT, List.of(first, second));
+        List<PartitionLease> moved = second.leases();
+
+        replica.resume();
+        primary.kill();
+        servers.awaitFailover(replica);
+        Partitions reader = stage.client().partitions(NAME, COUNT);
+        stage.await("the new owner restores its partitions", () -> {
+            assertThat(moved).allMatch(PartitionLease::isHeld);
+            return persist(stage, () -> isListedWith(reader, "second", moved));
+        });
+        ownership.awaitEven(stage, COUNT, List.of(first, second));
+    }
+
+    private Assignment joinPatiently(Stage stage, String memberId) {
+        Partitions partitions = stage.client().partitions(NAME, COUNT);
+        return persist(stage, () -> partitions.join(memberId, ownership));
+    }
+
     private void restartUnderPartitions(Stage stage, Consumer<Server> restart) {
         Partitions partitions = stage.client().partitions(NAME, COUNT);
         Assignment earlier = partitions.join("earlier", ownership);
@@ -323,14 +411,36 @@ public final class PartitionRules {
         restart.accept(stage.server());
         Partitions fresh = stage.client().partitions(NAME, COUNT);
         Assignment newcomer = fresh.join("newcomer", ownership);
+        Set<String> outdatedRecords = new HashSet<>();
         stage.await("the owner restores its partitions", () -> {
             assertThat(leases).allMatch(PartitionLease::isHeld);
-            Map<Integer, Member> owners = fresh.owners();
-            return leases.stream()
-                    .map(lease -> owners.get(lease.partition()))
-                    .allMatch(member -> member != null && member.id().equals("owner"));
+            List<String> records = storedRecords(stage, "owner");
+            if (isListedWith(fresh, "owner", leases)) {
+                return true;
+            }
+            outdatedRecords.addAll(records);
+            assertThat(outdatedRecords)
+                    .as("the owner's record from the snapshot, which must not be renewed")
+                    .hasSizeLessThan(2);
+            return false;
         });
         assertThat(newcomer.leases()).isEmpty();
+    }
+
+    private static List<String> storedRecords(Stage stage, String memberId) {
+        return stage.keys().keySet().stream()
+                .filter(key -> key.endsWith(":partitions:{" + NAME + "}"))
+                .flatMap(key -> ((List<?>) requireNonNull(stage.command("HVALS", key))).stream())
+                .map(String::valueOf)
+                .filter(stored -> stored.contains(memberId))
+                .toList();
+    }
+
+    private static boolean isListedWith(Partitions partitions, String memberId, List<PartitionLease> leases) {
+        Map<Integer, Member> owners = partitions.owners();
+        return leases.stream()
+                .map(lease -> owners.get(lease.partition()))
+                .allMatch(member -> member != null && member.id().equals(memberId));
     }
 
     private static void assertStaysEmptyHanded(Stage stage, Assignment member, Duration time) {

@@ -7,6 +7,7 @@ import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Futures;
@@ -18,6 +19,11 @@ import dev.baton.counter.Inventory;
 import dev.baton.counter.Ledger;
 import dev.baton.counter.Order;
 import dev.baton.counter.OrderResult;
+import dev.baton.fleet.ComputeOnce;
+import dev.baton.fleet.Group;
+import dev.baton.fleet.Membership;
+import dev.baton.fleet.PartitionLease;
+import dev.baton.fleet.Partitions;
 import dev.baton.limit.Limit;
 import dev.baton.limit.RateLimiter;
 import dev.baton.limit.Reservation;
@@ -38,6 +44,8 @@ import dev.baton.queue.SendResult;
 import dev.baton.queue.WorkQueue;
 import dev.baton.script.LuaScript;
 import dev.baton.tck.server.Cluster;
+import dev.baton.tck.server.Connection;
+import dev.baton.tck.server.Server;
 import dev.baton.tck.stage.Rule;
 import dev.baton.tck.stage.Stage;
 import java.time.Duration;
@@ -45,6 +53,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.function.Supplier;
 
 /**
  * A node that is giving a slot away starts a script only if it has all the script's keys, and aborts it when it touches
@@ -57,6 +66,13 @@ public final class MigrationRules {
     private static final String HAT = "hat";
     private static final Duration LONG = ofMinutes(1);
     private static final LeaseOptions LONG_LEASE = LeaseOptions.renewing(LONG);
+    private static final Partitions.Listener IDLE = new Partitions.Listener() {
+        @Override
+        public void onAssigned(List<PartitionLease> leases) {}
+
+        @Override
+        public void onRevoked(List<PartitionLease> leases) {}
+    };
 
     @Rule(
             id = "SLOT-1",
@@ -80,9 +96,11 @@ public final class MigrationRules {
             batchAndResult(client.queue(NAME, PayloadCodec.utf8()), slot);
             waitingMessages(stage, client.queue(NAME, PayloadCodec.utf8()), slot);
             scripts(stage, client, slot);
+            group(client.group(NAME), slot);
         }
         try (OpenSlot slot = new OpenSlot(stage, NAME + ":" + SUBJECT)) {
             deduplicator(client.deduplicator(NAME, LONG), slot);
+            cache(client.computeOnce(NAME, PayloadCodec.utf8(), LONG), slot);
         }
         try (OpenSlot slot = new OpenSlot(stage, NAME + ":" + SUBJECT)) {
             Duration period = ofHours(1000);
@@ -100,26 +118,66 @@ public final class MigrationRules {
             id = "SLOT-2",
             needs = OWN_SERVER,
             on = CLUSTER,
-            text = "While a slot is migrating, a lease is renewed and a counter is read, before and after their keys"
-                    + " have moved.")
+            text =
+                    "While a slot is migrating, a lease and a member's partitions are renewed and a counter is read,"
+                            + " before and after their keys have moved. A join waits for the migration, and then gets its share.")
     void leasesOutlastAMigration(Stage stage) {
         Baton client = patientClient(stage);
         Lease lease = client.lock(NAME, LONG_LEASE).tryAcquire().orElseThrow();
         DistributedCounter counter = client.counter(NAME);
         counter.set(7);
+        Partitions partitions = client.partitions(NAME, 2);
+        Partitions.Assignment owner = partitions.join("owner", IDLE);
+        stage.await("the owner has both partitions", () -> owner.leases().size() == 2);
+        List<PartitionLease> owned = owner.leases();
 
         Cluster.Migration migration = ((Cluster) stage.deployment()).migrate("{" + NAME + "}");
         assertThat(lease.extend(LONG.multipliedBy(2))).as("before the move").isTrue();
         assertThat(counter.get()).isEqualTo(7);
+        awaitRenewalOfPartitions(stage, migration.from());
         migration.moveKeys();
         assertThat(lease.extend(LONG.multipliedBy(3))).as("after the move").isTrue();
         assertThat(counter.get()).isEqualTo(7);
+        awaitRenewalOfPartitions(stage, migration.to());
+        assertThat(owner.leases()).isEqualTo(owned);
+        CompletableFuture<Partitions.Assignment> joining = partitions.async().join("newcomer", IDLE);
 
         migration.finish();
+        Partitions.Assignment newcomer = joining.join();
+        stage.await("the newcomer has its share", () -> newcomer.leases().size() == 1);
+        assertThat(owner.leases()).containsExactly(owned.get(0));
+        assertThat(newcomer.leases().get(0).fencingToken())
+                .isGreaterThan(owned.get(1).fencingToken());
         assertThat(client.lock(NAME).inspect().holders())
                 .singleElement()
                 .satisfies(holder -> assertThat(holder.remaining()).isGreaterThan(LONG.multipliedBy(2)));
         assertThat(lease.release()).isTrue();
+    }
+
+    /** Waits until the node's record of the only member changes, which it does with each renewal. */
+    private static void awaitRenewalOfPartitions(Stage stage, Server node) {
+        String key = stage.prefix() + ":v1:partitions:{" + NAME + "}";
+        try (Connection connection = node.connect()) {
+            Supplier<List<?>> stored = () -> {
+                connection.command("ASKING");
+                return (List<?>) requireNonNull(connection.command("HVALS", key));
+            };
+            List<?> before = stored.get();
+            stage.await("the partitions are renewed", () -> !stored.get().equals(before));
+        }
+    }
+
+    private static void group(Group group, OpenSlot slot) {
+        Membership member = slot.call(() -> group.join(NAME));
+        assertThat(slot.call(group::members)).hasSize(1);
+        slot.run(() -> member.leave().join());
+        assertThat(slot.call(group::members)).isEmpty();
+    }
+
+    private static void cache(ComputeOnce<String> cache, OpenSlot slot) {
+        assertThat(slot.call(() -> cache.get(SUBJECT, LONG, () -> "value"))).isEqualTo("value");
+        assertThat(slot.call(() -> cache.getIfPresent(SUBJECT))).contains("value");
+        assertThat(slot.call(() -> cache.forget(SUBJECT))).isTrue();
     }
 
     private static Baton patientClient(Stage stage) {

@@ -77,4 +77,30 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- In bin/test: the rules about a backend's own work, and a history of each family under faults. The other rules
+         test core and the scripts, on the same drivers as here. -->
+    <profile>
+      <id>short-run</id>
+      <activation>
+        <property>
+          <name>baton.tck.full</name>
+          <value>false</value>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <baton.tck.rule>SPI,TOPO,CALL,REFUSAL,COMBINE,WAIT,SCRIPT,FORGET-7,FORGET-15,LOCK-3,LIMIT-3,COUNTER-2,STOCK-1,LEDGER-1,DEDUP-1,QUEUE-2</baton.tck.rule>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -84,7 +84,7 @@ final class Clearance {
             if (!isHeld) {
                 return call.needsHistory ? new Go(PAUSED, null, null, false) : UNCONDITIONALLY;
             }
-            return watch == null ? locate() : new Hold(UNCHECKED, watch.nextCheck());
+            return watch == null ? locate() : new Hold(UNCHECKED, watch.checkNow());
         }
         if (state.refusal().isPresent() && !effect.isUpkeep()) {
             return refuse("the server is unsafe: " + state.refusal().get());

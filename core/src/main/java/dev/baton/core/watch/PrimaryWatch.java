@@ -120,6 +120,12 @@ public final class PrimaryWatch {
         return nextCheck;
     }
 
+    /** As {@link #nextCheck}, for a caller that has found no state to rely on. One may have been adopted just since. */
+    public synchronized CompletableFuture<PrimaryState> checkNow() {
+        checkWithin(0);
+        return nextCheck;
+    }
+
     /** As {@link #nextCheck}, after a sign that the state is out of date. Writes wait meanwhile. */
     public CompletableFuture<PrimaryState> doubt() {
         doubts.add();

@@ -41,6 +41,7 @@ final class FleetMutants {
                     "PARTITION-11",
                     "math.max(member.expiry, roster.now + term)",
                     "roster.now + term / 10"),
+            script("tokens follow the clock", "PARTITION-14", "math.max(roster.version + 1, roster.now)", "roster.now"),
             script("any number of partitions will do", "PARTITION-5", "roster.partitions ~= partitions", "false"),
             calls("a member renews its partitions five at a time", "PARTITION-6", () -> FleetMutants::repeatRenewals),
             script("a member keeps its first token", "PARTITION-7", "string.format('%d', member.stamp) .. '='", "'1='"),
@@ -51,7 +52,7 @@ final class FleetMutants {
                     " then"),
             script(
                     "a member cannot be restored",
-                    "PARTITION-9 PARTITION-13",
+                    "PARTITION-9 PARTITION-13 PARTITION-14",
                     "if has_left or",
                     "if action == 'restore' or has_left or"),
             script(

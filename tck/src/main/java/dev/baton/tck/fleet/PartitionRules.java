@@ -11,6 +11,7 @@ import static dev.baton.tck.stage.Need.LONG_RUN;
 import static dev.baton.tck.stage.Need.MOVABLE_CLOCK;
 import static dev.baton.tck.stage.Need.OWN_SERVER;
 import static dev.baton.tck.stage.Need.RELAYS;
+import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
@@ -109,8 +110,9 @@ public final class PartitionRules {
         CompletableFuture<Boolean> revoking = new CompletableFuture<>();
         CompletableFuture<Boolean> mayReturn = new CompletableFuture<>();
         CompletableFuture<Boolean> work = new CompletableFuture<>();
-        stage.closing(() -> mayReturn.complete(work.complete(true)));
         Partitions partitions = stage.client().partitions(NAME, COUNT);
+        // This runs before the client closes, which would wait for the revocation.
+        stage.closing(() -> mayReturn.complete(work.complete(true)));
         Assignment first = partitions.join("first", new Callbacks(leases -> {}, leases -> {
             leases.get(0).keepOthersOutUntil(work);
             revoking.complete(true);
@@ -135,10 +137,10 @@ public final class PartitionRules {
     void closing(Stage stage) {
         CompletableFuture<Boolean> heldWhenRevoked = new CompletableFuture<>();
         CompletableFuture<Boolean> mayReturn = new CompletableFuture<>();
-        stage.closing(() -> mayReturn.complete(true));
         Assignment next = stage.client().partitions(NAME, 2).join("next", ownership);
         stage.await("one has both", () -> next.leases().size() == 2);
         Baton client = stage.client();
+        stage.closing(() -> mayReturn.complete(true));
         Assignment closing = client.partitions(NAME, 2, renewing(ofSeconds(60)))
                 .join("closing", new Callbacks(leases -> {}, leases -> {
                     heldWhenRevoked.complete(leases.get(0).isHeld());
@@ -379,6 +381,30 @@ public final class PartitionRules {
             return persist(stage, () -> isListedWith(reader, "second", moved));
         });
         ownership.awaitEven(stage, COUNT, List.of(first, second));
+    }
+
+    @Rule(
+            id = "PARTITION-14",
+            needs = MOVABLE_CLOCK,
+            text =
+                    "When the server's clock steps back, tokens still rise. When it steps forward past every term, owners"
+                            + " keep their leases, and nobody else gets one.")
+    void clockSteps(Stage stage) {
+        Partitions partitions = stage.client().partitions(NAME, COUNT);
+        Assignment owner = partitions.join("owner", ownership);
+        ownership.awaitEven(stage, COUNT, List.of(owner));
+        stage.shiftServerClock(ofHours(-1));
+        Assignment other = joinPatiently(stage, "other");
+        ownership.awaitEven(stage, COUNT, List.of(owner, other));
+        List<PartitionLease> leases = owner.leases();
+
+        stage.shiftServerClock(ofHours(3));
+        Assignment newcomer = persist(stage, () -> partitions.join("newcomer", ownership));
+        stage.await("the owner restores its partitions", () -> {
+            assertThat(leases).allMatch(PartitionLease::isHeld);
+            return isListedWith(partitions, "owner", leases);
+        });
+        assertStaysEmptyHanded(stage, newcomer, ofSeconds(2));
     }
 
     private Assignment joinPatiently(Stage stage, String memberId) {

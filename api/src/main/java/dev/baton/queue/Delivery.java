@@ -17,6 +17,12 @@ public interface Delivery<T> extends QueuedMessage<T> {
     /** Returns when it was delivered. */
     Instant deliveredAt();
 
+    /**
+     * Returns whether the message has no attempt left after this one, by the limit that is stored with the queue or else the
+     * handle's. A failure then makes it a dead letter. So does an earlier one, if the message expires before its retry.
+     */
+    boolean isLastAttempt();
+
     /** Removes the message for good. */
     boolean ack();
 

@@ -1,6 +1,7 @@
 package dev.baton.queue;
 
 import java.time.Duration;
+import java.util.OptionalInt;
 
 /** A queue's counts at one moment. A message that has expired does not count as waiting. */
 public interface QueueStats {
@@ -21,4 +22,10 @@ public interface QueueStats {
 
     /** Returns whether the queue is paused. */
     boolean isPaused();
+
+    /** Returns the {@linkplain QueueOptions#withMaxAttempts limit on attempts} that is stored with the queue. */
+    OptionalInt maxAttempts();
+
+    /** Returns the {@linkplain QueueOptions#withGroupConcurrency cap on a group} that is stored with the queue. */
+    OptionalInt groupConcurrency();
 }

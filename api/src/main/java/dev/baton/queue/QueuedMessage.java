@@ -71,6 +71,9 @@ public interface QueuedMessage<T> {
     /** Returns whether its sender has {@linkplain Message#withResultKeptFor asked for} its progress and its result. */
     boolean isResultKept();
 
+    /** Returns whether a later message with its id is {@linkplain SendResult.Outcome#RUNS_NEXT held} until it has ended. */
+    boolean hasNextRun();
+
     /** Returns the name of the {@link MessageBatch} that it is a member of. */
     Optional<String> batch();
 

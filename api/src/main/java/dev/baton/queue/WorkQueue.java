@@ -223,7 +223,9 @@ public interface WorkQueue<T> {
     /**
      * Replaces the limits that are stored with the queue by those that this handle's options set: the {@linkplain
      * QueueOptions#withMaxAttempts attempts} and the {@linkplain QueueOptions#withGroupConcurrency group concurrency}.
-     * One that they do not set is removed, until a handle that sets it sends or polls.
+     * One that they do not set stays as it is. {@link #stats} has both.
+     *
+     * @throws IllegalStateException if they set neither
      */
     void storeLimits();
 

@@ -25,9 +25,24 @@ final class GroupMutants {
                     "false"),
             script(
                     "a deferred message holds up its group after it has expired",
-                    "GROUPING-5",
-                    "due_at = message.expires + 0",
-                    ""),
+                    "GROUPING-5 GROUPING-16",
+                    "and message.expires + 0 or ",
+                    "and false or "),
+            script(
+                    "a replacement finds its group forgotten",
+                    "GROUPING-15",
+                    "is_replaced and group.waiting == 0",
+                    "false"),
+            script(
+                    "a message that ends in flight keeps its group's slot",
+                    "QUEUE-28",
+                    "math.max(0, group.in_flight - 1)",
+                    "group.in_flight"),
+            script(
+                    "storing the attempts removes the cap",
+                    "QUEUE-29",
+                    "group_cap > 0 and group_cap or queue.group_cap",
+                    "group_cap"),
             script(
                     "a late extension takes no slot",
                     "GROUPING-6",
@@ -51,7 +66,7 @@ final class GroupMutants {
                     "QUEUE-22 QUEUE-26",
                     "message.attempt - 1, '-'",
                     "message.attempt, '-'"),
-            script("a deferral starts the time to live again", "QUEUE-23", "+ delay), '+'", "+ delay), '-'"),
+            script("a deferral starts the time to live again", "QUEUE-23", "), '+'\n", "), '-'\n"),
             script(
                     "a handle replaces the stored attempts",
                     "QUEUE-24",

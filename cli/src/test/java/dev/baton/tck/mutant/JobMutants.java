@@ -25,6 +25,12 @@ final class JobMutants {
                     "owner.keeps_place and policy ==",
                     "false and policy =="),
             script(
+                    "an expired message keeps its id from the held one",
+                    "DUPLICATE-6",
+                    "if held and (state ==",
+                    "if false and (state =="),
+            script("a follow-up is as old as its batch", "BATCH-5", "set_extra(follow_up, 'arrival', ", "type("),
+            script(
                     "a stale delivery reports progress",
                     "RESULT-1",
                     "local is_current = message and message.claim == claim\n  if is_current then\n    local last_",

@@ -59,6 +59,11 @@ final class DeliveryHandle<T> extends MessageView<T> implements Delivery<T> {
     }
 
     @Override
+    public boolean isLastAttempt() {
+        return attempt() >= queue.store().deliveries().attemptsAllowed();
+    }
+
+    @Override
     public boolean ack() {
         return Blocking.join(direct.ack());
     }

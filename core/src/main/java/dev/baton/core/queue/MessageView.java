@@ -111,6 +111,11 @@ class MessageView<T> implements QueuedMessage<T> {
     }
 
     @Override
+    public boolean hasNextRun() {
+        return stored.hasNextRun();
+    }
+
+    @Override
     public Optional<String> batch() {
         return stored.batch();
     }

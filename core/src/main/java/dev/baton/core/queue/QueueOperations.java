@@ -1,6 +1,7 @@
 package dev.baton.core.queue;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -226,6 +227,11 @@ record QueueOperations<T>(
 
     @Override
     public CompletableFuture<@Nullable Void> storeLimits() {
+        checkState(
+                queue.options().setsMaxAttempts()
+                        || queue.options().groupConcurrency().isPresent(),
+                "This handle of the %s has no limit to store. Open it with withMaxAttempts or withGroupConcurrency",
+                queue);
         return returns.done(queue.store().storeLimits());
     }
 

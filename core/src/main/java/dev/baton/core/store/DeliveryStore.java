@@ -39,6 +39,9 @@ public interface DeliveryStore {
      */
     PreparedCall<Claimed> ackAndClaim(StoredMessage message);
 
+    /** Returns how many attempts a message has, by what the latest claim has learned of the stored limits. */
+    int attemptsAllowed();
+
     /** Its answer is whether this settled the delivery. */
     PreparedCall<Boolean> settle(StoredMessage message, Settlement settlement);
 

@@ -23,6 +23,7 @@ public record StoredMessage(
         int priority,
         Optional<String> group,
         boolean isResultKept,
+        boolean hasNextRun,
         Optional<String> batch,
         Optional<BatchStatus> finishedBatch,
         long sentAt,

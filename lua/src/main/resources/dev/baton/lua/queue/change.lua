@@ -7,6 +7,7 @@
 -- @include include/receipt
 -- @include include/values
 -- @include queue/include/endings
+-- @include queue/include/held
 -- @include queue/include/messages
 -- @include queue/include/queue
 -- @include queue/include/record
@@ -22,7 +23,13 @@ end
 
 local queue = open_queue(KEYS, now)
 local message, action, operand = read_message_by_id(queue, ARGV[4]), ARGV[5], ARGV[6]
+local held = message and read_held(queue, message)
 local state = message and end_if_expired(queue, message)
+if held and (state == EXPIRED or state == DEAD) then
+  -- It has ended just now, and its id has passed to the message that was held behind it.
+  message = read_message(queue, held.number)
+  state = state_of(queue, message)
+end
 local outcome = APPLIED
 if not message then
   outcome = NOT_FOUND
@@ -44,7 +51,7 @@ elseif (action == 'at' or action == 'after') and (state == DELAYED or state == R
   if was_never_due and message.expires ~= NO_EXPIRY then
     message.expires = digits(math.max(due_at, queue.millis + 1) + message.expires - message.due)
   end
-  schedule(queue, message, due_at)
+  schedule(queue, message, message.extras and capped_by_expiry(message, due_at) or due_at)
   wake_polls(queue, 1)
 else
   outcome = WRONG_STATE

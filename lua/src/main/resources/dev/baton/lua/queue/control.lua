@@ -21,7 +21,7 @@ elseif action == 'resume' then
   redis.call('UNLINK', queue.paused)
   wake_polls(queue, MOST_WOKEN)
 elseif action == 'limits' then
-  store_limits(queue, parse_limits(ARGV[5]))
+  replace_limits(queue, ARGV[5])
 else
   -- The waiting clients list themselves again, under the key that a queue without a fence has for them.
   wake_polls(queue, MOST_WOKEN)

@@ -6,6 +6,7 @@
 -- @runs-while-migrating
 -- @include include/envelope
 -- @include include/replica
+-- @include queue/include/held
 -- @include queue/include/messages
 -- @include queue/include/queue
 -- @include queue/include/record
@@ -17,6 +18,11 @@ local now = server_time()
 local queue = open_queue(KEYS, now)
 local message = read_message_by_id(queue, ARGV[4])
 local state = message and state_of(queue, message)
+local held = (state == EXPIRED or state == DEAD) and read_held(queue, message)
+if held then
+  -- No script has ended the expired message yet, but its id has passed to the one that is held behind it.
+  message, state = held, held.due + 0 <= queue.millis and READY or DELAYED
+end
 if not message or state == EXPIRED then
   return {OK, now, 0}
 end

@@ -43,6 +43,8 @@ else
   for _, position in ipairs(positions) do
     local number = number_in(position)
     local message = number + 0 <= highest and read_message(queue, number)
+    -- A batch's follow-up has an old number, though an earlier step of this cancellation may have sent it.
+    message = message and (extra(message, 'arrival') or number) + 0 <= highest and message
     if message and has_expired(message.expires, queue.millis) then
       end_if_expired(queue, message)
     elseif message then

@@ -1,7 +1,8 @@
 -- Counts a queue's messages.
 --
 -- KEYS   the queue's keys
--- Reply  ready, delayed, in flight, dead, how long the oldest has been due, 1 if it is paused or 0
+-- Reply  ready, delayed, in flight, dead, how long the oldest has been due, 1 if it is paused or 0, and the
+--        stored limits on attempts and on a group, each 0 if there is none
 -- @runs-while-migrating
 -- @include include/envelope
 -- @include include/replica
@@ -32,5 +33,5 @@ for band = 0, queue.is_upgraded and LAST_BAND or HIGHEST_PRIORITY do
 end
 return {
   OK, now, ready + timed_out, queue.due_count - ready, queue.taken_count - timed_out, queue.dead_count,
-  queue.millis - oldest, queue.is_paused and 1 or 0,
+  queue.millis - oldest, queue.is_paused and 1 or 0, queue.most_attempts, queue.group_cap,
 }

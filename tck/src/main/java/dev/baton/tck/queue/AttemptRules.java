@@ -8,7 +8,9 @@ import static dev.baton.tck.queue.GroupedJobs.take;
 import static dev.baton.tck.stage.Need.MOVABLE_CLOCK;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import dev.baton.Baton;
 import dev.baton.queue.Delivery;
 import dev.baton.queue.Message;
 import dev.baton.queue.QueueOptions;
@@ -86,5 +88,30 @@ public final class AttemptRules {
         strict.send("next");
         take(owner, "next").retryAfter(Duration.ZERO, "failed");
         assertThat(owner.stats().dead()).isOne();
+    }
+
+    @Rule(
+            id = "QUEUE-29",
+            text =
+                    "Storing one limit leaves the other as it is. The queue's stats have both, and a delivery knows from them whether its attempt is the last.")
+    public void changingOneLimit(Stage stage) {
+        Baton client = stage.client();
+        WorkQueue<String> unaware = open(client, USUAL);
+        assertThat(unaware.stats().maxAttempts()).isEmpty();
+        assertThatIllegalStateException().isThrownBy(unaware::storeLimits).withMessageContaining("no limit");
+
+        open(client, USUAL.withMaxAttempts(5).withGroupConcurrency(1)).send("job");
+        open(client, USUAL.withMaxAttempts(2)).storeLimits();
+        assertThat(unaware.stats().groupConcurrency()).hasValue(1);
+        open(client, USUAL.withGroupConcurrency(Integer.MAX_VALUE)).storeLimits();
+        assertThat(unaware.stats().groupConcurrency()).hasValue(Integer.MAX_VALUE);
+        assertThat(unaware.stats().maxAttempts()).hasValue(2);
+
+        for (boolean isLast : List.of(false, true)) {
+            Delivery<String> delivery = take(unaware, "job");
+            assertThat(delivery.isLastAttempt()).isEqualTo(isLast);
+            delivery.retryAfter(Duration.ZERO, "failed");
+        }
+        assertThat(unaware.stats().dead()).isOne();
     }
 }

@@ -48,6 +48,7 @@ import dev.baton.tck.queue.HandlerFailureRules;
 import dev.baton.tck.queue.ListingRules;
 import dev.baton.tck.queue.LiveWorkerRules;
 import dev.baton.tck.queue.MessageRules;
+import dev.baton.tck.queue.MixedFeatureRules;
 import dev.baton.tck.queue.PaceRules;
 import dev.baton.tck.queue.QueueRules;
 import dev.baton.tck.queue.ResultRules;
@@ -133,6 +134,7 @@ final class RuleClasses {
             DuplicateRules.class,
             ResultRules.class,
             BatchRules.class,
+            MixedFeatureRules.class,
             ListingRules.class,
             WorkerRules.class,
             HandlerFailureRules.class,

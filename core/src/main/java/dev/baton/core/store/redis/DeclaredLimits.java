@@ -8,6 +8,7 @@ import dev.baton.core.store.ObjectName;
 import dev.baton.queue.QueueOptions;
 import java.nio.ByteBuffer;
 import java.util.Collections;
+import java.util.OptionalInt;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,14 +49,25 @@ final class DeclaredLimits {
         return text;
     }
 
-    /** Reads the stored limits from the start of a reply, and compares these with them. */
-    void compareWithStored(Reply reply) {
+    /** Returns a limit that a script has given. */
+    static OptionalInt unlessNotSet(long limit) {
+        return limit == NOT_SET ? OptionalInt.empty() : OptionalInt.of(Math.toIntExact(limit));
+    }
+
+    /**
+     * Reads the stored limits from the start of a reply, and compares these with them. Returns the limit on attempts that
+     * takes the place of this handle's, if there is one.
+     */
+    OptionalInt compareWithStored(Reply reply) {
         String stored = reply.header(String.class, Reply::text);
-        if (!stored.isEmpty() && !stored.equals(text)) {
-            ByteBuffer numbers = ByteBuffer.wrap((stored + " ").getBytes(UTF_8));
-            warnIfOverruled("max attempts", attempts, Texts.number(numbers));
-            warnIfOverruled("group concurrency", groupConcurrency, Texts.number(numbers));
+        if (stored.isEmpty() || stored.equals(text)) {
+            return OptionalInt.empty();
         }
+        ByteBuffer numbers = ByteBuffer.wrap((stored + " ").getBytes(UTF_8));
+        long storedAttempts = Texts.number(numbers);
+        warnIfOverruled("max attempts", attempts, storedAttempts);
+        warnIfOverruled("group concurrency", groupConcurrency, Texts.number(numbers));
+        return unlessNotSet(storedAttempts);
     }
 
     private void warnIfOverruled(String limit, long own, long stored) {

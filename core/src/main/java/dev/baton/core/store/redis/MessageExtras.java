@@ -13,6 +13,7 @@ import java.util.Optional;
 final class MessageExtras {
     static final String GROUP = "group";
     static final String RESULT_FOR = "result_for";
+    static final String HELD = "held";
     static final String BATCH = "batch";
     static final String FINISHED_BATCH = "finished_batch";
     private static final String ON_DUPLICATE = "on_duplicate";

@@ -151,6 +151,7 @@ final class MessageFormat {
                 priority,
                 Optional.ofNullable(extras.get(MessageExtras.GROUP)),
                 extras.containsKey(MessageExtras.RESULT_FOR),
+                extras.containsKey(MessageExtras.HELD),
                 Optional.ofNullable(extras.get(MessageExtras.BATCH)),
                 Optional.ofNullable(extras.get(MessageExtras.FINISHED_BATCH))
                         .map(counts -> RedisBatchStore.readFinished(counts, idOf(number))),

@@ -46,11 +46,16 @@ final class RedisDeliveryStore implements DeliveryStore {
     private final Route claims;
     private final Route settles;
     private final Route extensions;
+    private final int ownAttempts;
+
+    private volatile int attemptsAllowed;
 
     RedisDeliveryStore(
             QueueRoutes routes, Keyspace keys, String clientId, QueueOptions options, DeclaredLimits limits) {
         this.keys = keys;
         this.limits = limits;
+        ownAttempts = options.maxAttempts();
+        attemptsAllowed = ownAttempts;
         path = routes.path();
         key = routes.key();
         claims = routes.to(
@@ -86,7 +91,7 @@ final class RedisDeliveryStore implements DeliveryStore {
     }
 
     private Claimed readClaimed(Reply reply) {
-        limits.compareWithStored(reply);
+        attemptsAllowed = limits.compareWithStored(reply).orElse(ownAttempts);
         boolean hasAcknowledged = reply.flag();
         long found = reply.number();
         if (found == ASK_AGAIN) {
@@ -100,6 +105,11 @@ final class RedisDeliveryStore implements DeliveryStore {
                 ? OptionalLong.empty()
                 : OptionalLong.of(reply.clock().nanosUntil(MILLISECONDS.toMicros(dueMillis)));
         return new Claimed(Claimed.Kind.NOTHING_DUE, List.of(), nextDue, hasAcknowledged);
+    }
+
+    @Override
+    public int attemptsAllowed() {
+        return attemptsAllowed;
     }
 
     @Override

@@ -24,6 +24,7 @@ import dev.baton.queue.WorkQueue;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 
 /** The calls that send, find and change a queue's messages, and that count and control the queue as a whole. */
@@ -41,7 +42,15 @@ final class RedisQueueStore implements QueueStore {
     private final DeliveryStore deliveries;
     private final ResultStore results;
 
-    private record Counts(long ready, long delayed, long inFlight, long dead, Duration lag, boolean isPaused)
+    private record Counts(
+            long ready,
+            long delayed,
+            long inFlight,
+            long dead,
+            Duration lag,
+            boolean isPaused,
+            OptionalInt maxAttempts,
+            OptionalInt groupConcurrency)
             implements QueueStats {}
 
     RedisQueueStore(
@@ -168,7 +177,9 @@ final class RedisQueueStore implements QueueStore {
                         reply.number(),
                         reply.number(),
                         Duration.ofMillis(reply.number()),
-                        reply.flag()));
+                        reply.flag(),
+                        DeclaredLimits.unlessNotSet(reply.number()),
+                        DeclaredLimits.unlessNotSet(reply.number())));
     }
 
     @Override

@@ -2,7 +2,7 @@
 --
 -- Its follow-up gets a number when the batch is opened, and is kept as a heading and a body. Finishing moves it to the
 -- queue, which is why it is sent only once. It then has the extra `finished_batch`:
--- "<succeeded> <died> <expired> <cancelled> <name>".
+-- "<succeeded> <died> <expired> <cancelled> <name>", and `arrival`: the number that it would have been given then.
 -- @include include/values
 -- @include queue/include/batch_record
 -- @include queue/include/kept
@@ -41,6 +41,7 @@ local function save_batch(queue, batch)
     forget_kept(queue, FOLLOW_UP_ENTRY .. batch.follow_up)
     local counts = string.format('%d %d %d %d ', batch.succeeded, batch.died, batch.expired, batch.cancelled)
     set_extra(follow_up, 'finished_batch', counts .. batch.name)
+    set_extra(follow_up, 'arrival', digits(next_number(queue)))
     store_messages(queue, {follow_up})
     queue.has_released_any = true
   end

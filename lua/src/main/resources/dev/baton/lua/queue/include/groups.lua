@@ -34,7 +34,7 @@ local function read_group(queue, name)
 end
 
 local function write_group(queue, group)
-  if group.waiting > 0 or group.in_flight > 0 or group.is_paused then
+  if group.waiting > 0 or group.in_flight > 0 or group.is_paused or group.awaits_replacement then
     redis.call('HSET', queue.groups, group.name,
       string.format('%d %d %d %d', group.waiting, group.in_flight, group.is_paused and 1 or 0, group.resumes_at))
     if not group.is_stored then
@@ -131,9 +131,10 @@ local function enter_group(queue, message, name)
 end
 
 -- Takes a message out of its group, and out of whichever of the three sorted sets has it. If it was ahead of its group,
--- being in flight or the head, then `message.keeps_place` says so.
+-- being in flight or the head, then `message.keeps_place` says so. `is_replaced` is whether the script goes on to
+-- add another to this group in its place.
 -- @seldom
-local function leave_group(queue, message, name)
+local function leave_group(queue, message, name, is_replaced)
   local number, group = message.number, read_group(queue, name)
   if redis.call('ZREM', queue.taken, number) == 1 then
     group.in_flight, message.keeps_place = math.max(0, group.in_flight - 1), true
@@ -147,8 +148,12 @@ local function leave_group(queue, message, name)
     remove_entry(queue, group, digits(score) .. number)
     message.keeps_place = score < FIRST_GROUP_BAND * BAND
   end
-  -- A claim may well take the group's next message itself. It wakes another client only if it leaves one.
-  if save_group(queue, group, queue.millis) and not queue.is_claiming then
+  if is_replaced and group.waiting == 0 then
+    -- A group that is empty only for this moment keeps its turn, and any time for which it is put off.
+    group.awaits_replacement = true
+    write_group(queue, group)
+  elseif save_group(queue, group, queue.millis) and not queue.is_claiming then
+    -- A claim may well take the group's next message itself. It wakes another client only if it leaves one.
     wake_polls(queue, 1)
   end
 end

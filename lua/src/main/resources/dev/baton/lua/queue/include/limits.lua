@@ -14,14 +14,16 @@ end
 
 local function store_limits(queue, attempts, group_cap)
   queue.most_attempts, queue.group_cap = attempts, group_cap
-  if attempts == 0 and group_cap == 0 then
-    redis.call('UNLINK', queue.limits)
-    return
-  end
   redis.call('SET', queue.limits, string.format('%d %d', attempts, group_cap))
   if has_passing_limits(queue) and redis.call('HLEN', queue.records) <= 1 then
     expire_at(queue.limits, queue.now + EMPTY_QUEUE_LIFETIME)
   end
+end
+
+-- Stores a handle's limits. One that it does not set stays as it is.
+local function replace_limits(queue, declared)
+  local attempts, group_cap = parse_limits(declared)
+  store_limits(queue, attempts > 0 and attempts or queue.most_attempts, group_cap > 0 and group_cap or queue.group_cap)
 end
 
 -- @seldom

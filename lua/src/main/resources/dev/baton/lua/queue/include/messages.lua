@@ -51,7 +51,7 @@ local function unlist_all(queue, messages)
     local message = messages[i]
     local group = extra(message, 'group')
     if group then
-      leave_group(queue, message, group)
+      leave_group(queue, message, group, message.replacement and extra(message.replacement, 'group') == group)
     else
       numbers[#numbers + 1] = message.number
     end
@@ -94,6 +94,12 @@ local function schedule(queue, message, due_at)
   message.due = digits(due_at)
   write_message(queue, message)
   list_waiting(queue, {message})
+end
+
+-- Returns when to make a message due that is put off until a time. One that will have expired by then is due when it
+-- expires, so that a claim ends it, and it holds up neither its group nor its batch.
+local function capped_by_expiry(message, time)
+  return has_expired(message.expires, time) and message.expires + 0 or time
 end
 
 -- Makes a dead letter due now, with all its attempts and no time to live. It goes to the back of its group.

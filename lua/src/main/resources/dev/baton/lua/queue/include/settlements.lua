@@ -30,11 +30,7 @@ local function return_attempt(queue, message, action, delay)
   local due_at = message.due + 0
   message.attempt, message.claim = message.attempt - 1, NO_CLAIM
   if action == 'defer' then
-    due_at, message.claim = time_after(queue, delay), NO_CLAIM_WAS_DUE
-    -- A message that will never be delivered must not hold up its group after it has expired.
-    if has_expired(message.expires, due_at) then
-      due_at = message.expires + 0
-    end
+    due_at, message.claim = capped_by_expiry(message, time_after(queue, delay)), NO_CLAIM_WAS_DUE
   end
   schedule(queue, message, due_at)
   if action == 'hold' then

@@ -45,6 +45,10 @@ final class BatchWorkload implements Workload {
 
     private static final class Batch {
         final List<Member> members = new ArrayList<>();
+
+        /** The id of one more member, which its producer cancels long before it is due. */
+        Optional<String> cancelled = Optional.empty();
+
         boolean mayBeSealed;
         boolean isSealed;
 
@@ -99,8 +103,9 @@ final class BatchWorkload implements Workload {
         long deadline = run.faults.recoveredAt() + Bounds.SETTLING + 3 * VISIBILITY + Bounds.WAKE_UP;
         run.runUntil(run.programsEnd + run.longestCallTimeout() + LONGEST_WAIT + Bounds.SLACK);
         WorkQueue.Async<String> queue = queue(run.survivor()).async();
+        long lastDeadline = cancelTheRest(queue) ? Math.max(deadline, run.now() + Bounds.WAKE_UP) : deadline;
         while (countLive(run.calls.await("stats", queue.stats())) > 0) {
-            run.check(run.now() < deadline, () -> "The members of batches are not all handled");
+            run.check(run.now() < lastDeadline, () -> "The members of batches are not all handled");
             run.runUntil(run.now() + Bounds.SLACK);
         }
 
@@ -119,6 +124,18 @@ final class BatchWorkload implements Workload {
                 queue.purgeDeadLettersIf(
                         letter -> letter.lastStackTrace().orElse("").contains("the cause")));
         run.check(purged == dead.size(), () -> "A filter took " + purged + " of the dead letters " + dead);
+    }
+
+    /** Makes the cancellations that a producer did not get to, or that a restart has undone. Returns whether there were any. */
+    private boolean cancelTheRest(WorkQueue.Async<String> queue) {
+        boolean hasCancelled = false;
+        for (Batch batch : batches.values()) {
+            if (batch.cancelled.isPresent()) {
+                hasCancelled |=
+                        run.calls.await("cancel", queue.cancel(batch.cancelled.get())) == WorkQueue.Outcome.APPLIED;
+            }
+        }
+        return hasCancelled;
     }
 
     @Override
@@ -141,11 +158,26 @@ final class BatchWorkload implements Workload {
         Batch batch = new Batch();
         batches.put(name, batch);
         MessageBatch.Async<String> handle = queue(client).batch(name).async();
+        Runnable fill = () -> fill(client, name, chance.between(0, 4), next);
+        persist(client, "open " + name, () -> handle.open(Message.of(name)), opened -> {
+            if (chance.percent(30)) {
+                addAndCancel(client, name, fill);
+            } else {
+                fill.run();
+            }
+        });
+    }
+
+    private void addAndCancel(ClientProcess client, String name, Runnable next) {
+        String id = name + ".cancelled";
+        batches.get(name).cancelled = Optional.of(id);
+        WorkQueue.Async<String> queue = queue(client).async();
+        Message<String> member = Message.of(id).withId(id).withDelay(KEPT).withBatch(name);
         persist(
                 client,
-                "open " + name,
-                () -> handle.open(Message.of(name)),
-                opened -> fill(client, name, chance.between(0, 4), next));
+                "offer " + id,
+                () -> queue.offer(member),
+                answer -> persist(client, "cancel " + id, () -> queue.cancel(id), outcome -> next.run()));
     }
 
     private void fill(ClientProcess client, String name, int size, Runnable next) {
@@ -233,7 +265,9 @@ final class BatchWorkload implements Workload {
                 batch.mayBeSealed && batch.members.stream().allMatch(member -> member.isHandled),
                 () -> "A follow-up came early: " + counts);
         require(
-                counts.died() == dying && counts.succeeded() + dying == batch.members.size(),
+                counts.cancelled() == (batch.cancelled.isPresent() ? 1 : 0)
+                        && counts.died() == dying
+                        && counts.succeeded() + dying == batch.members.size(),
                 () -> "A follow-up has wrong counts: " + counts);
         require(!batch.followUps.contains(delivery.attempt()), () -> "A follow-up was sent twice: " + counts);
         batch.followUps.add(delivery.attempt());

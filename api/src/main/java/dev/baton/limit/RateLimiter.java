@@ -102,8 +102,8 @@ public interface RateLimiter {
      * Returns a handle whose {@code tryAcquire} takes a subject's permits from the server so many at a time, and spends
      * them in this process. What it has not spent after {@code atMost} it gives back. All processes together never get
      * more than the limits granted, but a permit may be spent up to that long after it was charged, even during a
-     * {@linkplain #blockFor block}, and one process may hold permits that another wants. Keep the handle, since the
-     * permits are its own.
+     * {@linkplain #blockFor block} that another client began, and one process may hold permits that another wants: up to
+     * twice {@code permits} for a busy subject. Keep the handle, since the permits are its own.
      *
      * @throws IllegalArgumentException if {@code permits} is not positive, or more than a limit holds
      */

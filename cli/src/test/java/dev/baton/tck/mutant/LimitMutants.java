@@ -19,7 +19,11 @@ final class LimitMutants {
                     "LIMIT-26",
                     "(i == 1 and permits or 0)",
                     "(i == #found - 1 and permits or 0)"),
-            script("a settlement gives nothing back", "LIMIT-37", "elseif unused > 0 then", "elseif false then"),
+            script(
+                    "a settlement gives nothing back",
+                    "LIMIT-37 LIMIT-42",
+                    "elseif unused > 0 then",
+                    "elseif false then"),
             script("an overrun is free", "LIMIT-27", "limit.charge(overrun)", ""),
             script("a debt expires early", "LIMIT-27", "if permits > 0 and used + permits > capacity", "if false"),
             script(

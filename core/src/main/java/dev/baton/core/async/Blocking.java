@@ -10,10 +10,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Blocks an application's thread until an operation's future completes, and throws its failure as it is. */
 public final class Blocking {
+    private static final int MOST_YIELDS = 4;
+
     private Blocking() {}
 
     /** Waits for a call that ends within its timeout. An interrupt is kept for later. */
     public static <T extends @Nullable Object> T join(CompletableFuture<T> answer) {
+        if (answer.isDone() && !answer.isCompletedExceptionally()) {
+            return answer.join();
+        }
         WatchedTasks.waitsFor(answer);
         long began = BriefWaits.begin(answer);
         try {
@@ -27,6 +32,17 @@ public final class Blocking {
             WatchedTasks.waitsFor(null);
             BriefWaits.end(began);
         }
+    }
+
+    /**
+     * As {@link #join}, for an answer that is well on its way and that many threads wait for. They first offer their cores
+     * to those that bring it, a few times, which costs far less than putting them all to sleep and waking them again.
+     */
+    public static <T> T joinImminent(CompletableFuture<T> answer) {
+        for (int yields = 0; yields < MOST_YIELDS && !answer.isDone(); yields++) {
+            BriefWaits.yieldCore();
+        }
+        return join(answer);
     }
 
     /** Starts a wait and blocks until it ends. An interrupt withdraws it, unless it has just been answered. */

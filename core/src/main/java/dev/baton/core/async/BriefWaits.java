@@ -44,7 +44,7 @@ final class BriefWaits {
     }
 
     @SuppressWarnings("ThreadPriorityCheck") // the thread that brings the answer may need this core
-    private static void yieldCore() {
+    static void yieldCore() {
         Thread.yield();
     }
 }

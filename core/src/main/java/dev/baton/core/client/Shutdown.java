@@ -69,7 +69,7 @@ final class Shutdown {
             workers.stopAll();
             holdersStopped.join();
             queues.closeSchedules();
-            limiters.giveBackPrefetched();
+            limiters.giveBackPrefetched().join();
             parts.lifecycle.beginClosing();
             // Calls have worked until now, so there may be new waits and leases.
             parts.waits.failAll();

@@ -92,6 +92,11 @@ record Decider(
         });
     }
 
+    /** Returns whether a subject is so busy that its permits are asked for before it needs them. */
+    boolean fetchesAhead(String subject) {
+        return prefetch != null && prefetch.hasSpare(subject);
+    }
+
     void forgetDenial(String subject) {
         if (denials != null) {
             denials.forget(subject);
@@ -99,9 +104,7 @@ record Decider(
     }
 
     private void dropPrefetched(String subject) {
-        if (prefetch != null) {
-            prefetch.drop(subject);
-        }
+        limiters.supplies.drop(usage.limits().limiter(), subject);
     }
 
     /** Answers a request that does not wait. An answer of type {@code T} can be made from a decision, and has one. */

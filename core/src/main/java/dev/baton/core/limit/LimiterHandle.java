@@ -52,7 +52,10 @@ final class LimiterHandle implements RateLimiter, RenamesSubjects, AnswersDirect
 
     @Override
     public Decision tryAcquire(String subject, Cost cost) {
-        return Blocking.join(direct.tryAcquire(subject, cost));
+        CompletableFuture<Decision> answer = direct.tryAcquire(subject, cost);
+        return !answer.isDone() && decider.fetchesAhead(subject)
+                ? Blocking.joinImminent(answer)
+                : Blocking.join(answer);
     }
 
     @Override

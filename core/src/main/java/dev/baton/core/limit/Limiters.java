@@ -2,7 +2,6 @@ package dev.baton.core.limit;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.baton.core.async.ArrivalOrderedSet;
 import dev.baton.core.async.Callbacks;
 import dev.baton.core.async.Timing;
 import dev.baton.core.common.Events;
@@ -17,6 +16,7 @@ import dev.baton.limit.Limit;
 import dev.baton.limit.RateLimiter;
 import dev.baton.limit.Reservation;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** One client's limiters, and what all their handles share. */
 public final class Limiters {
@@ -27,9 +27,7 @@ public final class Limiters {
     final Events events;
     final Lifecycle lifecycle;
     final WaitingLines lines;
-
-    /** The prefetched permits that have yet to be spent or given back. */
-    final ArrivalOrderedSet<Prefetch.Supply> supplies = new ArrivalOrderedSet<>();
+    final Supplies supplies = new Supplies();
 
     public Limiters(
             Stores stores,
@@ -57,9 +55,9 @@ public final class Limiters {
         return new ReservationHandle(this, usage(stored.limits()), stored, () -> {});
     }
 
-    /** Starts to give back all prefetched permits, because the client is closing. */
-    public void giveBackPrefetched() {
-        supplies.list().forEach(Prefetch.Supply::end);
+    /** Gives back all prefetched permits, because the client is closing. Completes once those calls have begun. */
+    public CompletableFuture<?> giveBackPrefetched() {
+        return supplies.close();
     }
 
     private UsageMoves usage(LimitSet limits) {

@@ -4,6 +4,7 @@ import static dev.baton.limit.Limit.fixedWindow;
 import static dev.baton.spi.Endpoint.Topology.CLUSTER;
 import static dev.baton.spi.Endpoint.Topology.STANDALONE;
 import static dev.baton.tck.call.Calls.many;
+import static dev.baton.tck.call.Calls.outcome;
 import static dev.baton.tck.limit.LimitRules.each;
 import static dev.baton.tck.limit.LimitRules.requireAllowed;
 import static java.time.Duration.ofDays;
@@ -27,6 +28,7 @@ import dev.baton.tck.stage.Stage;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** The rules for a limiter that answers in its own process. */
 public final class LocalAnswerRules {
@@ -78,7 +80,7 @@ public final class LocalAnswerRules {
             id = "LIMIT-37",
             on = {STANDALONE, CLUSTER},
             text =
-                    "Prefetched permits are spent with no call. The rest goes back when their time is over, when the subject is blocked, and when the client closes.")
+                    "Prefetched permits are spent with no call. The rest goes back when their time is over, when any handle of the client blocks the subject, and when the client closes.")
     public void prefetch(Stage stage) {
         Link link = stage.link();
         Baton client = link.client();
@@ -100,12 +102,45 @@ public final class LocalAnswerRules {
 
         RateLimiter blocking = server.withPrefetch(100, ofHours(1));
         blocking.tryAcquire("blocked");
-        blocking.blockFor("blocked", ofHours(1));
+        server.blockFor("blocked", ofHours(1));
         assertThat(blocking.tryAcquire("blocked").isBlocked()).isTrue();
         stage.await("the rest is given back", () -> server.peek("blocked").remaining() == 999);
 
         server.withPrefetch(100, ofMillis(50)).tryAcquire("brief", 3);
         stage.await("the rest is given back", () -> server.peek("brief").remaining() == 997);
+    }
+
+    @Rule(
+            id = "LIMIT-42",
+            text =
+                    "A busy subject's next permits are fetched ahead, but not near its limit. A client that closes gives back all that it holds, and what is still on its way.")
+    public void prefetchAhead(Stage stage) {
+        Link link = stage.link();
+        Baton client = link.client();
+        Limit limit = fixedWindow(1000, YEAR);
+        RateLimiter server = stage.client().limiter("api", limit);
+        RateLimiter limiter = client.limiter("api", limit).withPrefetch(10, ofHours(1));
+
+        requireAllowed(server.tryAcquire("near", 900), 100);
+        for (int i = 0; i < 11; i++) {
+            assertThat(limiter.tryAcquire("near").allowed()).isTrue();
+            assertThat(limiter.tryAcquire(USER).allowed()).isTrue();
+        }
+        stage.await("a spare is fetched", () -> server.peek(USER).remaining() == 970);
+        requireAllowed(server.peek("near"), 80);
+        // The reply to this follows that to the spare.
+        requireAllowed(limiter.reserve(USER, 1).decision(), 969);
+
+        Fault slow = link.holdReply(Aim.script("limit/request"));
+        CompletableFuture<Decision> late = limiter.async().tryAcquire("late");
+        slow.awaitStruck();
+        CompletableFuture<?> closed = CompletableFuture.runAsync(client::close, task -> new Thread(task).start());
+        stage.await("the closing has begun", () -> server.peek("near").remaining() == 89);
+        slow.release();
+        outcome(closed);
+        assertThat(outcome(late).allowed()).isTrue();
+        requireAllowed(server.peek("late"), 999);
+        requireAllowed(server.peek(USER), 988);
     }
 
     @Rule(

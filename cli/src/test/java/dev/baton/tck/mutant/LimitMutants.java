@@ -19,11 +19,7 @@ final class LimitMutants {
                     "LIMIT-26",
                     "(i == 1 and permits or 0)",
                     "(i == #found - 1 and permits or 0)"),
-            script(
-                    "a settlement gives nothing back",
-                    "LIMIT-37 LIMIT-42",
-                    "elseif unused > 0 then",
-                    "elseif false then"),
+            script("a settlement gives nothing back", "LIMIT-37", "elseif unused > 0 then", "elseif false then"),
             script("an overrun is free", "LIMIT-27", "limit.charge(overrun)", ""),
             script("a debt expires early", "LIMIT-27", "if permits > 0 and used + permits > capacity", "if false"),
             script(
@@ -58,7 +54,11 @@ final class LimitMutants {
                     "pcall(charge_each, charge.limits, charge.permits)",
                     "pcall(charge_each, charge.limits, charge.permits) or true"),
             script("a denial names too short a wait", "LIMIT-36", "return ends - now", "return 1"),
-            script("a reservation is not charged", "LIMIT-38 WORKER-16", "limit.charge(request.charged[index])", ""));
+            script(
+                    "a reservation is not charged",
+                    "LIMIT-38 LIMIT-42 WORKER-16",
+                    "limit.charge(request.charged[index])",
+                    ""));
 
     private LimitMutants() {}
 }

@@ -124,9 +124,11 @@ public final class CallPath {
     }
 
     private boolean hasCallsThatMayFinish(BooleanSupplier moreMayCome) {
-        return exchanges.count() == 0
+        // Read once, or the last exchange could end in between and hide the calls that follow it.
+        List<Exchange> open = exchanges.list();
+        return open.isEmpty()
                 ? moreMayCome.getAsBoolean() || !combiner.isIdle() || !objects.isIdle()
-                : !exchanges.areAllOnPrimariesThatAreDown();
+                : !open.stream().allMatch(Exchange::isPrimaryDown);
     }
 
     private boolean admit(Call<?> call) {

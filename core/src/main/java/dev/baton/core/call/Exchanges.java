@@ -86,8 +86,9 @@ final class Exchanges {
         return open.size();
     }
 
-    boolean areAllOnPrimariesThatAreDown() {
-        return open.stream().allMatch(Exchange::isPrimaryDown);
+    /** Returns those that are open now. */
+    List<Exchange> list() {
+        return open.stream().toList();
     }
 
     /** Fails the calls of every exchange, now and from now on. */

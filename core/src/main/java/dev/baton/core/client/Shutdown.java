@@ -74,7 +74,7 @@ final class Shutdown {
             // Calls have worked until now, so there may be new waits and leases.
             parts.waits.failAll();
             locks.close().join();
-            parts.close(queues::hasClosingSchedules);
+            parts.close(() -> queues.hasClosingSchedules() || limiters.hasWaitingLines());
         } finally {
             done.complete(true);
         }

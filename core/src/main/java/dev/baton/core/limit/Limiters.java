@@ -60,6 +60,11 @@ public final class Limiters {
         return supplies.close();
     }
 
+    /** Returns whether a subject has waiters, or the server has yet to be told that its last one has left. */
+    public boolean hasWaitingLines() {
+        return !lines.isEmpty();
+    }
+
     private UsageMoves usage(LimitSet limits) {
         return new UsageMoves(stores.limiter(limits), timing, waits);
     }

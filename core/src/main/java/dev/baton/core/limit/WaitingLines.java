@@ -42,6 +42,10 @@ final class WaitingLines {
         return waiter.result;
     }
 
+    boolean isEmpty() {
+        return lines.isEmpty();
+    }
+
     /** Has a subject's waiters ask at once, since permits may have come back sooner than they were told. */
     void askAgain(LimitSet limits, String subject) {
         WaitingLine line = lines.get(new Key(limits, subject));

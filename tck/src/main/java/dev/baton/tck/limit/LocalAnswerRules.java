@@ -126,8 +126,8 @@ public final class LocalAnswerRules {
             assertThat(limiter.tryAcquire("near").allowed()).isTrue();
             assertThat(limiter.tryAcquire(USER).allowed()).isTrue();
         }
-        stage.await("a spare is fetched", () -> server.peek(USER).remaining() == 970);
         requireAllowed(server.peek("near"), 80);
+        stage.await("a spare is fetched", () -> server.peek(USER).remaining() == 970);
         // The reply to this follows that to the spare.
         requireAllowed(limiter.reserve(USER, 1).decision(), 969);
 

@@ -161,6 +161,14 @@ public final class WaiterRules {
         assertThatThrownBy(() -> outcome(closed)).isInstanceOf(BatonClosedException.class);
         stage.await("it has left the line", () -> line(stage).isEmpty());
         requireAllowed(second.reserveWithin(USER, 1, ofHours(1)).decision(), 0);
+
+        // These close while the call that lists their waiter is under way.
+        for (int i = 0; i < 5; i++) {
+            Baton brief = stage.client();
+            var unused = brief.limiter("api", limit).async().tryAcquireWithin(USER, 1, ofDays(9));
+            brief.close();
+            assertThat(line(stage)).isEmpty();
+        }
     }
 
     @Rule(

@@ -67,6 +67,13 @@ public final class Reply {
         return position < end && values.get(position) instanceof Long value && test.test(value);
     }
 
+    /** Reads the next value only if it is this code, and returns whether it was. */
+    public boolean skip(long code) {
+        boolean found = startsWith(value -> value == code);
+        position += found ? 1 : 0;
+        return found;
+    }
+
     private Object next() {
         return values.get(Objects.checkIndex(position++, end));
     }

@@ -5,7 +5,7 @@
 --          'add', delta        'within', delta, min, max    'present', delta    'once', delta
 --          'set', value        'swap', value, expected      'reset', 0          'delete', 0
 -- Reply  ALL_ADDED and the value before, if every entry is an 'add' that was applied, and the numbers are small.
---        Otherwise EACH_ANSWERED; then for each entry: its outcome, and the value, which for 'reset' is the one before
+--        Otherwise for each entry: its outcome, and the value, which for 'reset' is the one before
 -- @include include/envelope
 -- @include include/receipt
 -- @include include/values
@@ -17,8 +17,8 @@ local CONFLICT = 2
 local REFUSED = 3
 local OVERFLOW = 4
 
-local EACH_ANSWERED = 0
-local ALL_ADDED = 1
+-- It stands where the first outcome would.
+local ALL_ADDED = 5
 
 local FIRST_ENTRY = 6
 
@@ -84,7 +84,7 @@ local function add_once(delta, key)
   return outcome
 end
 
-local reply, at, last_key = {OK, now, EACH_ANSWERED}, FIRST_ENTRY, 1
+local reply, at, last_key = {OK, now}, FIRST_ENTRY, 1
 while ARGV[at] do
   local action, operand = ARGV[at], parse_long_once(parsed, ARGV[at + 1])
   at = at + 2

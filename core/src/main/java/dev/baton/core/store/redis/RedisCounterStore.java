@@ -26,6 +26,9 @@ final class RedisCounterStore implements CounterStore {
     private static final int CONFLICT = 2;
     private static final int OVERFLOW = 4;
 
+    /** It stands in place of all those. */
+    private static final int ALL_ADDED = 5;
+
     private final CallPath path;
     private final String key;
     private final Route reads;
@@ -60,7 +63,7 @@ final class RedisCounterStore implements CounterStore {
         private long value;
 
         WriteReply(Reply reply) {
-            allAdded = reply.flag();
+            allAdded = reply.skip(ALL_ADDED);
             value = allAdded ? reply.number() : 0;
         }
 

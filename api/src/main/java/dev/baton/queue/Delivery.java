@@ -23,6 +23,12 @@ public interface Delivery<T> extends QueuedMessage<T> {
      */
     boolean isLastAttempt();
 
+    /**
+     * Returns whether its handler has outlasted the worker's {@linkplain WorkerOptions#withTimeout timeout}. That is so before
+     * the handler is interrupted. The attempt then fails, unless the handler settles the delivery itself.
+     */
+    boolean hasTimedOut();
+
     /** Removes the message for good. */
     boolean ack();
 

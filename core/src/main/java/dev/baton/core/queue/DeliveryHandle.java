@@ -37,6 +37,7 @@ final class DeliveryHandle<T> extends MessageView<T> implements Delivery<T> {
     private final DeliveryEvents events;
 
     private volatile Settlement tried = new Settlement.Ack();
+    private volatile boolean hasTimedOut;
     private @Nullable CompletableFuture<Boolean> settling;
     private long reports;
 
@@ -61,6 +62,11 @@ final class DeliveryHandle<T> extends MessageView<T> implements Delivery<T> {
     @Override
     public boolean isLastAttempt() {
         return attempt() >= queue.store().deliveries().attemptsAllowed();
+    }
+
+    @Override
+    public boolean hasTimedOut() {
+        return hasTimedOut;
     }
 
     @Override
@@ -196,6 +202,7 @@ final class DeliveryHandle<T> extends MessageView<T> implements Delivery<T> {
     }
 
     void reportTimeout() {
+        hasTimedOut = true;
         events.reportTimeout(this);
     }
 

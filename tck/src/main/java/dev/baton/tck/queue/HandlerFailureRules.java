@@ -88,10 +88,13 @@ public final class HandlerFailureRules {
         String slow = queue.send("slow");
         String good = queue.send(GOOD);
         CompletableFuture<Thread> started = new CompletableFuture<>();
+        List<Boolean> timedOut = new CopyOnWriteArrayList<>();
         queue.work(NO_GRACE.withTimeout(ofMinutes(2)), delivery -> {
             if (!delivery.payload().equals(GOOD)) {
+                timedOut.add(delivery.hasTimedOut());
                 started.complete(Thread.currentThread());
                 swallowInterrupt();
+                timedOut.add(delivery.hasTimedOut());
             }
         });
         Thread handler = outcome(started);
@@ -106,6 +109,8 @@ public final class HandlerFailureRules {
         QueuedMessage<String> letter = queue.find(slow).orElseThrow();
         assertThat(letter.lastError().orElseThrow()).contains("timeout of 2m");
         assertThat(letter.lastStackTrace().orElseThrow()).contains("swallowInterrupt");
+        stage.await("the handler has returned", () -> timedOut.size() == 2);
+        assertThat(timedOut).containsExactly(false, true);
     }
 
     @Rule(

@@ -7,9 +7,7 @@ import dev.baton.queue.Delivery;
 import dev.baton.queue.PayloadCodec;
 import dev.baton.queue.WorkQueue;
 import dev.baton.spring.internal.codec.Codecs;
-import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
@@ -49,21 +47,10 @@ final class PreparedListener {
 
     private void handle(Delivery<Object> delivery) throws Exception {
         storeLimits();
-        long began = System.nanoTime();
         Optional<Object> value = method.call(delivery);
-        if (value.isPresent() && delivery.isResultKept()) {
-            requireInTime(Duration.ofNanos(System.nanoTime() - began));
+        // A worker lets a handler's own settlement count after the timeout. But here the method has only returned.
+        if (value.isPresent() && delivery.isResultKept() && !delivery.hasTimedOut()) {
             result.leave(delivery, value.get());
-        }
-    }
-
-    /** A worker lets a handler's own settlement count after the timeout. But here the method has only returned. */
-    private void requireInTime(Duration taken) throws TimeoutException {
-        if (settings.workerOptions()
-                .timeout()
-                .filter(limit -> taken.compareTo(limit) > 0)
-                .isPresent()) {
-            throw new TimeoutException("The listener returned after its timeout");
         }
     }
 

@@ -109,6 +109,7 @@ class Shop {
             "/tenant",
             "/request",
             "/open",
+            "/local",
             "/secured-cors"
         })
         public String hello() {

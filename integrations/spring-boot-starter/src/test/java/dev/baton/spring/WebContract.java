@@ -10,6 +10,7 @@ import static org.awaitility.Awaitility.await;
 import dev.baton.Baton;
 import dev.baton.embedded.EmbeddedServer;
 import dev.baton.limit.Limit;
+import dev.baton.limit.RateLimiter;
 import dev.baton.lock.Lease;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -72,6 +73,10 @@ abstract class WebContract {
             baton.http.open.paths=/open
             baton.http.open.limits=1/h
             baton.http.open.on-outage=allow
+            baton.http.local.paths=/local
+            baton.http.local.limits=2/d
+            baton.http.local.local-denials=1h
+            baton.http.local.prefetch=2 for 1h
             baton.http.cors.paths=/secured-cors,/controller-cors
             baton.http.cors.limits=4/h
             baton.idempotency.pay.paths=/pay/*
@@ -191,6 +196,18 @@ abstract class WebContract {
         assertThat(statuses(2, get("/tenant").header("X-Tenant", "other"))).containsExactly(200, 429);
         assertThat(statuses(3, get("/request?plan=2/h"))).containsExactly(200, 200, 429);
         assertThat(statuses(4, get("/annotated?tenant=acme"))).containsExactly(200, 200, 200, 429);
+    }
+
+    @Test
+    void ruleCanPrefetchAndRepeatItsDenials() {
+        RateLimiter onServer = baton.limiter("local", Limit.parse("2/d"));
+        String subject = "address:192.0.2.77";
+        HttpRequest.Builder request = from("192.0.2.77", get("/local"));
+        assertThat(send(request).statusCode()).isEqualTo(200);
+        assertThat(onServer.peek(subject).remaining()).isZero();
+        assertThat(statuses(2, request)).containsExactly(200, 429);
+        onServer.reset(subject);
+        assertThat(send(request).statusCode()).isEqualTo(429);
     }
 
     @Test

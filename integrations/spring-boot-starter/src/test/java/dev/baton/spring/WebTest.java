@@ -2,10 +2,7 @@ package dev.baton.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.baton.Baton;
 import dev.baton.embedded.EmbeddedServer;
-import dev.baton.limit.Limit;
-import dev.baton.limit.RateLimiter;
 import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
@@ -49,7 +46,7 @@ class WebTest {
             return bean;
         }
 
-        @GetMapping({"/local", "/closed"})
+        @GetMapping("/closed")
         String others() {
             return "hello";
         }
@@ -104,10 +101,6 @@ class WebTest {
                     "baton.http.tenant.paths=/tenant/**",
                     "baton.http.tenant.limits=1/h",
                     "baton.http.tenant.subject=header:X-Tenant",
-                    "baton.http.local.paths=/local",
-                    "baton.http.local.limits=2/d",
-                    "baton.http.local.local-denials=1h",
-                    "baton.http.local.prefetch=2 for 1h",
                     "baton.http.closed.paths=/closed",
                     "baton.http.closed.limits=0/s",
                     "management.health.redis.enabled=false",
@@ -122,17 +115,6 @@ class WebTest {
         HttpResponse<String> denied = get(path);
         assertThat(denied.statusCode()).isEqualTo(429);
         assertThat(denied.headers().map()).containsKeys("retry-after", "ratelimit", "ratelimit-policy");
-    }
-
-    @Test
-    void ruleCanPrefetchAndRepeatItsDenials() throws Exception {
-        RateLimiter server = CONTEXT.getBean(Baton.class).limiter("local", Limit.parse("2/d"));
-        assertThat(get("/local").statusCode()).isEqualTo(200);
-        assertThat(server.peek("address:127.0.0.1").remaining()).isZero();
-        assertThat(get("/local").statusCode()).isEqualTo(200);
-        assertThat(get("/local").statusCode()).isEqualTo(429);
-        server.reset("address:127.0.0.1");
-        assertThat(get("/local").statusCode()).isEqualTo(429);
     }
 
     @Test

@@ -330,8 +330,8 @@ public interface Baton extends AutoCloseable {
 
         /**
          * Sets whether a busy client may combine calls on different locks, or on a limiter's subjects, into one script call.
-         * It does so only while it has proved that one server has every key, so never on a Cluster or behind a proxy with
-         * several shards. Default: true.
+         * It does so only while it has proved that one server has every key, so never on a Cluster or behind a proxy that
+         * picks a server for each command. Default: true.
          */
         Builder combineAcrossObjects(boolean combine);
 

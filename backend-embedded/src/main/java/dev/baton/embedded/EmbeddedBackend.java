@@ -111,6 +111,11 @@ final class EmbeddedBackend
     }
 
     @Override
+    public CompletableFuture<Boolean> isDirect() {
+        return completedFuture(true);
+    }
+
+    @Override
     public boolean mayResend() {
         return false;
     }

@@ -38,5 +38,10 @@ record SimulatedBackend(Network network, ClientProcess client, boolean mayResend
     }
 
     @Override
+    public CompletableFuture<Boolean> isDirect() {
+        return CompletableFuture.completedFuture(true);
+    }
+
+    @Override
     public void close() {}
 }

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Behind a real twemproxy, calls are combined across objects only while it has one shard. */
+/** Behind a real twemproxy, calls are never combined across objects. */
 class ShardingProxyTest {
     private static final int LOCKS = 100;
 
@@ -65,24 +65,25 @@ class ShardingProxyTest {
         }
     }
 
+    /** It could gain a second while its connections stay open, as when {@code auto_eject_hosts} brings one back. */
     @Test
-    void aProxyThatComesBackWithASecondShardGetsNoCombinedCallUnderTheOldProof() throws IOException {
+    void withOneShardNoCallIsCombinedEither() throws IOException {
+        Server shard = ONE_SHARD.get(0);
         try (Twemproxy proxy = new Twemproxy(folder, ONE_SHARD);
                 Baton client = builder(proxy).connect();
                 Baton rival = builder(proxy).combineAcrossObjects(false).connect()) {
-            Eventually.expect("the client combines calls", () -> {
+            Eventually.expect("the client has tried WAIT on the proxy", () -> {
                 requireExclusion(client, rival);
-                return hasRun(ONE_SHARD.get(0), Script.LOCK_ACQUIRE_MANY);
+                assertThat(hasRun(shard, Script.LOCK_ACQUIRE_MANY)).isFalse();
+                return proxy.hasRefused("WAIT");
             });
-            proxy.restart(TWO_SHARDS);
-            ONE_SHARD.get(0).flushScripts();
             requireExclusion(client, rival);
             requireExclusion(client, rival);
-            assertThat(TWO_SHARDS).noneMatch(shard -> hasRun(shard, Script.LOCK_ACQUIRE_MANY));
+            assertThat(hasRun(shard, Script.LOCK_ACQUIRE_MANY)).isFalse();
         }
     }
 
-    /** These servers are new, and a second shard looks like a restart. Neither is worth a pause here. */
+    /** These servers are new, which is not worth a pause here. */
     private static Baton.Builder builder(Twemproxy proxy) {
         return Baton.builder()
                 .uri(proxy.uri())

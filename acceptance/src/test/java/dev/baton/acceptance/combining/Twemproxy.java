@@ -1,5 +1,6 @@
 package dev.baton.acceptance.combining;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
 import dev.baton.tck.server.Eventually;
@@ -7,6 +8,7 @@ import dev.baton.tck.server.Server;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -28,7 +30,7 @@ final class Twemproxy implements AutoCloseable {
 
     private final Path folder;
     private final int port = freePort();
-    private Process process;
+    private final Process process;
 
     Twemproxy(Path folder, List<Server> shards) throws IOException {
         this.folder = folder;
@@ -39,10 +41,17 @@ final class Twemproxy implements AutoCloseable {
         return "redis://" + Server.HOST + ":" + port;
     }
 
-    /** Starts it again at the same address, as an operator does to change its shards. */
-    void restart(List<Server> shards) throws IOException {
-        close();
-        process = start(shards);
+    /** Returns whether it has closed a connection for a command that it does not know. */
+    boolean hasRefused(String command) {
+        try {
+            return Files.readString(log(), ISO_8859_1).contains("parsed unsupported command '" + command + "'");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Path log() {
+        return folder.resolve("nutcracker.log");
     }
 
     private Process start(List<Server> shards) throws IOException {
@@ -60,18 +69,18 @@ final class Twemproxy implements AutoCloseable {
                         shards.stream()
                                 .map(shard -> "   - " + Server.HOST + ":" + shard.port() + ":1\n")
                                 .collect(joining())));
-        Path log = folder.resolve("nutcracker.log");
         Process started = new ProcessBuilder(
                         PROGRAM.orElseThrow().toString(),
                         "--conf-file=" + settings,
+                        "--output=" + log(),
                         "--stats-addr=" + Server.HOST,
                         "--stats-port=" + freePort())
                 .redirectErrorStream(true)
-                .redirectOutput(log.toFile())
+                .redirectOutput(Redirect.appendTo(log().toFile()))
                 .start();
         Eventually.expect("twemproxy starts", () -> !started.isAlive() || listens());
         if (!started.isAlive()) {
-            throw new IllegalStateException("twemproxy did not start:\n" + Files.readString(log));
+            throw new IllegalStateException("twemproxy did not start:\n" + Files.readString(log()));
         }
         return started;
     }

@@ -53,6 +53,15 @@ final class CombiningMutants {
                     "COMBINE-6",
                     "  may_have_line = true\n",
                     "  may_have_line = true\n  redis.call('ZADD', line_key, -now - first, ticket)\n"),
+            script(
+                    "a batch of acquires ignores the pause",
+                    "COMBINE-8",
+                    "local paused, keep_until, work = ",
+                    "local paused, keep_until, work = false and "),
+            calls(
+                    "every connection is taken for a direct one",
+                    "SPI-44",
+                    () -> call -> call.is("isDirect") ? completedFuture(true) : call.proceed()),
             calls(
                     "every connection has the same number",
                     "SPI-43",

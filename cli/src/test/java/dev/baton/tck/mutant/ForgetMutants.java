@@ -17,7 +17,7 @@ final class ForgetMutants {
             calls("one replica counts for all", "FORGET-8", () -> waitingForAtMost(1)),
             calls(
                     "replicas are not waited for",
-                    "FORGET-9 FORGET-10 PARTITION-10 PARTITION-12",
+                    "COMBINE-7 FORGET-9 FORGET-10 PARTITION-10 PARTITION-12",
                     () -> waitingForAtMost(0)),
             script(
                     "a lower version is no loss",

@@ -32,6 +32,9 @@ import org.slf4j.LoggerFactory;
  * sample keys with random hash tags through one key's route, and looks for each through its own. That first key is the
  * <em>proof</em>. Every combined script checks that it runs where the proof is.
  *
+ * <p>A proxy that has one shard now may gain another while its connections stay open, and a batch whose first key stayed
+ * would still find the proof. So the backend must also find that its connection belongs to one server.
+ *
  * <p>A proof holds for one connection and five seconds. Only a client whose calls overlap makes one.
  */
 final class KeyspaceProof {
@@ -179,7 +182,12 @@ final class KeyspaceProof {
         return run(Script.KEYSPACE_PROVE, request).thenCompose(written -> {
             Proof proof = new Proof(written.text(), connection.getAsLong(), began, ConcurrentHashMap.newKeySet());
             return Futures.all(samples.stream().map(this::find).toList())
-                    .thenApply(found -> adopt(proof, !found.contains(false)));
+                    .thenCompose(found -> found.contains(false)
+                            ? completedFuture(reject(proof, "the keys are spread over several servers"))
+                            : sender.isDirect()
+                                    .thenApply(direct -> direct
+                                            ? adopt(proof)
+                                            : reject(proof, "WAIT is refused, so the address may lead to a proxy")));
         });
     }
 
@@ -195,11 +203,16 @@ final class KeyspaceProof {
         return sender.runOwn(script, request.keys(), request.args()).thenApply(values -> new Reply(values, 0));
     }
 
-    private boolean adopt(Proof proof, boolean foundAll) {
+    /** Returns false. What was found over a connection that has ended says nothing of the next. */
+    private boolean reject(Proof proof, String reason) {
+        if (isStillConnectedBy(proof.connection)) {
+            refuse(reason);
+        }
+        return false;
+    }
+
+    private boolean adopt(Proof proof) {
         if (!isStillConnectedBy(proof.connection)) {
-            return false;
-        } else if (!foundAll) {
-            refuse("the keys are spread over several servers");
             return false;
         }
         synchronized (this) {

@@ -40,6 +40,11 @@ public final class Sender {
         return backend instanceof MultiSlotCaller caller ? caller.connectionNumber() : OptionalLong.empty();
     }
 
+    /** As {@link MultiSlotCaller#isDirect}, for a backend that has given a connection's number. */
+    CompletableFuture<Boolean> isDirect() {
+        return ((MultiSlotCaller) backend).isDirect();
+    }
+
     boolean usesFunctions() {
         return functions;
     }

@@ -94,6 +94,11 @@ final class LateBackend
     }
 
     @Override
+    public CompletableFuture<Boolean> isDirect() {
+        return opened instanceof MultiSlotCaller caller ? caller.isDirect() : notYet();
+    }
+
+    @Override
     public boolean mayResend() {
         Backend backend = opened;
         return backend == null || backend.mayResend();

@@ -1,5 +1,6 @@
 package dev.baton.routing.internal;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.baton.routing.Command;
@@ -13,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One server. All calls share one connection to it, and the first call after that has ended opens the next. */
 final class Node {
@@ -26,6 +28,7 @@ final class Node {
     /** The connections that are open, or being opened. */
     private final Queue<CompletableFuture<MonitoredConnection>> connections = new ConcurrentLinkedQueue<>();
 
+    private volatile @Nullable MonitoredConnection knownDirect;
     private volatile boolean closed;
 
     Node(InetSocketAddress address, ConnectionOpener opener) {
@@ -51,6 +54,23 @@ final class Node {
     OptionalLong connectionNumber() {
         MonitoredConnection open = shared.peek();
         return open == null ? OptionalLong.empty() : OptionalLong.of(open.number);
+    }
+
+    /** Its answer is whether the shared connection leads to a server, and not to a proxy that routes each command. */
+    CompletableFuture<Boolean> isDirect() {
+        return shared.get()
+                .thenCompose(connection -> connection.equals(knownDirect)
+                        ? completedFuture(true)
+                        : ProxyCheck.isDirect(connection, openSpare()).thenApply(direct -> {
+                            knownDirect = direct ? connection : null;
+                            return direct;
+                        }));
+    }
+
+    private CompletableFuture<MonitoredConnection> openSpare() {
+        CompletableFuture<MonitoredConnection> ready = new CompletableFuture<>();
+        open(false, ready);
+        return ready;
     }
 
     CompletableFuture<List<Object>> send(Command command) {

@@ -147,6 +147,11 @@ public final class RoutedBackend
     }
 
     @Override
+    public CompletableFuture<Boolean> isDirect() {
+        return whileOpen(() -> routes.primary(new byte[0]).thenCompose(Node::isDirect));
+    }
+
+    @Override
     public boolean mayResend() {
         return mayResend;
     }

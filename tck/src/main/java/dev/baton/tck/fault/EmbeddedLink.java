@@ -199,6 +199,11 @@ final class EmbeddedLink extends Link implements BackendProvider {
         }
 
         @Override
+        public CompletableFuture<Boolean> isDirect() {
+            return CompletableFuture.completedFuture(true);
+        }
+
+        @Override
         public boolean mayResend() {
             return backend.mayResend();
         }

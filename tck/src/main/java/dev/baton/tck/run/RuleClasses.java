@@ -17,6 +17,7 @@ import dev.baton.tck.counter.StockRules;
 import dev.baton.tck.fleet.ComputeRules;
 import dev.baton.tck.fleet.GroupRules;
 import dev.baton.tck.fleet.PartitionRules;
+import dev.baton.tck.forget.CombinedBatchRules;
 import dev.baton.tck.forget.LoadRules;
 import dev.baton.tck.forget.ReplicaRules;
 import dev.baton.tck.forget.RestartRules;
@@ -96,6 +97,7 @@ final class RuleClasses {
             CallRules.class,
             RefusalRules.class,
             CombiningRules.class,
+            CombinedBatchRules.class,
             LockRules.class,
             LeaseRules.class,
             SharingRules.class,

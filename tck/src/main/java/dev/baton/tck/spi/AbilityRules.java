@@ -8,6 +8,7 @@ import static dev.baton.tck.spi.Probe.SERVICE_KEY;
 import static dev.baton.tck.spi.Probe.bytes;
 import static dev.baton.tck.spi.Probe.describe;
 import static dev.baton.tck.spi.Session.LONG_TIMEOUT;
+import static dev.baton.tck.stage.Need.OWN_SERVER;
 import static dev.baton.tck.stage.Need.REAL_SERVER;
 
 import dev.baton.spi.Administrator;
@@ -88,6 +89,33 @@ public final class AbilityRules {
             throw session.breach(
                     "gave " + caller.connectionNumber() + " for the connection after " + first,
                     "given a new number, since the new connection may lead to other servers");
+        }
+    }
+
+    @Rule(
+            id = "SPI-44",
+            needs = OWN_SERVER,
+            text =
+                    "A MultiSlotCaller finds its connection direct where the server accepts WAIT, and not where that is refused, as it is by a proxy. It finds that out anew for each connection, and keeps the connection.")
+    void tellsAServerFromAProxy(Stage stage) {
+        stage.ability(MultiSlotCaller.class);
+        Session session = Session.open(stage, LONG_TIMEOUT);
+        MultiSlotCaller caller = (MultiSlotCaller) session.probe().backend();
+        requireDirect(session, caller, true);
+        stage.server().command("ACL", "SETUSER", "default", "-wait");
+        session.link().cut(Ending.RESET);
+        session.probe().awaitService();
+        requireDirect(session, caller, false);
+    }
+
+    private static void requireDirect(Session session, MultiSlotCaller caller, boolean expected) {
+        OptionalLong connection = caller.connectionNumber();
+        if (session.result("isDirect()", caller.isDirect()) != expected) {
+            throw session.breach(
+                    "gave " + !expected + " for isDirect() where WAIT is " + (expected ? "accepted" : "refused"),
+                    "given " + expected);
+        } else if (!connection.equals(caller.connectionNumber())) {
+            throw session.breach("lost its connection in isDirect()", "kept it");
         }
     }
 

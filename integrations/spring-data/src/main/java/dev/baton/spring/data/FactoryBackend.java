@@ -100,6 +100,11 @@ final class FactoryBackend
     }
 
     @Override
+    public CompletableFuture<Boolean> isDirect() {
+        return call(backend -> ((MultiSlotCaller) backend).isDirect());
+    }
+
+    @Override
     public CompletableFuture<List<String>> primaries() {
         return call(backend -> ((Administrator) backend).primaries());
     }

@@ -293,9 +293,14 @@ class InspectionTest {
         int count = run("scripts", "list").columns("digest").size();
         assertThat(run("scripts", "show", "lock/acquire").columns("source").get(0))
                 .startsWith("-- baton lock/acquire");
-        assertThat(run("scripts", "flush", "-y").columns("cached"))
-                .hasSameSizeAs(servers.dataNodes())
-                .containsOnly("0");
+        assertThat(run("scripts", "load").code()).isZero();
+        assertThat(run("scripts", "flush", "-y").columns("cached")).hasSameSizeAs(servers.dataNodes());
+        // Every client checks its primaries and its hints in the background, which may have cached those scripts again.
+        assertThat(baton.scripts().exists().values())
+                .allSatisfy(cache -> assertThat(cache)
+                        .allSatisfy((name, cached) -> assertThat(cached && !name.startsWith("primary/"))
+                                .as(name)
+                                .isFalse()));
         assertThat(run("scripts", "load").code()).isZero();
         assertThat(run("scripts", "exists").columns("cached")).containsOnly("" + count);
         Assumptions.assumeTrue(servers.dataNodes().get(0).hasFunctions());

@@ -62,6 +62,9 @@ class ShardingProxyTest {
             assertThat(TWO_SHARDS)
                     .allMatch(shard -> hasRun(shard, Script.LOCK_ACQUIRE))
                     .noneMatch(shard -> hasRun(shard, Script.LOCK_ACQUIRE_MANY));
+            assertThat(proxy.hasRefused("WAIT"))
+                    .as("whether the samples left it to WAIT to end the proof")
+                    .isFalse();
         }
     }
 

@@ -78,7 +78,7 @@ class EmbeddedServerTest {
                 "redis.call('HRANDFIELD', 'k')      | lacks the command HRANDFIELD",
                 "redis.call('LPOS', 'k', 'v', 'RANK', 2) | lacks the command LPOS with RANK",
                 "return bit.band(1, 2) | lacks Lua's 'bit'",
-                "os.exit() | nonexistent global variable 'os'",
+                "os.exit() | lacks Lua's 'os'",
                 "java.import('java.lang.System') | nonexistent global variable 'java'",
                 "return { | near '<eof>'"
             })

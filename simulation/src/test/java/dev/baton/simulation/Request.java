@@ -27,6 +27,8 @@ record Request(
     static String show(List<?> values) {
         return values.stream()
                 .map(value -> value instanceof byte[] bytes ? new String(bytes, ISO_8859_1) : value.toString())
+                // A handler's stack goes on into whatever runs the simulation, so it is no part of the trace.
+                .map(text -> text.replaceFirst("(?s)\n\tat .*", ""))
                 .map(text -> text.replace("baton:v1:", "").replaceAll("[^ -~]+", "_"))
                 .collect(Collectors.joining(", ", "[", "]"));
     }

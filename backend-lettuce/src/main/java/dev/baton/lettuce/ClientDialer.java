@@ -1,5 +1,7 @@
 package dev.baton.lettuce;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.baton.routing.internal.Dialer;
 import dev.baton.routing.internal.Failures;
 import dev.baton.routing.internal.PendingConnections;
@@ -9,22 +11,35 @@ import io.lettuce.core.RedisURI;
 import java.net.InetSocketAddress;
 import java.nio.channels.ClosedChannelException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
 
-/**
- * Connects to single servers through the application's client, which maps their addresses and logs in.
- *
- * @param configured each has its own login and TLS settings. Any other server gets those of the first
- */
-record ClientDialer(RedisClient client, List<RedisURI> configured) implements Dialer {
+/** Connects to single servers through the application's client, which maps their addresses and logs in. */
+final class ClientDialer implements Dialer {
     private static final int ATTEMPTS = 3;
     private static final int SLOW_START_FRACTION = 5;
     private static final Set<String> NO_REASON =
             Set.of("Connection closed prematurely", "RedisHandshakeHandler not registered");
+
+    /** Enough for Lettuce's threads to have made the socket of a connection that is being opened. */
+    private static final Duration TIME_TO_BEGIN_CONNECTING = Duration.ofMillis(250);
+
+    private final RedisClient client;
+    private final List<RedisURI> configured;
+    private final List<CompletableFuture<?>> openings = new ArrayList<>();
+    private boolean closed;
+
+    /** Each of {@code configured} has its own login and TLS settings. Any other server gets those of the first. */
+    ClientDialer(RedisClient client, List<RedisURI> configured) {
+        this.client = client;
+        this.configured = configured;
+    }
 
     static InetSocketAddress address(RedisURI uri) {
         return InetSocketAddress.createUnresolved(
@@ -62,7 +77,7 @@ record ClientDialer(RedisClient client, List<RedisURI> configured) implements Di
         RedisURI uri = RedisURI.builder(settings).withTimeout(timeout).build();
         for (int attempt = 1; ; attempt++) {
             long began = System.nanoTime();
-            CompletableFuture<LettuceConnection> opening = LettuceDriver.open(client, uri, forSubscribing);
+            CompletableFuture<LettuceConnection> opening = open(uri, forSubscribing);
             boolean slowToStart = System.nanoTime() - began > timeout.toNanos() / SLOW_START_FRACTION;
             try {
                 return PendingConnections.await(opening);
@@ -77,6 +92,36 @@ record ClientDialer(RedisClient client, List<RedisURI> configured) implements Di
                     throw timedOut ? new CompletionException(Failures.silence(timeout)) : e;
                 }
             }
+        }
+    }
+
+    private synchronized CompletableFuture<LettuceConnection> open(RedisURI uri, boolean forSubscribing) {
+        if (closed) {
+            throw Failures.closed();
+        }
+        CompletableFuture<LettuceConnection> opening = LettuceDriver.open(client, uri, forSubscribing);
+        openings.removeIf(CompletableFuture::isDone);
+        openings.add(opening);
+        return opening;
+    }
+
+    /**
+     * The application may shut its client down next. That closes the sockets which its threads have by then, and leaves
+     * open one that they make while they stop. So no connection is begun after this, and those under way get a moment.
+     */
+    @Override
+    public void close() {
+        CompletableFuture<?> underWay;
+        synchronized (this) {
+            closed = true;
+            underWay = CompletableFuture.allOf(openings.toArray(CompletableFuture<?>[]::new));
+        }
+        try {
+            underWay.get(TIME_TO_BEGIN_CONNECTING.toMillis(), MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (ExecutionException | TimeoutException failedOrWaitingForTheServer) {
+            // Either way, the shutdown will find whatever socket it has.
         }
     }
 }

@@ -59,6 +59,7 @@ final class ClusterClientDialer implements Dialer {
      */
     @Override
     public void close() {
+        toNodes.close();
         try {
             // The shutdown would close a closing connection again, and log a warning.
             CompletableFuture.allOf(closings.toArray(CompletableFuture<?>[]::new))

@@ -43,7 +43,7 @@ public final class Failures {
         return Stream.iterate(failure, Objects::nonNull, Throwable::getCause);
     }
 
-    static NotSentException closed() {
+    public static NotSentException closed() {
         return new NotSentException("The connection has been closed", null);
     }
 

@@ -41,6 +41,12 @@ import org.slf4j.LoggerFactory;
  */
 final class Worker<T> implements Registration, Job.Slot {
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
+    /**
+     * In a worker of up to this many handlers, each claims its next message with its acknowledgement, which saves it a
+     * call. A larger worker is faster with separate calls, since each kind combines and the two kinds run side by side.
+     */
+    private static final int MOST_HANDLERS_THAT_CLAIM = 16;
+
     private static final Duration POLL = Duration.ofHours(1);
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMillis(500);
 
@@ -212,7 +218,7 @@ final class Worker<T> implements Registration, Job.Slot {
 
     @Override
     public boolean takesNext() {
-        return pace.isEmpty() && !isStopped();
+        return options.concurrency() <= MOST_HANDLERS_THAT_CLAIM && pace.isEmpty() && !isStopped();
     }
 
     @Override

@@ -19,26 +19,32 @@ local now_ms, window, orphans = math.floor(now / 1e3), ARGV[5] + 0, ' ' .. ARGV[
 local new_entry = format_entry(now_ms + window, ARGV[4])
 
 -- Whether an entry keeps its key from being taken. Most entries of a call are alike, so each is parsed once.
-local holds = setmetatable({[false] = false}, {__index = function(known, entry)
+local holds = setmetatable({}, {__index = function(known, entry)
   local expiry, claim = parse_entry(entry)
   known[entry] = expiry > now_ms and not string.find(orphans, ' ' .. claim .. ' ', 1, true)
   return known[entry]
 end})
 
-local buckets, flags, checked = read_buckets(KEYS, ARGV, FIRST_COUNT), {}, 0
+-- Returns a hash's entries for the digests from `first` to `last`, or none if there is no such hash.
+local function read_entries(hash, first, last)
+  return redis.call('EXISTS', hash) == 1 and redis.call('HMGET', hash, unpack(ARGV, first, last)) or {}
+end
+
+local buckets, flags, checked, digests = read_buckets(KEYS, ARGV, FIRST_COUNT), {}, 0, ARGV
 for _, bucket in ipairs(buckets) do
-  local in_one = redis.call('HMGET', bucket.hashes[1], unpack(ARGV, bucket.first, bucket.last))
-  local in_other = redis.call('HMGET', bucket.hashes[2], unpack(ARGV, bucket.first, bucket.last))
+  local first, last = bucket.first, bucket.last
+  local in_one, in_other = read_entries(bucket.hashes[1], first, last), read_entries(bucket.hashes[2], first, last)
   local writes, size = {}, 0
-  for i = 1, #in_one do
-    if holds[in_one[i]] or holds[in_other[i]] then
+  for i = 1, last - first + 1 do
+    local one, other = in_one[i], in_other[i]
+    if one and holds[one] or other and holds[other] then
       flags[checked + i] = '0'
     else
       flags[checked + i] = '1'
-      writes[size + 1], writes[size + 2], size = ARGV[bucket.first + i - 1], new_entry, size + 2
+      writes[size + 1], writes[size + 2], size = digests[first + i - 1], new_entry, size + 2
     end
   end
-  bucket.writes, checked = writes, checked + #in_one
+  bucket.writes, checked = writes, checked + last - first + 1
 end
 
 local reply = {OK, now, table.concat(flags)}

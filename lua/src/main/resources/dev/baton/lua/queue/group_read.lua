@@ -12,7 +12,7 @@
 -- @include queue/include/queue
 
 -- A page ends early once this many bands have been counted. A group has one for each priority that it uses.
-local MOST_BANDS = 100
+local MOST_BANDS = 50
 
 if is_replica() then
   return redis.error_reply(ON_A_REPLICA)

@@ -35,7 +35,7 @@ final class MessageFormat {
     private static final long BATCH_CLOSED = -5;
 
     /** What a message's group adds to its share of a script's work. */
-    static final int WORK_OF_A_GROUP = 7;
+    static final int WORK_OF_A_GROUP = 12;
 
     /** What each of a batch, a result that is kept and a replacement adds to that. */
     static final int WORK_OF_A_FEATURE = 4;

@@ -8,6 +8,10 @@
 -- hold the server up as a large key's expiry does.
 local HASH_GRACE = 60e3
 
+-- The server keeps a hash of a few hundred short entries as a list, in which a look-up takes many times as long. So
+-- each hash starts with one field that is too long for that.
+local PADDING_BYTES = 65
+
 local function format_entry(expiry, claim)
   return string.format('%d %s', expiry, claim)
 end
@@ -44,6 +48,7 @@ local function add_entries(bucket, fields, window)
   end
   if other_life < HASH_GRACE then
     redis.call('UNLINK', other)
+    redis.call('HSET', other, '', string.rep(' ', PADDING_BYTES))
     hash, life = other, 0
   end
   redis.call('HSET', hash, unpack(fields))

@@ -9,7 +9,7 @@
 local UNGROUPED = ''
 
 -- A turn takes about eight commands, so one claim has fewer turns than it may have messages.
-local MOST_TURNS = 32
+local MOST_TURNS = 20
 local MOST_GROUPS_WOKEN = '100'
 
 -- Puts groups whose sleep is over at the end of the line.

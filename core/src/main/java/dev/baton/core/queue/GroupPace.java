@@ -20,7 +20,7 @@ import org.slf4j.LoggerFactory;
 final class GroupPace {
     private static final Logger LOG = LoggerFactory.getLogger(GroupPace.class);
 
-    /** Permits can come back before the limiter expects it, by a refund or a reset. */
+    /** Permits can come back before the limiter expects it, by a settlement or a reset. */
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
 
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(1);

@@ -206,10 +206,15 @@ public final class GroupControlRules {
         assertThat(handled).containsExactlyInAnyOrder("a1", "a2", "b1", "plain");
 
         stage.pass(LONG);
-        stage.await(
-                "it is put off again",
-                () -> handled.size() >= 6
-                        && queue.group("a").stats().deferredUntil().isPresent());
+        stage.await("it is put off again", () -> {
+            boolean isPutOff = queue.group("a").stats().deferredUntil().isPresent();
+            if (isPutOff && handled.size() < 6) {
+                // The clock has overtaken a denial from the old window, which puts the group off for a minute at most.
+                stage.pass(Duration.ofMinutes(1));
+                return false;
+            }
+            return isPutOff;
+        });
         assertThat(handled.subList(4, handled.size())).containsExactly("a3", "a4");
         assertThat(queue.find("a5").orElseThrow().attempt()).isZero();
     }

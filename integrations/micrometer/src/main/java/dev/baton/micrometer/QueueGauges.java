@@ -30,7 +30,7 @@ final class QueueGauges {
     private static final int PAGE_SIZE = 250;
 
     /** A scrape must not walk through a hundred thousand groups. */
-    private static final int MOST_PAGES = 4;
+    private static final int MOST_ITEMS = 1000;
 
     private final WorkQueue<?> queue;
     private final MeterRegistry meters;
@@ -90,7 +90,7 @@ final class QueueGauges {
                 () -> stats.get().flatMap(reachable -> {
                     Page<T> page = first.apply(PAGE_SIZE);
                     List<T> items = new ArrayList<>(page.items());
-                    for (int pages = 1; pages < MOST_PAGES && page.next().isPresent(); pages++) {
+                    while (items.size() < MOST_ITEMS && page.next().isPresent()) {
                         page = next.apply(page.next().get(), PAGE_SIZE);
                         items.addAll(page.items());
                     }

@@ -68,7 +68,7 @@ public interface Inventory {
     Page<Item> items(int max);
 
     /** Returns the page of the items that a cursor of {@link #items(int)} leads to. */
-    Page<Item> items(int max, String cursor);
+    Page<Item> items(String cursor, int max);
 
     /** Sells all of an order's items, or none. */
     OrderResult deduct(Order order);
@@ -114,7 +114,7 @@ public interface Inventory {
     Page<OrderRecord> reservations(int max);
 
     /** Returns the page of the reservations that a cursor of {@link #reservations(int)} leads to. */
-    Page<OrderRecord> reservations(int max, String cursor);
+    Page<OrderRecord> reservations(String cursor, int max);
 
     /** Returns up to {@code max} (at most 250) lapsed orders that have not been acknowledged, the oldest first. */
     List<OrderRecord> lapsed(int max);
@@ -211,8 +211,8 @@ public interface Inventory {
         /** As {@link Inventory#items(int)}. */
         CompletableFuture<Page<Item>> items(int max);
 
-        /** As {@link Inventory#items(int, String)}. */
-        CompletableFuture<Page<Item>> items(int max, String cursor);
+        /** As {@link Inventory#items(String, int)}. */
+        CompletableFuture<Page<Item>> items(String cursor, int max);
 
         /** As {@link Inventory#deduct}. */
         CompletableFuture<OrderResult> deduct(Order order);
@@ -241,8 +241,8 @@ public interface Inventory {
         /** As {@link Inventory#reservations(int)}. */
         CompletableFuture<Page<OrderRecord>> reservations(int max);
 
-        /** As {@link Inventory#reservations(int, String)}. */
-        CompletableFuture<Page<OrderRecord>> reservations(int max, String cursor);
+        /** As {@link Inventory#reservations(String, int)}. */
+        CompletableFuture<Page<OrderRecord>> reservations(String cursor, int max);
 
         /** As {@link Inventory#lapsed}. */
         CompletableFuture<List<OrderRecord>> lapsed(int max);

@@ -120,7 +120,7 @@ public interface Ledger {
     Page<Account> accounts(int max);
 
     /** Returns the page of accounts that an earlier one's {@link Page#next} leads to. */
-    Page<Account> accounts(int max, String cursor);
+    Page<Account> accounts(String cursor, int max);
 
     /** Returns the movement or hold that has an id, unless none has or its retention is over. */
     Optional<Movement> movement(String id);
@@ -129,7 +129,7 @@ public interface Ledger {
     Page<Movement> holds(int max);
 
     /** Returns the page of open holds that an earlier one's {@link Page#next} leads to. */
-    Page<Movement> holds(int max, String cursor);
+    Page<Movement> holds(String cursor, int max);
 
     /** Returns this ledger's journal, which is off until someone enables it. */
     Journal<LedgerEntry> journal();
@@ -198,8 +198,8 @@ public interface Ledger {
         /** As {@link Ledger#accounts(int)}. */
         CompletableFuture<Page<Account>> accounts(int max);
 
-        /** As {@link Ledger#accounts(int, String)}. */
-        CompletableFuture<Page<Account>> accounts(int max, String cursor);
+        /** As {@link Ledger#accounts(String, int)}. */
+        CompletableFuture<Page<Account>> accounts(String cursor, int max);
 
         /** As {@link Ledger#movement}. */
         CompletableFuture<Optional<Movement>> movement(String id);
@@ -207,8 +207,8 @@ public interface Ledger {
         /** As {@link Ledger#holds(int)}. */
         CompletableFuture<Page<Movement>> holds(int max);
 
-        /** As {@link Ledger#holds(int, String)}. */
-        CompletableFuture<Page<Movement>> holds(int max, String cursor);
+        /** As {@link Ledger#holds(String, int)}. */
+        CompletableFuture<Page<Movement>> holds(String cursor, int max);
 
         /** As {@link Ledger#acceptLoss}. */
         CompletableFuture<Boolean> acceptLoss();

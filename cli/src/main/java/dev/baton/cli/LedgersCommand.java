@@ -36,7 +36,7 @@ final class LedgersCommand extends OperatorCommand {
     void list() {
         print(session -> session.catalog.names(ObjectKind.LEDGER).stream().flatMap(name -> {
             Ledger ledger = session.baton.ledger(name);
-            return Pages.all(ledger.accounts(Checks.MOST_ITEMS), cursor -> ledger.accounts(Checks.MOST_ITEMS, cursor))
+            return Pages.all(ledger.accounts(Checks.MOST_ITEMS), cursor -> ledger.accounts(cursor, Checks.MOST_ITEMS))
                     .collect(toMap(Account::name, account -> account, (earlier, later) -> later, TreeMap::new))
                     .values()
                     .stream()
@@ -57,7 +57,7 @@ final class LedgersCommand extends OperatorCommand {
     void holds(@Parameters(paramLabel = "NAME") String name) {
         print(session -> {
             Ledger ledger = session.baton.ledger(name);
-            return Pages.all(ledger.holds(Checks.MOST_ITEMS), cursor -> ledger.holds(Checks.MOST_ITEMS, cursor))
+            return Pages.all(ledger.holds(Checks.MOST_ITEMS), cursor -> ledger.holds(cursor, Checks.MOST_ITEMS))
                     .flatMap(LedgersCommand::legRows);
         });
     }

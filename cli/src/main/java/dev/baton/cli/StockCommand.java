@@ -90,7 +90,7 @@ final class StockCommand extends OperatorCommand {
     void list() {
         print(session -> session.catalog.names(ObjectKind.INVENTORY).stream().flatMap(name -> {
             Inventory shop = session.baton.inventory(name);
-            return Pages.all(shop.items(MOST_ITEMS), cursor -> shop.items(MOST_ITEMS, cursor))
+            return Pages.all(shop.items(MOST_ITEMS), cursor -> shop.items(cursor, MOST_ITEMS))
                     .collect(toMap(Inventory.Item::name, item -> item, (earlier, later) -> later, TreeMap::new))
                     .values()
                     .stream()
@@ -113,7 +113,7 @@ final class StockCommand extends OperatorCommand {
     void reservations(@Parameters(paramLabel = "NAME") String name) {
         printFrom(
                 name,
-                shop -> Pages.all(shop.reservations(MOST_ITEMS), cursor -> shop.reservations(MOST_ITEMS, cursor))
+                shop -> Pages.all(shop.reservations(MOST_ITEMS), cursor -> shop.reservations(cursor, MOST_ITEMS))
                         .map(StockRows::orderRow));
     }
 

@@ -69,8 +69,8 @@ final class InventoryHandle implements Inventory {
     }
 
     @Override
-    public Page<Item> items(int max, String cursor) {
-        return Blocking.join(direct.items(max, cursor));
+    public Page<Item> items(String cursor, int max) {
+        return Blocking.join(direct.items(cursor, max));
     }
 
     @Override
@@ -119,8 +119,8 @@ final class InventoryHandle implements Inventory {
     }
 
     @Override
-    public Page<OrderRecord> reservations(int max, String cursor) {
-        return Blocking.join(direct.reservations(max, cursor));
+    public Page<OrderRecord> reservations(String cursor, int max) {
+        return Blocking.join(direct.reservations(cursor, max));
     }
 
     @Override

@@ -90,13 +90,13 @@ record InventoryOperations(
     @Override
     public CompletableFuture<Page<Inventory.Item>> items(int max) {
         Checks.count("max", max, Checks.MOST_ITEMS);
-        return returns.give(read(store.items(max, null)));
+        return returns.give(read(store.items(null, max)));
     }
 
     @Override
-    public CompletableFuture<Page<Inventory.Item>> items(int max, String cursor) {
+    public CompletableFuture<Page<Inventory.Item>> items(String cursor, int max) {
         Checks.count("max", max, Checks.MOST_ITEMS);
-        return returns.give(read(store.items(max, requireNonNull(cursor, "cursor"))));
+        return returns.give(read(store.items(requireNonNull(cursor, "cursor"), max)));
     }
 
     @Override
@@ -156,13 +156,13 @@ record InventoryOperations(
     @Override
     public CompletableFuture<Page<Inventory.OrderRecord>> reservations(int max) {
         Checks.count("max", max, Checks.MOST_ITEMS);
-        return returns.give(read(store.reservations(max, null)));
+        return returns.give(read(store.reservations(null, max)));
     }
 
     @Override
-    public CompletableFuture<Page<Inventory.OrderRecord>> reservations(int max, String cursor) {
+    public CompletableFuture<Page<Inventory.OrderRecord>> reservations(String cursor, int max) {
         Checks.count("max", max, Checks.MOST_ITEMS);
-        return returns.give(read(store.reservations(max, requireNonNull(cursor, "cursor"))));
+        return returns.give(read(store.reservations(requireNonNull(cursor, "cursor"), max)));
     }
 
     @Override

@@ -109,8 +109,8 @@ final class LedgerHandle implements Ledger {
     }
 
     @Override
-    public Page<Account> accounts(int max, String cursor) {
-        return Blocking.join(direct.accounts(max, cursor));
+    public Page<Account> accounts(String cursor, int max) {
+        return Blocking.join(direct.accounts(cursor, max));
     }
 
     @Override
@@ -124,8 +124,8 @@ final class LedgerHandle implements Ledger {
     }
 
     @Override
-    public Page<Movement> holds(int max, String cursor) {
-        return Blocking.join(direct.holds(max, cursor));
+    public Page<Movement> holds(String cursor, int max) {
+        return Blocking.join(direct.holds(cursor, max));
     }
 
     @Override

@@ -142,12 +142,12 @@ record LedgerOperations(
 
     @Override
     public CompletableFuture<Page<Account>> accounts(int max) {
-        return pageOfAccounts(max, null);
+        return pageOfAccounts(null, max);
     }
 
     @Override
-    public CompletableFuture<Page<Account>> accounts(int max, String cursor) {
-        return pageOfAccounts(max, requireNonNull(cursor, "cursor"));
+    public CompletableFuture<Page<Account>> accounts(String cursor, int max) {
+        return pageOfAccounts(requireNonNull(cursor, "cursor"), max);
     }
 
     @Override
@@ -157,12 +157,12 @@ record LedgerOperations(
 
     @Override
     public CompletableFuture<Page<Movement>> holds(int max) {
-        return pageOfHolds(max, null);
+        return pageOfHolds(null, max);
     }
 
     @Override
-    public CompletableFuture<Page<Movement>> holds(int max, String cursor) {
-        return pageOfHolds(max, requireNonNull(cursor, "cursor"));
+    public CompletableFuture<Page<Movement>> holds(String cursor, int max) {
+        return pageOfHolds(requireNonNull(cursor, "cursor"), max);
     }
 
     @Override
@@ -181,14 +181,14 @@ record LedgerOperations(
         return write(deadline -> store.hold(id, leg, term, deadline));
     }
 
-    private CompletableFuture<Page<Account>> pageOfAccounts(int max, @Nullable String cursor) {
+    private CompletableFuture<Page<Account>> pageOfAccounts(@Nullable String cursor, int max) {
         Checks.count("max", max, Checks.MOST_ITEMS);
-        return returns.give(read(() -> store.accounts(max, cursor)));
+        return returns.give(read(() -> store.accounts(cursor, max)));
     }
 
-    private CompletableFuture<Page<Movement>> pageOfHolds(int max, @Nullable String cursor) {
+    private CompletableFuture<Page<Movement>> pageOfHolds(@Nullable String cursor, int max) {
         Checks.count("max", max, Checks.MOST_ITEMS);
-        return returns.give(read(() -> store.holds(max, cursor)));
+        return returns.give(read(() -> store.holds(cursor, max)));
     }
 
     private <T> CompletableFuture<T> write(Function<Deadline, CompletableFuture<Optional<T>>> call) {

@@ -66,10 +66,10 @@ public interface InventoryStore {
      *
      * @throws IllegalArgumentException if the cursor is not from this kind of listing
      */
-    Supplier<CompletableFuture<Optional<Page<Inventory.Item>>>> items(int max, @Nullable String cursor);
+    Supplier<CompletableFuture<Optional<Page<Inventory.Item>>>> items(@Nullable String cursor, int max);
 
     /** As {@link #items}. */
-    Supplier<CompletableFuture<Optional<Page<Inventory.OrderRecord>>>> reservations(int max, @Nullable String cursor);
+    Supplier<CompletableFuture<Optional<Page<Inventory.OrderRecord>>>> reservations(@Nullable String cursor, int max);
 
     JournalStore<InventoryEntry> journal();
 

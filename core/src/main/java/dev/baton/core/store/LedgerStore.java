@@ -49,10 +49,10 @@ public interface LedgerStore {
     CompletableFuture<Optional<Movement>> movement(String id);
 
     /** The first page has no cursor. */
-    CompletableFuture<Optional<Page<Account>>> accounts(int max, @Nullable String cursor);
+    CompletableFuture<Optional<Page<Account>>> accounts(@Nullable String cursor, int max);
 
     /** The first page has no cursor. */
-    CompletableFuture<Optional<Page<Movement>>> holds(int max, @Nullable String cursor);
+    CompletableFuture<Optional<Page<Movement>>> holds(@Nullable String cursor, int max);
 
     /** Lets some overdue holds lapse. Its answer is whether there are more. */
     CompletableFuture<Boolean> lapseSome();

@@ -163,7 +163,7 @@ public final class HoldRules {
         List<Movement> listed = new ArrayList<>();
         for (Page<Movement> page = ledger.holds(7);
                 ;
-                page = ledger.holds(7, page.next().get())) {
+                page = ledger.holds(page.next().get(), 7)) {
             assertThat(listed).as("the holds that were listed").hasSizeLessThanOrEqualTo(ids.size());
             listed.addAll(page.items());
             if (page.next().isEmpty()) {

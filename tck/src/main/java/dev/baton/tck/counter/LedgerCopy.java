@@ -33,7 +33,7 @@ final class LedgerCopy {
         Map<String, Figures> listed = new HashMap<>();
         for (Page<Account> page = ledger.accounts(PAGE);
                 ;
-                page = ledger.accounts(PAGE, page.next().get())) {
+                page = ledger.accounts(page.next().get(), PAGE)) {
             page.items().forEach(account -> listed.put(account.name(), figures(account)));
             if (page.next().isEmpty()) {
                 return listed;

@@ -146,13 +146,13 @@ public final class LedgerRules {
         List<Account> listed = new ArrayList<>(page.items());
         ledger.hold("loan", names.get(0), names.get(1), 1, ofDays(1));
         while (page.next().isPresent()) {
-            page = ledger.accounts(100, page.next().get());
+            page = ledger.accounts(page.next().get(), 100);
             assertThat(page.items()).hasSizeLessThanOrEqualTo(100);
             listed.addAll(page.items());
         }
         assertThat(listed).extracting(Account::name).hasSameElementsAs(names);
         assertThat(listed).extracting(Account::floor).containsOnly(-1L);
-        assertThatIllegalArgumentException().isThrownBy(() -> ledger.accounts(1, "no cursor"));
+        assertThatIllegalArgumentException().isThrownBy(() -> ledger.accounts("no cursor", 1));
 
         ledger.transfer("gift", names.get(2), names.get(3), 1);
         assertThat(IntStream.of(0, 1, 2, 3, 4, 4).mapToObj(i -> ledger.close(names.get(i))))

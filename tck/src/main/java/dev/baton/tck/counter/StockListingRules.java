@@ -55,14 +55,14 @@ public final class StockListingRules {
                 }
                 assertThat(pages).isLessThan(50);
                 shop.restock("added " + pages, 3);
-                page = shop.items(max, page.next().orElseThrow());
+                page = shop.items(page.next().orElseThrow(), max);
             }
             assertThat(listed).containsAll(names);
         }
         Inventory shop = stage.client().inventory("shop");
         assertThatIllegalArgumentException().isThrownBy(() -> shop.items(251));
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> shop.items(1, "page 2"))
+                .isThrownBy(() -> shop.items("page 2", 1))
                 .withMessageContaining("not a cursor");
     }
 
@@ -98,7 +98,7 @@ public final class StockListingRules {
             if (pages % 2 == 0) {
                 page.items().forEach(open -> shop.cancel(open.order().id()));
             }
-            page = shop.reservations(7, page.next().orElseThrow());
+            page = shop.reservations(page.next().orElseThrow(), 7);
             listed.addAll(page.items());
         }
         assertThat(listed).extracting(Inventory.OrderRecord::time).isSorted();
@@ -108,7 +108,7 @@ public final class StockListingRules {
                 .hasSize(ids.size() + 1)
                 .containsAll(ids);
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> shop.reservations(1, "17"))
+                .isThrownBy(() -> shop.reservations("17", 1))
                 .withMessageContaining("not a cursor");
     }
 }

@@ -183,7 +183,7 @@ final class RedisInventoryStore implements InventoryStore {
     }
 
     @Override
-    public Supplier<CompletableFuture<Optional<Page<Inventory.Item>>>> items(int max, @Nullable String cursor) {
+    public Supplier<CompletableFuture<Optional<Page<Inventory.Item>>>> items(@Nullable String cursor, int max) {
         HashCursor place = HashCursor.parse(cursor);
         return () -> read(
                 request -> request.arg("items").arg(place.start()).arg(HashCursor.countFor(max)), (reply, found) -> {
@@ -194,7 +194,7 @@ final class RedisInventoryStore implements InventoryStore {
 
     @Override
     public Supplier<CompletableFuture<Optional<Page<Inventory.OrderRecord>>>> reservations(
-            int max, @Nullable String cursor) {
+            @Nullable String cursor, int max) {
         LapseCursor place = LapseCursor.parse(cursor);
         return () -> read(
                 request ->

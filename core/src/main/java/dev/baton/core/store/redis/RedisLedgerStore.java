@@ -169,7 +169,7 @@ final class RedisLedgerStore implements LedgerStore {
     }
 
     @Override
-    public CompletableFuture<Optional<Page<Account>>> accounts(int max, @Nullable String cursor) {
+    public CompletableFuture<Optional<Page<Account>>> accounts(@Nullable String cursor, int max) {
         HashCursor place = HashCursor.parse(cursor);
         return inspect(
                 request -> request.arg("accounts").arg(place.start()).arg(HashCursor.countFor(max)), (reply, found) -> {
@@ -179,7 +179,7 @@ final class RedisLedgerStore implements LedgerStore {
     }
 
     @Override
-    public CompletableFuture<Optional<Page<Movement>>> holds(int max, @Nullable String cursor) {
+    public CompletableFuture<Optional<Page<Movement>>> holds(@Nullable String cursor, int max) {
         LapseCursor place = LapseCursor.parse(cursor);
         return inspect(
                 request -> request.arg("holds").arg(max).arg(place.micros()).arg(place.id()), (reply, found) -> {

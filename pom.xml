@@ -50,6 +50,7 @@
     <module>integrations/spring-data</module>
     <module>integrations/spring-boot-starter</module>
     <module>integrations/spring-boot-4-test</module>
+    <module>integrations/cdi</module>
     <module>examples/flash-sale</module>
     <module>examples/tenant-jobs</module>
     <module>acceptance</module>
@@ -68,6 +69,7 @@
     <redisson.version>4.8.0</redisson.version>
     <boot3.version>3.5.16</boot3.version>
     <boot4.version>4.2.0</boot4.version>
+    <quarkus.version>3.33.2</quarkus.version>
     <kotlin.version>2.4.21</kotlin.version>
     <module.name>dev.baton.unpublished</module.name>
     <!-- The time of every entry in a jar, so that two builds give the same bytes. -->
@@ -137,6 +139,11 @@
       <dependency>
         <groupId>dev.baton</groupId>
         <artifactId>baton-spring-boot-starter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.baton</groupId>
+        <artifactId>baton-cdi</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -84,6 +84,11 @@
       </dependency>
       <dependency>
         <groupId>dev.baton</groupId>
+        <artifactId>baton-cdi</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.baton</groupId>
         <artifactId>baton-guards</artifactId>
         <version>${project.version}</version>
       </dependency>

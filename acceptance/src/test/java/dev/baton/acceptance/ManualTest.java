@@ -10,6 +10,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -24,6 +26,9 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class ManualTest {
     private static final Path ROOT = Path.of("..");
+
+    /** A link within the project: its file, which is empty for the same page, and perhaps a heading. */
+    private static final Pattern LINK = Pattern.compile("]\\(([^):#]*)(?:#([^)]+))?\\)");
 
     @AutoClose
     private final Deployment redis = Deployment.start(STANDALONE);
@@ -59,12 +64,27 @@ class ManualTest {
     @Test
     void linksLeadSomewhere() throws IOException {
         for (Path page : pages()) {
-            Pattern.compile("]\\(([^):#]+)[)#]")
-                    .matcher(Files.readString(page))
-                    .results()
-                    .forEach(link -> assertThat(page.resolveSibling(link.group(1)))
-                            .as("a link in %s", page)
-                            .exists());
+            for (MatchResult link :
+                    LINK.matcher(Files.readString(page)).results().toList()) {
+                Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+                assertThat(target).as("a link in %s", page).exists();
+                if (link.group(2) != null) {
+                    assertThat(anchorsOf(target))
+                            .as("the link %s in %s", link.group(), page)
+                            .contains(link.group(2));
+                }
+            }
         }
+    }
+
+    /** Returns the names that a Markdown viewer gives to a page's headings. */
+    private static List<String> anchorsOf(Path page) throws IOException {
+        return Files.readAllLines(page).stream()
+                .filter(line -> line.startsWith("#"))
+                .map(heading -> heading.toLowerCase(Locale.ROOT)
+                        .replaceAll("[^\\w -]", "")
+                        .strip()
+                        .replace(' ', '-'))
+                .toList();
     }
 }

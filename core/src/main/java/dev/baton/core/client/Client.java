@@ -102,7 +102,7 @@ public final class Client implements Baton {
         return client;
     }
 
-    /** Returns what is stored under a client's key prefix, for Baton's own tools. */
+    /** Returns a new catalog of what is stored under a client's key prefix, for Baton's own tools. */
     public static Catalog catalogOf(Baton baton) {
         return ((Client) baton).parts.stores.catalog();
     }

@@ -80,7 +80,15 @@ final class ClientParts {
                 new RedisPrimaryReader(backend, sender, keys, timing), timing, settings, tracker, events::reportLoss);
         path = new CallPath(sender, watches, keys, ids, timing, admissions, events, settings);
         stores = new RedisStores(
-                path, keys, admin, backend, settings, ids.client(), hints, new RedisPrimaryStatus(watches, keys, path));
+                path,
+                keys,
+                admin,
+                realTime,
+                backend,
+                settings,
+                ids.client(),
+                hints,
+                new RedisPrimaryStatus(watches, keys, path));
         String channel = keys.channel(ids.client());
         hintCheck = new HintCheck(
                 () -> RedisHints.publishEcho(sender, keys.clockKey(ids.client()), channel),

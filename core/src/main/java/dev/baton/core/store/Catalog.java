@@ -2,12 +2,18 @@ package dev.baton.core.store;
 
 import dev.baton.limit.Limit;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
- * What is stored under one client's key prefix, for operators' tools. Its methods walk the keys of every primary, so they
- * block, and take as long as the server is large. What changes meanwhile may be missed.
+ * What is stored under one client's key prefix, for operators' tools. The server has no index of it, so a catalog walks the
+ * keys of every primary, in short steps, and remembers what it found for a few seconds. One walk serves all kinds, pages and
+ * threads, so keep one catalog and share it.
+ *
+ * <p>Its methods block, and can be interrupted. Its memory is bounded, however many keys there are. What changes during a
+ * walk may be missed. A cursor that it has not made is refused with an {@link IllegalArgumentException}.
  */
 public interface Catalog {
     /**
@@ -26,8 +32,28 @@ public interface Catalog {
             Optional<String> unit,
             boolean isShared) {}
 
-    /** Returns the names of the objects of a kind that are stored, in order. A deduplicator is found by its shared keys. */
-    List<String> names(ObjectKind kind);
+    /** Returns objects of these kinds, by name and then by kind. A deduplicator is found by its shared keys. */
+    Listing<ObjectName> objects(Set<ObjectKind> kinds, ListingQuery query);
+
+    /** Returns the names of objects of one kind. */
+    default Listing<String> names(ObjectKind kind, ListingQuery query) {
+        return objects(Set.of(kind), query).map(ObjectName::name);
+    }
+
+    /** Returns the names of all objects of a kind, for a command that prints them all. It waits for every key. */
+    default List<String> names(ObjectKind kind) {
+        ListingQuery query = ListingQuery.first(ListingQuery.LARGEST_PAGE).waitingForAll();
+        List<String> all = new ArrayList<>();
+        do {
+            Listing<String> page = names(kind, query);
+            all.addAll(page.items());
+            query = query.after(page.next());
+        } while (query.after().isPresent());
+        return all;
+    }
+
+    /** Makes the next question start a new walk, for a caller that has just made or removed an object. */
+    void refresh();
 
     /** Returns the usage of all limiters, in order. */
     List<Usage> usage();

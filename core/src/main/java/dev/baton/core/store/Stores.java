@@ -43,5 +43,6 @@ public interface Stores {
 
     PrimaryStatus primaries();
 
+    /** Returns a new catalog, which remembers nothing yet. */
     Catalog catalog();
 }

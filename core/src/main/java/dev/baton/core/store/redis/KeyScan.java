@@ -58,13 +58,22 @@ final class KeyScan extends AbstractIterator<List<KeyScan.Found>> {
         return text.replaceAll("[*?\\[\\]\\\\]", "\\\\$0");
     }
 
+    /** Returns whether these are the last pages of all primaries. */
+    static boolean isEnd(Map<String, Page> pages) {
+        return !pages.isEmpty() && pages.values().stream().allMatch(Page::isLast);
+    }
+
+    /** Asks each primary for its next page, for a caller that keeps its own place. The first pages follow an empty map. */
+    CompletableFuture<Map<String, Page>> pagesAfter(Map<String, Page> earlier) {
+        return admin.onEach(what, primary -> after(primary, earlier.get(primary)));
+    }
+
     @Override
     protected @Nullable List<Found> computeNext() {
-        Map<String, Page> earlier = pages;
-        if (!earlier.isEmpty() && earlier.values().stream().allMatch(Page::isLast)) {
+        if (isEnd(pages)) {
             return endOfData();
         }
-        pages = Blocking.await(what, () -> admin.onEach(what, primary -> after(primary, earlier.get(primary))));
+        pages = Blocking.await(what, () -> pagesAfter(pages));
         List<Found> found = new ArrayList<>();
         pages.forEach((primary, page) -> page.items.forEach(key -> found.add(new Found(primary, key))));
         return found;

@@ -2,6 +2,7 @@ package dev.baton.core.store.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Maps;
 import com.google.common.escape.Escaper;
 import com.google.common.escape.Escapers;
 import com.google.common.hash.Hashing;
@@ -9,6 +10,7 @@ import dev.baton.core.call.CallKeys;
 import dev.baton.core.common.Slots;
 import dev.baton.core.store.ObjectKind;
 import dev.baton.core.store.ObjectName;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -23,6 +25,9 @@ public final class Keyspace implements CallKeys {
             .addEscape('}', "%7D")
             .build();
 
+    private static final String RECEIPT = ":receipt:";
+    private static final Map<String, ObjectKind> KINDS = Maps.uniqueIndex(List.of(ObjectKind.values()), Keyspace::word);
+
     private final String root;
 
     /**
@@ -34,6 +39,10 @@ public final class Keyspace implements CallKeys {
     record Parsed(String tag, String part) {
         String name() {
             return unescape(tag);
+        }
+
+        boolean isReceipt() {
+            return part.startsWith(RECEIPT);
         }
 
         /** Returns the object's name and the subject, for a key that has both. */
@@ -53,6 +62,14 @@ public final class Keyspace implements CallKeys {
     static Parsed parse(String key) {
         int end = key.indexOf('}');
         return new Parsed(key.substring(key.indexOf('{') + 1, end), key.substring(end + 1));
+    }
+
+    /** Returns the kind of object that a key under the root belongs to, if it is an object's and can be parsed. */
+    Optional<ObjectKind> kindOf(String key) {
+        int tag = key.indexOf(":{", root.length());
+        return tag < 0 || key.indexOf('}') < tag
+                ? Optional.empty()
+                : Optional.ofNullable(KINDS.get(key.substring(root.length(), tag)));
     }
 
     /** Returns what all keys start with. */
@@ -107,7 +124,7 @@ public final class Keyspace implements CallKeys {
 
     @Override
     public String receipt(String key, String id) {
-        return key.substring(0, key.indexOf('}') + 1) + ":receipt:" + id;
+        return key.substring(0, key.indexOf('}') + 1) + RECEIPT + id;
     }
 
     @Override
@@ -155,6 +172,9 @@ public final class Keyspace implements CallKeys {
     }
 
     private static String unescape(String escaped) {
+        if (escaped.indexOf('%') < 0) {
+            return escaped;
+        }
         return escaped.replace("%7B", "{")
                 .replace("%7D", "}")
                 .replace("%3A", ":")

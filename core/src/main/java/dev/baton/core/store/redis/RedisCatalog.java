@@ -2,43 +2,39 @@ package dev.baton.core.store.redis;
 
 import com.google.common.collect.Streams;
 import dev.baton.core.async.Blocking;
+import dev.baton.core.async.Timers;
 import dev.baton.core.call.AdminCommands;
 import dev.baton.core.store.Catalog;
+import dev.baton.core.store.Listing;
+import dev.baton.core.store.ListingQuery;
 import dev.baton.core.store.ObjectKind;
 import dev.baton.core.store.ObjectName;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Finds objects by their keys. */
-record RedisCatalog(Keyspace keys, AdminCommands admin) implements Catalog {
-    private static final String LISTING = "Listing what is stored";
-    private static final Set<String> LASTING_QUEUE_PARTS =
-            Set.of("", ":paused", ":limits", ":groups", RedisWorkerStore.WORKERS);
+final class RedisCatalog implements Catalog {
+    private final Keyspace keys;
+    private final AdminCommands admin;
+    private final CatalogWalks walks;
 
-    /** An object's short-lived keys, such as receipts, may outlast it, and so do not show that it exists. */
+    RedisCatalog(Keyspace keys, AdminCommands admin, Timers clock) {
+        this.keys = keys;
+        this.admin = admin;
+        walks = new CatalogWalks(admin, clock);
+    }
+
     @Override
-    public List<String> names(ObjectKind kind) {
-        Stream<String> names = switch (kind) {
-            case LIMITER -> usage().stream().map(Usage::limiter);
-            case DEDUPLICATOR ->
-                keysWithPart(kind, "")
-                        .flatMap(key -> key.nameAndSubject().stream())
-                        .map(Map.Entry::getKey);
-            case CACHE ->
-                keysWithPart(kind, "")
-                        .flatMap(key -> key.nameAndSubject().stream())
-                        .map(Map.Entry::getKey);
-            case QUEUE ->
-                find(KeyScan.literal(keys.start(kind)) + "*", key -> showsQueue(key.part()))
-                        .map(found -> Keyspace.parse(found.key()))
-                        .map(Keyspace.Parsed::name);
-            default -> keysWithPart(kind, "").map(Keyspace.Parsed::name);
-        };
-        return names.distinct().sorted().toList();
+    public Listing<ObjectName> objects(Set<ObjectKind> kinds, ListingQuery query) {
+        return walks.list(new ObjectScope(keys), kinds, query).map(ObjectScope::objectOf);
+    }
+
+    @Override
+    public void refresh() {
+        walks.refresh();
     }
 
     @Override
@@ -81,20 +77,9 @@ record RedisCatalog(Keyspace keys, AdminCommands admin) implements Catalog {
         return keys.key(object);
     }
 
-    private static boolean showsQueue(String part) {
-        return LASTING_QUEUE_PARTS.contains(part) || part.startsWith(RedisScheduleStore.NEXT_TICK);
-    }
-
-    private Stream<Keyspace.Parsed> keysWithPart(ObjectKind kind, String part) {
-        return find(
-                        KeyScan.literal(keys.start(kind)) + "*}" + part,
-                        key -> key.part().equals(part))
-                .map(found -> Keyspace.parse(found.key()));
-    }
-
     /** Returns the keys that match and are wanted, in order, each once. */
     private Stream<KeyScan.Found> find(String pattern, Predicate<Keyspace.Parsed> isWanted) {
-        return Streams.stream(new KeyScan(admin, LISTING, pattern))
+        return Streams.stream(new KeyScan(admin, CatalogWalk.WHAT, pattern))
                 .flatMap(List::stream)
                 .filter(found -> isWanted.test(Keyspace.parse(found.key())))
                 .distinct()

@@ -1,6 +1,7 @@
 package dev.baton.core.store.redis;
 
 import com.google.common.cache.CacheBuilder;
+import dev.baton.core.async.Timers;
 import dev.baton.core.call.AdminCommands;
 import dev.baton.core.call.CallPath;
 import dev.baton.core.common.Settings;
@@ -38,6 +39,7 @@ public final class RedisStores implements Stores {
     private final CallPath path;
     private final Keyspace keys;
     private final AdminCommands admin;
+    private final Timers clock;
     private final Backend backend;
     private final Settings settings;
     private final String clientId;
@@ -53,6 +55,7 @@ public final class RedisStores implements Stores {
             CallPath path,
             Keyspace keys,
             AdminCommands admin,
+            Timers clock,
             Backend backend,
             Settings settings,
             String clientId,
@@ -61,6 +64,7 @@ public final class RedisStores implements Stores {
         this.path = path;
         this.keys = keys;
         this.admin = admin;
+        this.clock = clock;
         this.backend = backend;
         this.settings = settings;
         this.clientId = clientId;
@@ -161,6 +165,6 @@ public final class RedisStores implements Stores {
 
     @Override
     public Catalog catalog() {
-        return new RedisCatalog(keys, admin);
+        return new RedisCatalog(keys, admin, clock);
     }
 }

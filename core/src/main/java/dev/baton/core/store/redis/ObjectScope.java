@@ -1,0 +1,49 @@
+package dev.baton.core.store.redis;
+
+import dev.baton.core.store.ObjectKind;
+import dev.baton.core.store.ObjectName;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+
+/** All keys, read as a list of objects for each {@link ObjectKind}. */
+record ObjectScope(Keyspace keys) implements CatalogScope {
+    /** An empty queue may still be upgraded, paused, limited or waited on, or have results or workers. */
+    private static final Set<String> QUEUE_PARTS =
+            Set.of("", ":idle", ":paused", ":limits", ":groups", ":kept", RedisWorkerStore.WORKERS);
+
+    static ObjectName objectOf(CatalogEntry entry) {
+        return new ObjectName(ObjectKind.valueOf(entry.field(1)), entry.field(0));
+    }
+
+    @Override
+    public String startOfKeys(Set<Enum<?>> lists) {
+        return lists.size() == 1 ? keys.start((ObjectKind) lists.iterator().next()) : keys.root();
+    }
+
+    @Override
+    public void read(String key, BiConsumer<Enum<?>, CatalogEntry> found) {
+        keys.kindOf(key)
+                .ifPresent(kind -> nameShownBy(kind, Keyspace.parse(key))
+                        .filter(name -> !name.isEmpty())
+                        .ifPresent(name -> found.accept(kind, CatalogEntry.of(name, kind.name()))));
+    }
+
+    /** An object's short-lived keys, such as receipts, may outlast it, and so do not show that it exists. */
+    private static Optional<String> nameShownBy(ObjectKind kind, Keyspace.Parsed key) {
+        boolean showsObject = switch (kind) {
+            case QUEUE -> QUEUE_PARTS.contains(key.part()) || key.part().startsWith(RedisScheduleStore.NEXT_TICK);
+            case LIMITER, BULK_DEDUPLICATOR -> !key.isReceipt();
+            case INVENTORY, LEDGER -> key.part().isEmpty() || key.part().equals(":journal");
+            default -> key.part().isEmpty();
+        };
+        if (!showsObject) {
+            return Optional.empty();
+        }
+        return switch (kind) {
+            case LIMITER, DEDUPLICATOR, CACHE -> key.nameAndSubject().map(Map.Entry::getKey);
+            default -> Optional.of(key.name());
+        };
+    }
+}

@@ -11,7 +11,7 @@
 
   <artifactId>baton-guards</artifactId>
   <name>Baton guards</name>
-  <description>Runs a call under a limit, a lock or an idempotency key, in any framework</description>
+  <description>Guarded calls, queue listeners, HTTP limits and settings, for any framework</description>
 
   <properties>
     <module.name>dev.baton.guard</module.name>
@@ -23,6 +23,10 @@
     <dependency>
       <groupId>dev.baton</groupId>
       <artifactId>baton-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.baton</groupId>
+      <artifactId>baton-cron</artifactId>
     </dependency>
     <dependency>
       <groupId>com.google.guava</groupId>

@@ -1,12 +1,13 @@
 package dev.baton.spring;
 
 import com.google.common.collect.Comparators;
-import com.google.common.primitives.Ints;
 import dev.baton.Baton;
 import dev.baton.BatonListener;
 import dev.baton.ConfigurationException;
 import dev.baton.Durations;
 import dev.baton.guard.RunningCalls;
+import dev.baton.guard.client.BatonListeners;
+import dev.baton.guard.client.ClientSettings;
 import dev.baton.redisson.RedissonBaton;
 import dev.baton.spring.data.SpringDataBaton;
 import dev.baton.spring.internal.codec.Codecs;
@@ -17,15 +18,10 @@ import dev.baton.spring.internal.listener.QueueListeners;
 import dev.baton.spring.internal.transaction.TransactionPostProcessor;
 import dev.baton.spring.internal.web.ServletConfiguration;
 import dev.baton.spring.internal.web.WebFluxConfiguration;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.redisson.api.RedissonClient;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -48,7 +44,6 @@ import org.springframework.util.StringUtils;
 @EnableConfigurationProperties(BatonProperties.class)
 @Import({UnusedSettings.class, ServletConfiguration.class, WebFluxConfiguration.class, ObservationConfiguration.class})
 public final class BatonAutoConfiguration {
-    private static final Logger LOG = LoggerFactory.getLogger(BatonAutoConfiguration.class);
     private static final Duration SPRINGS_SHUTDOWN_TIMEOUT = Duration.ofSeconds(30);
 
     BatonAutoConfiguration() {}
@@ -61,23 +56,8 @@ public final class BatonAutoConfiguration {
             ObjectProvider<BatonListener> listeners,
             ObjectProvider<BatonCustomizer> customizers) {
         Baton.Builder builder = builder(settings, beans);
-        try {
-            Optional.ofNullable(settings.callTimeout()).map(Durations::parse).ifPresent(builder::callTimeout);
-            builder.keyPrefix(settings.keyPrefix().strip())
-                    .startWhileDown(settings.startWhileDown())
-                    .acceptDataLoss(settings.acceptedLosses())
-                    .functions(settings.functions())
-                    .combineAcrossObjects(settings.combineAcrossObjects())
-                    .maxPendingCalls(settings.maxPendingCalls())
-                    .maxPayloadBytes(
-                            Ints.saturatedCast(settings.maxPayloadSize().toBytes()));
-        } catch (IllegalArgumentException e) {
-            throw new ConfigurationException("A baton.* setting is wrong: " + e.getMessage(), e);
-        }
-        List<BatonListener> all = listeners.orderedStream().toList();
-        if (!all.isEmpty()) {
-            builder.listener(all.size() == 1 ? all.get(0) : together(all));
-        }
+        ClientSettings.apply(builder, settings.ofClient()::get);
+        BatonListeners.register(builder, listeners.orderedStream().toList());
         customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
         return builder.connect();
     }
@@ -186,24 +166,5 @@ public final class BatonAutoConfiguration {
         client.ifPresent(found ->
                 beans.registerDependentBean(beans.resolveNamedBean(type).getBeanName(), "baton"));
         return client;
-    }
-
-    private static BatonListener together(List<BatonListener> listeners) {
-        return (BatonListener) Proxy.newProxyInstance(
-                BatonListener.class.getClassLoader(),
-                new Class<?>[] {BatonListener.class},
-                (proxy, method, arguments) -> {
-                    if (method.getDeclaringClass() == Object.class) {
-                        return method.invoke(listeners, arguments);
-                    }
-                    for (BatonListener listener : listeners) {
-                        try {
-                            method.invoke(listener, arguments);
-                        } catch (InvocationTargetException e) {
-                            LOG.warn("A listener failed", e.getCause());
-                        }
-                    }
-                    return null;
-                });
     }
 }

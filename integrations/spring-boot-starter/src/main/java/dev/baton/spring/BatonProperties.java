@@ -1,9 +1,9 @@
 package dev.baton.spring;
 
-import com.google.common.base.Enums;
-import dev.baton.DataLoss;
+import com.google.common.primitives.Ints;
+import dev.baton.guard.http.LimitRule;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -66,7 +66,8 @@ public record BatonProperties(
             @DefaultValue("address") String subject,
             @DefaultValue("throw") String onOutage,
             @DefaultValue("") String localDenials,
-            @DefaultValue("") String prefetch) {}
+            @DefaultValue("") String prefetch)
+            implements LimitRule.Settings {}
 
     /**
      * The Idempotency-Key header on some paths.
@@ -90,21 +91,20 @@ public record BatonProperties(
             @DefaultValue("5m") String timeout,
             @DefaultValue("1MB") DataSize maxBodySize) {}
 
-    /** Reads {@code accept-data-loss}, in any case and with any separator between a risk's words. */
-    DataLoss[] acceptedLosses() {
-        return acceptDataLoss.stream()
-                .filter(text -> !text.isBlank())
-                .map(BatonProperties::risk)
-                .toArray(DataLoss[]::new);
-    }
-
-    private static DataLoss risk(String text) {
-        String cause = text.toUpperCase(Locale.ROOT).replaceAll("[-_\\s]", "").replaceFirst("^ON", "");
-        return Enums.getIfPresent(DataLoss.class, "ON_" + cause)
-                .toJavaUtil()
-                .orElseThrow(() -> new IllegalArgumentException("\"" + text
-                        + "\" is no risk for accept-data-loss. Write any of on-failover, on-restart and on-eviction,"
-                        + " with commas between them"));
+    /** Returns the client's settings as text, but for those that choose its server. */
+    Map<String, String> ofClient() {
+        Map<String, String> texts = new HashMap<>(Map.of(
+                "baton.key-prefix", keyPrefix,
+                "baton.start-while-down", Boolean.toString(startWhileDown),
+                "baton.accept-data-loss", String.join(",", acceptDataLoss),
+                "baton.functions", Boolean.toString(functions),
+                "baton.combine-across-objects", Boolean.toString(combineAcrossObjects),
+                "baton.max-pending-calls", Integer.toString(maxPendingCalls),
+                "baton.max-payload-size", Integer.toString(Ints.saturatedCast(maxPayloadSize.toBytes()))));
+        if (callTimeout != null) {
+            texts.put("baton.call-timeout", callTimeout);
+        }
+        return texts;
     }
 
     /** The URI may hold a password. */

@@ -5,18 +5,14 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import dev.baton.Baton;
-import dev.baton.Durations;
 import dev.baton.guard.RunningCalls;
 import dev.baton.spring.internal.Libraries;
 import dev.baton.spring.internal.guard.GuardPostProcessor;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Executor;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.context.ApplicationListener;
 import org.springframework.context.Lifecycle;
@@ -36,9 +32,6 @@ import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
  */
 final class ClientLifecycle implements SmartLifecycle, ApplicationListener<ContextClosedEvent> {
     static final String BEAN_NAME = "batonLifecycle";
-
-    private static final Logger LOG = LoggerFactory.getLogger(ClientLifecycle.class);
-    private static final Duration BETWEEN_CHECKS = Duration.ofMillis(20);
 
     private final ConfigurableListableBeanFactory beans;
     private final RunningCalls calls;
@@ -79,7 +72,8 @@ final class ClientLifecycle implements SmartLifecycle, ApplicationListener<Conte
     @Override
     public void stop() {
         running = false;
-        drain();
+        calls.awaitNone(
+                timeout, () -> existing(Executor.class).map(beans::getSingleton).anyMatch(ClientLifecycle::isBusy));
         for (String name : ownClients()) {
             boolean losesItsServer = !factoriesOf(name).stream().allMatch(this::isConnectionFactory);
             if (closing && losesItsServer && beans.getSingleton(name) instanceof Baton client) {
@@ -119,22 +113,6 @@ final class ClientLifecycle implements SmartLifecycle, ApplicationListener<Conte
                     .filter(user -> !factories.isEmpty() && !user.equals(BEAN_NAME) && isLifecycle(user))
                     .toList()
                     .forEach(user -> beans.registerDependentBean(BEAN_NAME, user));
-        }
-    }
-
-    private void drain() {
-        long start = System.nanoTime();
-        while (calls.count() > 0
-                || existing(Executor.class).map(beans::getSingleton).anyMatch(ClientLifecycle::isBusy)) {
-            if (System.nanoTime() - start >= timeout.toNanos()
-                    || Thread.currentThread().isInterrupted()) {
-                LOG.warn(
-                        "Work is still running after baton.shutdown-timeout, which is {}. Its locks stay taken until it"
-                                + " or their terms end",
-                        Durations.format(timeout));
-                return;
-            }
-            LockSupport.parkNanos(BETWEEN_CHECKS.toNanos());
         }
     }
 

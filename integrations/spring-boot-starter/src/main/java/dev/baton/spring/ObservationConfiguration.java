@@ -1,6 +1,7 @@
 package dev.baton.spring;
 
 import dev.baton.Baton;
+import dev.baton.guard.client.HealthReport;
 import dev.baton.micrometer.BatonMetrics;
 import dev.baton.queue.PayloadCodec;
 import dev.baton.spring.internal.listener.QueueListeners;

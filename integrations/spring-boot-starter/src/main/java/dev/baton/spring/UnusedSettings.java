@@ -2,6 +2,7 @@ package dev.baton.spring;
 
 import dev.baton.Baton;
 import dev.baton.ConfigurationException;
+import dev.baton.guard.client.ClientSettings;
 import dev.baton.spring.internal.Libraries;
 import dev.baton.spring.internal.web.ServletConfiguration;
 import dev.baton.spring.internal.web.WebFluxConfiguration;
@@ -26,18 +27,6 @@ import org.springframework.core.env.Environment;
 @Configuration(proxyBeanMethods = false)
 final class UnusedSettings {
     private static final Logger LOG = LoggerFactory.getLogger(UnusedSettings.class);
-
-    private static final List<String> OF_CLIENT = List.of(
-            "baton.uri",
-            "baton.backend",
-            "baton.key-prefix",
-            "baton.call-timeout",
-            "baton.start-while-down",
-            "baton.accept-data-loss",
-            "baton.functions",
-            "baton.combine-across-objects",
-            "baton.max-pending-calls",
-            "baton.max-payload-size");
 
     UnusedSettings() {}
 
@@ -107,7 +96,7 @@ final class UnusedSettings {
 
     private static void refuseClientSettings(Predicate<String> isUnused, ListableBeanFactory beans, String reason) {
         List<String> unused = Stream.concat(
-                        OF_CLIENT.stream().filter(isUnused),
+                        ClientSettings.names().stream().filter(isUnused),
                         Stream.of(beans.getBeanNamesForType(BatonCustomizer.class)))
                 .toList();
         if (!unused.isEmpty()) {

@@ -1,6 +1,8 @@
 package dev.baton.spring.internal.aot;
 
 import dev.baton.BatonListener;
+import dev.baton.spring.QueueListener;
+import dev.baton.spring.Recurring;
 import dev.baton.spring.internal.Libraries;
 import java.util.List;
 import java.util.stream.Stream;
@@ -36,7 +38,8 @@ final class BatonRuntimeHints implements RuntimeHintsRegistrar {
                 .registerPattern("META-INF/services/dev.baton.*");
         hints.proxies().registerJdkProxy(BatonListener.class);
         ReflectionHints reflection = hints.reflection();
-        reflection.registerType(BatonListener.class, MemberCategory.INVOKE_PUBLIC_METHODS);
+        Stream.of(BatonListener.class, QueueListener.class, Recurring.class)
+                .forEach(type -> reflection.registerType(type, MemberCategory.INVOKE_PUBLIC_METHODS));
         Stream.concat(LOOKED_FOR.stream(), Libraries.names().stream())
                 .forEach(type -> reflection.registerTypeIfPresent(loader, type));
         WITH_GETTERS.forEach(

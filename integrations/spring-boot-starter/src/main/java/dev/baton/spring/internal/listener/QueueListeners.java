@@ -1,12 +1,11 @@
 package dev.baton.spring.internal.listener;
 
 import dev.baton.Baton;
-import dev.baton.Registration;
+import dev.baton.guard.queue.Workers;
 import dev.baton.spring.QueueListener;
 import dev.baton.spring.internal.AnnotatedMethod;
 import dev.baton.spring.internal.BeanTypes;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -20,8 +19,7 @@ public final class QueueListeners implements BeanPostProcessor, PriorityOrdered,
 
     private final ConfigurableListableBeanFactory beans;
     private final List<Listener> listeners = new CopyOnWriteArrayList<>();
-    private final List<PreparedListener> prepared = new CopyOnWriteArrayList<>();
-    private final List<Registration> registrations = new CopyOnWriteArrayList<>();
+    private final Workers workers = new Workers();
     private volatile boolean running;
 
     public QueueListeners(ConfigurableListableBeanFactory beans) {
@@ -40,7 +38,7 @@ public final class QueueListeners implements BeanPostProcessor, PriorityOrdered,
             listeners.add(listener);
             // It is a lazy bean whose declared type did not show the annotation.
             if (running) {
-                launch(prepare(listener));
+                workers.start(beans.getBean(Baton.class), List.of(check(listener)));
             }
         }
         return bean;
@@ -58,7 +56,7 @@ public final class QueueListeners implements BeanPostProcessor, PriorityOrdered,
     private void createLazyListeners() {
         BeanTypes.notYetCreated(beans).forEach((name, type) -> {
             for (Listener listener : listenersOf(name, type)) {
-                listener.method.explaining(() -> new ListenerMethod(listener.method, name));
+                listener.method.explaining(() -> new BeanListener(listener.method, name));
                 beans.getBean(name);
             }
         });
@@ -72,56 +70,37 @@ public final class QueueListeners implements BeanPostProcessor, PriorityOrdered,
                 .toList();
     }
 
-    /** All are checked before any starts, since a worker's thread would keep a failed application alive. */
     @Override
     public void start() {
         createLazyListeners();
-        prepared.clear();
-        List<PreparedListener> all = listeners.stream().map(this::prepare).toList();
+        List<BeanListener> all = listeners.stream().map(this::check).toList();
         running = true;
         try {
-            all.forEach(this::launch);
+            if (!all.isEmpty()) {
+                workers.start(beans.getBean(Baton.class), all);
+            }
         } catch (RuntimeException e) {
             stop();
             throw e;
         }
     }
 
-    private PreparedListener prepare(Listener listener) {
+    private BeanListener check(Listener listener) {
         AnnotatedMethod method = listener.method;
-        Baton baton = beans.getBean(Baton.class);
         method.requireReachable();
         return method.explaining(() -> {
-            ListenerMethod handler = new ListenerMethod(method, listener.bean);
+            BeanListener handler = new BeanListener(method, listener.bean);
             if (!running) {
                 var unused = handler.invocable();
             }
-            ListenerSettings settings = ListenerSettings.of(method, listener.settings, baton);
-            prepared.forEach(other -> settings.requireAgreementWith(other.settings));
-            PreparedListener ready = new PreparedListener(baton, handler, settings);
-            prepared.add(ready);
-            return ready;
+            return handler;
         });
     }
 
-    /** Some mistakes, such as a schedule's payload that is too large, show only now. */
-    private void launch(PreparedListener listener) {
-        try {
-            listener.start(registrations::add);
-        } catch (IllegalArgumentException e) {
-            throw listener.settings.method().mistake(String.valueOf(e.getMessage()), e);
-        }
-    }
-
-    /** The grace periods run side by side. */
     @Override
     public void stop() {
         running = false;
-        registrations.stream()
-                .map(each -> CompletableFuture.runAsync(each::close, task -> new Thread(task, "baton-stop").start()))
-                .toList()
-                .forEach(CompletableFuture::join);
-        registrations.clear();
+        workers.stop();
     }
 
     @Override

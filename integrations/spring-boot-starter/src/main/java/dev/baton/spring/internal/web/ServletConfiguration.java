@@ -3,6 +3,7 @@ package dev.baton.spring.internal.web;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.baton.guard.http.HttpSubjects;
+import dev.baton.guard.http.LimitRule;
 import dev.baton.guard.http.Refusal;
 import dev.baton.guard.http.RefusalAnswers;
 import dev.baton.servlet.RateLimitFilter;
@@ -49,7 +50,7 @@ public final class ServletConfiguration {
     @Bean
     Filters batonHttpFilters(ConfigurableListableBeanFactory beans, ServletAnswers answers) {
         Filters filters = new Filters(new ArrayList<>(), new ArrayList<>());
-        for (LimitRule<HttpServletRequest> rule : LimitRule.all(beans, HttpServletRequest.class)) {
+        for (LimitRule<HttpServletRequest> rule : LimitRules.all(beans, HttpServletRequest.class)) {
             RateLimitFilter filter = new RateLimitFilter(rule.limiters().standard(), subjectOf(rule))
                     .withLimiters(request -> rule.limiterFor(request, keyOf(rule, request)))
                     .onlyFor(request -> rule.selector().matches(request.getMethod(), pathOf(request)))

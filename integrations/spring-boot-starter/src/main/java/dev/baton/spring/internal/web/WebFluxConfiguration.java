@@ -47,7 +47,7 @@ public final class WebFluxConfiguration {
 
     @Bean
     Limits batonHttpLimits(ConfigurableListableBeanFactory beans, WebFluxAnswers answers) {
-        return new Limits(LimitRule.all(beans, ServerWebExchange.class).stream()
+        return new Limits(LimitRules.all(beans, ServerWebExchange.class).stream()
                 .map(rule -> new WebFluxLimit(rule, answers))
                 .toList());
     }

@@ -4,6 +4,7 @@ import dev.baton.Registration;
 import dev.baton.guard.CallStyle;
 import dev.baton.guard.http.HeaderLimit;
 import dev.baton.guard.http.HttpSubjects;
+import dev.baton.guard.http.LimitRule;
 import dev.baton.guard.http.RateLimitFields;
 import dev.baton.guard.http.Refusal;
 import dev.baton.guard.http.RequestSelector;
@@ -103,7 +104,7 @@ final class WebFluxLimit implements AutoCloseable {
     }
 
     private Mono<Void> charge(ServerWebExchange exchange, WebFilterChain chain, Optional<String> key) {
-        String subject = subjectOf(exchange, key);
+        String subject = rule.subjectOf(key, addressOf(exchange));
         HeaderLimit.Charges charges = exchange.getAttribute(chargesAttribute);
         // Finding a tenant's plan may take a query.
         Mono<Decision> asked = Mono.fromSupplier(() -> rule.limiterFor(exchange, key))
@@ -116,15 +117,6 @@ final class WebFluxLimit implements AutoCloseable {
                     .forEach(header -> exchange.getResponse().getHeaders().add(header.getKey(), header.getValue()));
             return chain.filter(exchange);
         });
-    }
-
-    private String subjectOf(ServerWebExchange exchange, Optional<String> key) {
-        if (key.isEmpty() || rule.subject() == LimitRule.Subject.ADDRESS) {
-            return HttpSubjects.address(addressOf(exchange));
-        }
-        return rule.subject() == LimitRule.Subject.HEADER
-                ? HttpSubjects.header(key.get())
-                : HttpSubjects.user(key.get());
     }
 
     /** An outage is left to the exception handler, which answers 503. */

@@ -1,4 +1,4 @@
-package dev.baton.spring;
+package dev.baton.guard.client;
 
 import dev.baton.Baton;
 import dev.baton.BatonException;
@@ -10,14 +10,15 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What the health indicator says, on either major version of Boot. A degraded client is UP, so that a service which
+ * What a health check says. A degraded client is UP, so that a service which
  * works stays in rotation.
  *
  * @param status UP or DOWN
+ * @param details the connection's state, and the list of its problems
  */
-record HealthReport(String status, Map<String, Object> details) {
+public record HealthReport(String status, Map<String, Object> details) {
     /** The state shows a failure only once it has lasted a second, so a read is tried too while it shows none. */
-    static HealthReport of(Baton baton) {
+    public static HealthReport of(Baton baton) {
         try {
             if (!explainsFailure(baton.state())) {
                 baton.counter("health").get();

@@ -1,4 +1,4 @@
-package dev.baton.spring.internal.listener;
+package dev.baton.guard.queue;
 
 import dev.baton.Baton;
 import dev.baton.BatonException;
@@ -6,7 +6,6 @@ import dev.baton.Registration;
 import dev.baton.queue.Delivery;
 import dev.baton.queue.PayloadCodec;
 import dev.baton.queue.WorkQueue;
-import dev.baton.spring.internal.codec.Codecs;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -25,11 +24,11 @@ final class PreparedListener {
     private final WorkQueue<byte[]> undecoded;
     private final AtomicBoolean hasLimitsToStore;
 
-    PreparedListener(Baton baton, ListenerMethod method, ListenerSettings settings) {
+    PreparedListener(Baton baton, ListenerSettings settings) {
         this.settings = settings;
-        this.method = method;
+        method = settings.method();
         result = method.result();
-        PayloadCodec<Object> codec = new Codecs(settings.method().beans()).of(method.payloadType());
+        PayloadCodec<Object> codec = method.payloadCodec();
         settings.schedules().forEach(schedule -> schedule.requireReadableBy(codec));
         queue = baton.queue(settings.queue(), codec, settings.queueOptions());
         undecoded = baton.queue(settings.queue(), PayloadCodec.bytes(), settings.queueOptions());

@@ -1,4 +1,4 @@
-package dev.baton.spring.internal.listener;
+package dev.baton.guard.queue;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -7,71 +7,74 @@ import dev.baton.guard.PlanLimiters;
 import dev.baton.limit.RateLimiter;
 import dev.baton.queue.QueueOptions;
 import dev.baton.queue.WorkerOptions;
-import dev.baton.spring.QueueListener;
-import dev.baton.spring.internal.AnnotatedMethod;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
-/** A {@link QueueListener}'s attributes, read and checked. */
+/** A listener's attributes, read and checked. */
 record ListenerSettings(
-        AnnotatedMethod method,
+        ListenerMethod method,
+        Attributes attributes,
         String queue,
         QueueOptions queueOptions,
         WorkerOptions workerOptions,
         boolean storesLimits,
         List<ListenerSchedule> schedules) {
 
-    static ListenerSettings of(AnnotatedMethod method, QueueListener given, Baton baton) {
-        String queue = method.text(given.value());
-        Attributes attributes = new Attributes(method);
-        QueueOptions queueOptions = queueOptions(attributes, given);
-        boolean storesLimits = attributes.flag("storeLimits", given.storeLimits());
+    static ListenerSettings of(ListenerMethod method, Baton baton) {
+        Attributes attributes = new Attributes(method.annotation(), method::resolve);
+        String queue = attributes.text("value");
+        QueueOptions queueOptions = queueOptions(attributes);
+        boolean storesLimits = attributes.flag("storeLimits");
         checkArgument(
                 !storesLimits
                         || queueOptions.setsMaxAttempts()
                         || queueOptions.groupConcurrency().isPresent(),
                 "storeLimits needs maxAttempts or groupConcurrency");
-        List<ListenerSchedule> schedules = Stream.of(given.schedules())
-                .flatMap(schedule -> ListenerSchedule.of(attributes, schedule).stream())
+        List<ListenerSchedule> schedules = attributes
+                .nested("schedules")
+                .flatMap(schedule -> ListenerSchedule.of(schedule).stream())
                 .toList();
         checkArgument(
                 schedules.stream().map(ListenerSchedule::name).distinct().count() == schedules.size(),
                 "two of its schedules have the same name");
         return new ListenerSettings(
-                method, queue, queueOptions, workerOptions(attributes, given, baton, queue), storesLimits, schedules);
+                method,
+                attributes,
+                queue,
+                queueOptions,
+                workerOptions(attributes, baton, queue),
+                storesLimits,
+                schedules);
     }
 
-    private static QueueOptions queueOptions(Attributes attributes, QueueListener given) {
+    private static QueueOptions queueOptions(Attributes attributes) {
         QueueOptions options = QueueOptions.defaults()
-                .withVisibilityTimeout(attributes.duration("visibilityTimeout", given.visibilityTimeout()))
-                .withBackoff(
-                        attributes.duration("firstBackoff", given.firstBackoff()),
-                        attributes.duration("longestBackoff", given.longestBackoff()));
-        if (attributes.isSet(given.maxAttempts())) {
-            options = options.withMaxAttempts(attributes.number("maxAttempts", given.maxAttempts()));
+                .withVisibilityTimeout(attributes.duration("visibilityTimeout"))
+                .withBackoff(attributes.duration("firstBackoff"), attributes.duration("longestBackoff"));
+        if (attributes.isSet("maxAttempts")) {
+            options = options.withMaxAttempts(attributes.number("maxAttempts"));
         }
-        if (attributes.isSet(given.groupConcurrency())) {
-            options = options.withGroupConcurrency(attributes.number("groupConcurrency", given.groupConcurrency()));
+        if (attributes.isSet("groupConcurrency")) {
+            options = options.withGroupConcurrency(attributes.number("groupConcurrency"));
         }
         return options;
     }
 
-    private static WorkerOptions workerOptions(Attributes attributes, QueueListener given, Baton baton, String queue) {
+    private static WorkerOptions workerOptions(Attributes attributes, Baton baton, String queue) {
         WorkerOptions options = WorkerOptions.defaults()
-                .withConcurrency(attributes.number("concurrency", given.concurrency()))
-                .withGracePeriod(attributes.duration("gracePeriod", given.gracePeriod()));
-        if (attributes.isSet(given.timeout())) {
-            options = options.withTimeout(attributes.duration("timeout", given.timeout()));
+                .withConcurrency(attributes.number("concurrency"))
+                .withGracePeriod(attributes.duration("gracePeriod"));
+        if (attributes.isSet("timeout")) {
+            options = options.withTimeout(attributes.duration("timeout"));
         }
-        if (attributes.isSet(given.pace())) {
-            options = options.withPace(
-                    attributes.read("pace", given.pace(), limits -> limiter(baton, "queue-pace:" + queue, limits)));
+        if (attributes.isSet("pace")) {
+            options =
+                    options.withPace(attributes.read("pace", limits -> limiter(baton, "queue-pace:" + queue, limits)));
         }
-        if (attributes.isSet(given.groupPace())) {
-            options = options.withGroupPace(attributes.read(
-                    "groupPace", given.groupPace(), limits -> limiter(baton, "group-pace:" + queue, limits)));
+        if (attributes.isSet("groupPace")) {
+            options = options.withGroupPace(
+                    attributes.read("groupPace", limits -> limiter(baton, "group-pace:" + queue, limits)));
         }
         return options;
     }
@@ -88,8 +91,8 @@ record ListenerSettings(
         boolean replacesLimits = storesLimits || other.storesLimits;
         requireSame("maxAttempts", other, ListenerSettings::maxAttempts, replacesLimits);
         requireSame("groupConcurrency", other, ListenerSettings::groupConcurrency, replacesLimits);
-        requireSame("pace", other, each -> each.text(QueueListener::pace), true);
-        requireSame("groupPace", other, each -> each.text(QueueListener::groupPace), true);
+        requireSame("pace", other, each -> each.text("pace"), true);
+        requireSame("groupPace", other, each -> each.text("groupPace"), true);
         for (ListenerSchedule schedule : schedules) {
             checkArgument(
                     other.schedules.stream().noneMatch(each -> each.name().equals(schedule.name())),
@@ -114,11 +117,8 @@ record ListenerSettings(
                 other.method);
     }
 
-    private Optional<String> text(Function<QueueListener, String> attribute) {
-        return method.annotation(QueueListener.class)
-                .map(attribute)
-                .map(method::text)
-                .map(String::strip);
+    private Optional<String> text(String attribute) {
+        return Optional.of(attributes.text(attribute).strip());
     }
 
     private Optional<Integer> maxAttempts() {

@@ -1,4 +1,4 @@
-package dev.baton.spring.internal.listener;
+package dev.baton.guard.queue;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -6,55 +6,53 @@ import dev.baton.BatonException;
 import dev.baton.queue.Delivery;
 import dev.baton.queue.PayloadCodec;
 import dev.baton.queue.PermanentFailureException;
-import dev.baton.spring.internal.AnnotatedMethod;
-import dev.baton.spring.internal.codec.Codecs;
+import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.slf4j.Logger;
+import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
-import org.springframework.core.ResolvableType;
 
 /** Acknowledges a message with what its listener has returned, for a sender who has asked for that. */
 @FunctionalInterface
-interface ListenerResult {
-    Logger LOG = LoggerFactory.getLogger(ListenerResult.class);
-
+public interface ListenerResult {
     /** For a listener that has no result. Its worker acknowledges the message. */
     ListenerResult NONE = (delivery, value) -> {};
 
+    /** Acknowledges the message with this value. */
     void leave(Delivery<?> delivery, Object value);
 
-    /** For a value that a method returns for no other purpose, so a type that cannot be stored is a mistake. */
-    static ListenerResult ofReturned(AnnotatedMethod method, ResolvableType type) {
+    /**
+     * For a value that a method returns for no other purpose, so a type that cannot be stored is a mistake.
+     *
+     * @param codec gives nothing for a type with no value, and throws IllegalArgumentException for one that has no codec
+     */
+    static ListenerResult ofReturned(Class<?> type, Supplier<Optional<PayloadCodec<Object>>> codec) {
         checkArgument(
-                !Future.class.isAssignableFrom(type.toClass()),
+                !Future.class.isAssignableFrom(type),
                 "nothing tells when a plain Future ends. Return a CompletionStage");
         try {
-            return storing(method, type);
+            return codec.get().map(ListenerResult::storing).orElse(NONE);
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("what it returns cannot be kept as a result: " + e.getMessage(), e);
         }
     }
 
     /** For the value of a future or a publisher, which may be returned only to say when the work has ended. */
-    static ListenerResult ofAwaited(AnnotatedMethod method, ResolvableType type) {
+    static ListenerResult ofAwaited(ListenerMethod method, Supplier<Optional<PayloadCodec<Object>>> codec) {
         try {
-            return storing(method, type);
+            return codec.get().map(ListenerResult::storing).orElse(NONE);
         } catch (IllegalArgumentException e) {
             AtomicBoolean warned = new AtomicBoolean();
             return (delivery, value) -> {
                 if (!warned.getAndSet(true)) {
-                    LOG.warn("A sender has asked for the result of {}, and gets none: {}", method, e.getMessage());
+                    LoggerFactory.getLogger(ListenerResult.class)
+                            .warn("A sender has asked for the result of {}, and gets none: {}", method, e.getMessage());
                 }
             };
         }
     }
 
-    private static ListenerResult storing(AnnotatedMethod method, ResolvableType type) {
-        if (Codecs.hasNoValue(type)) {
-            return NONE;
-        }
-        PayloadCodec<Object> codec = new Codecs(method.beans()).of(type);
+    private static ListenerResult storing(PayloadCodec<Object> codec) {
         return (delivery, value) -> acknowledge(delivery, value, codec);
     }
 
@@ -70,7 +68,8 @@ interface ListenerResult {
         } catch (IllegalArgumentException tooLarge) {
             throw unstorable(tooLarge);
         } catch (BatonException e) {
-            LOG.debug("The worker will send the result of {} again", delivery, e);
+            LoggerFactory.getLogger(ListenerResult.class)
+                    .debug("The worker will send the result of {} again", delivery, e);
         }
     }
 

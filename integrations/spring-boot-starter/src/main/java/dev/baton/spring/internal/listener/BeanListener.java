@@ -4,11 +4,16 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
+import dev.baton.ConfigurationException;
+import dev.baton.guard.queue.ListenerMethod;
+import dev.baton.guard.queue.ListenerResult;
 import dev.baton.queue.Delivery;
+import dev.baton.queue.PayloadCodec;
 import dev.baton.spring.QueueListener;
 import dev.baton.spring.internal.AnnotatedMethod;
 import dev.baton.spring.internal.Callers;
 import dev.baton.spring.internal.Libraries;
+import dev.baton.spring.internal.codec.Codecs;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Optional;
@@ -28,14 +33,14 @@ import org.springframework.util.ReflectionUtils;
 import reactor.core.publisher.Flux;
 
 /** Calls a {@link QueueListener}, and waits until its work has ended, which is when the message is settled. */
-final class ListenerMethod {
+final class BeanListener implements ListenerMethod {
     private final AnnotatedMethod method;
     private final Supplier<Object> bean;
     private final boolean takesDelivery;
     private final ResolvableType payloadType;
     private final boolean reactive;
 
-    ListenerMethod(AnnotatedMethod method, String beanName) {
+    BeanListener(AnnotatedMethod method, String beanName) {
         this.method = method;
         checkArgument(method.beans().isSingleton(beanName), "a listener's bean must be a singleton");
         checkArgument(
@@ -58,22 +63,47 @@ final class ListenerMethod {
         bean = Suppliers.memoize(() -> method.beans().getBean(beanName));
     }
 
-    ResolvableType payloadType() {
-        return payloadType;
+    @Override
+    public QueueListener annotation() {
+        return method.annotation(QueueListener.class).orElseThrow();
     }
 
-    /** Returns what stores the values that {@link #call} returns. */
-    ListenerResult result() {
+    @Override
+    public String resolve(String attribute) {
+        return method.text(attribute);
+    }
+
+    @Override
+    public ConfigurationException mistake(String reason, Throwable cause) {
+        return method.mistake(reason, cause);
+    }
+
+    @Override
+    public String toString() {
+        return method.toString();
+    }
+
+    @Override
+    public PayloadCodec<Object> payloadCodec() {
+        return new Codecs(method.beans()).of(payloadType);
+    }
+
+    @Override
+    public ListenerResult result() {
         ResolvableType returned = method.returnType();
         if (method.isSuspending()) {
-            return ListenerResult.ofAwaited(method, returned);
+            return ListenerResult.ofAwaited(this, () -> codecOf(returned));
         } else if (reactive) {
-            return ListenerResult.ofAwaited(method, returned.getGeneric(0));
+            return ListenerResult.ofAwaited(this, () -> codecOf(returned.getGeneric(0)));
         } else if (CompletionStage.class.isAssignableFrom(returned.toClass())) {
             return ListenerResult.ofAwaited(
-                    method, returned.as(CompletionStage.class).getGeneric(0));
+                    this, () -> codecOf(returned.as(CompletionStage.class).getGeneric(0)));
         }
-        return ListenerResult.ofReturned(method, returned);
+        return ListenerResult.ofReturned(returned.toClass(), () -> codecOf(returned));
+    }
+
+    private Optional<PayloadCodec<Object>> codecOf(ResolvableType result) {
+        return Codecs.hasNoValue(result) ? Optional.empty() : Optional.of(new Codecs(method.beans()).of(result));
     }
 
     /** Returns the method as the bean's proxy has it. */
@@ -84,8 +114,8 @@ final class ListenerMethod {
         return invocable;
     }
 
-    /** Returns the value that the work has ended with, if it has one. */
-    Optional<Object> call(Delivery<Object> delivery) throws Exception {
+    @Override
+    public Optional<Object> call(Delivery<Object> delivery) throws Exception {
         Object argument = takesDelivery ? delivery : delivery.payload();
         try {
             Object result = method.isSuspending()

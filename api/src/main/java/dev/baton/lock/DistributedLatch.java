@@ -23,6 +23,9 @@ public interface DistributedLatch {
      */
     boolean await(Duration wait);
 
+    /** Returns who has counted down and who waits. It does not depend on this handle's count or expiry. */
+    LatchStatus inspect();
+
     /** Returns the asynchronous form. */
     Async async();
 
@@ -36,5 +39,8 @@ public interface DistributedLatch {
 
         /** As {@link DistributedLatch#await}. */
         CompletableFuture<Boolean> await(Duration wait);
+
+        /** As {@link DistributedLatch#inspect}. */
+        CompletableFuture<LatchStatus> inspect();
     }
 }

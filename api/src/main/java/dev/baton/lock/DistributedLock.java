@@ -62,7 +62,7 @@ public interface DistributedLock {
      */
     boolean runOrSkip(Duration minimumHold, Consumer<Lease> task);
 
-    /** Returns who holds the lock and how many wait. */
+    /** Returns who holds the lock and who waits. */
     LockStatus inspect();
 
     /**
@@ -71,6 +71,15 @@ public interface DistributedLock {
      * for that, for the call timeout at most.
      */
     boolean forceRelease();
+
+    /**
+     * As {@link #forceRelease}, for one holder that {@link #inspect} has shown, on any client. Other readers, and other
+     * holders of permits, keep their leases. It returns false and changes nothing if that holder has meanwhile released,
+     * expired, been revoked or passed its lease on. So it never takes the lock from a successor, and is safe to repeat.
+     *
+     * @throws IllegalArgumentException if the holder is not from an inspection of this lock
+     */
+    boolean revoke(LockStatus.Holder holder);
 
     /** Returns this lock as {@code java.util.concurrent} has it. */
     LeaseLock asLock();
@@ -111,5 +120,8 @@ public interface DistributedLock {
 
         /** As {@link DistributedLock#forceRelease}. */
         CompletableFuture<Boolean> forceRelease();
+
+        /** As {@link DistributedLock#revoke}. */
+        CompletableFuture<Boolean> revoke(LockStatus.Holder holder);
     }
 }

@@ -21,7 +21,7 @@ public interface LeaderElection {
     /** Returns the leader. */
     Optional<LockStatus.Holder> leader();
 
-    /** Returns the leader, and how many candidates stand behind it. */
+    /** Returns the leader, and the candidates that stand behind it. */
     LockStatus inspect();
 
     /**
@@ -35,6 +35,14 @@ public interface LeaderElection {
      * The leader is told, and stands again behind the others.
      */
     boolean forceRelease();
+
+    /**
+     * As {@link #forceRelease}, for the term of a leader that {@link #leader} or {@link #inspect} has shown. It returns
+     * false and changes nothing if that term is over.
+     *
+     * @throws IllegalArgumentException if the leader is not one of this election
+     */
+    boolean revoke(LockStatus.Holder leader);
 
     /** Returns the asynchronous form. */
     Async async();
@@ -79,5 +87,8 @@ public interface LeaderElection {
 
         /** As {@link LeaderElection#forceRelease}. */
         CompletableFuture<Boolean> forceRelease();
+
+        /** As {@link LeaderElection#revoke}. */
+        CompletableFuture<Boolean> revoke(LockStatus.Holder leader);
     }
 }

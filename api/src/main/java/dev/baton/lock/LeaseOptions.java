@@ -88,7 +88,7 @@ public final class LeaseOptions {
     }
 
     /**
-     * Sets what others see as the holder's {@linkplain LockStatus.Holder#label label}, in place of its process and host.
+     * Sets what others see as the holder's {@linkplain LockStatus.Holder#label label}, beside its process and host.
      * A lease that is imported shows the importer's process.
      *
      * @param text any text of 1 byte to 1 KiB

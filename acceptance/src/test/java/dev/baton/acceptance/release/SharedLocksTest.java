@@ -14,9 +14,11 @@ import dev.baton.lock.LeaderElection;
 import dev.baton.lock.Lease;
 import dev.baton.lock.LeaseOptions;
 import dev.baton.lock.LockStatus;
+import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -182,6 +184,56 @@ class SharedLocksTest {
             assertThat(candidacy.term().orElseThrow()).isGreaterThan(term);
         });
         assertThat(RELEASES.first(direction).call(leader)).isEqualTo("bo");
+    }
+
+    @Test
+    void theOldReleasesHolderAndWaiterAreShownAndOneIsRevoked() {
+        String process = RELEASES.old()
+                .call(baton -> ManagementFactory.getRuntimeMXBean().getName());
+        Remote<Lease> lease = RELEASES.old()
+                .keep(baton ->
+                        baton.lock("seen", LeaseOptions.renewing(ofSeconds(3))).acquire());
+        CompletableFuture<Boolean> next =
+                RELEASES.old().start(baton -> baton.lock("seen").acquire().release());
+        RELEASES.main().run(baton -> {
+            DistributedLock lock = baton.lock("seen");
+            expect("it is in line", () -> lock.inspect().waiters() == 1);
+            LockStatus status = lock.inspect();
+            assertThat(status.holders().get(0).process()).contains(process);
+            assertThat(status.line().get(0).process()).contains(process);
+            assertThat(lock.revoke(status.holders().get(0))).isTrue();
+        });
+        assertThat(next.join()).isTrue();
+        lease.run(lost -> expect("it knows", () -> !lost.isHeld()));
+    }
+
+    @Test
+    void theOldReleaseShowsALabelAsItWasGivenAndImportsItsLease() {
+        String text = RELEASES.main()
+                .call(baton -> baton.lock("labelled", LeaseOptions.defaults().withLabel("report"))
+                        .acquire()
+                        .export());
+        RELEASES.old().run(baton -> {
+            assertThat(baton.lock("labelled").inspect().holders().get(0).label())
+                    .isEqualTo("report");
+            assertThat(baton.importLease(text).orElseThrow().release()).isTrue();
+        });
+    }
+
+    @Test
+    void theOldReleasesLeaderAndParticipantAreShownWithoutAProcess() {
+        Remote<LeaderElection.Candidacy> ann = RELEASES.old().keep(baton -> stand(baton, "unknown", "1@ann"));
+        ann.run(candidacy -> expect("ann leads", candidacy::isLeader));
+        RELEASES.old().run(baton -> baton.latch("unknown", 2, ofHours(1)).countDown("ann"));
+        RELEASES.main().run(baton -> {
+            assertThat(baton.election("unknown").leader().orElseThrow().process())
+                    .isEmpty();
+            var latch = baton.latch("unknown", 2, ofHours(1)).inspect();
+            assertThat(latch.count()).isEmpty();
+            assertThat(latch.participants().get(0).name()).isEqualTo("ann");
+            assertThat(latch.participants().get(0).since()).isEmpty();
+        });
+        ann.run(LeaderElection.Candidacy::close);
     }
 
     private static LeaderElection.Candidacy stand(Baton baton, String election, String candidate) {

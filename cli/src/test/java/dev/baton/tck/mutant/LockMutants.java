@@ -84,8 +84,28 @@ final class LockMutants {
             script(
                     "a latch counts every call",
                     "LATCH-1 LATCH-2",
-                    "redis.call('HSET', latch_key, participant, '')",
-                    "redis.call('HSET', latch_key, participant .. counted, '')"),
+                    "redis.call('HSETNX', latch_key, participant, party)",
+                    "redis.call('HSETNX', latch_key, participant .. counted, party)"),
+            script(
+                    "a latch's waiter seems to have just come",
+                    "LATCH-3",
+                    "if not redis.call('ZSCORE', idle_key, client) then",
+                    "if true then"),
+            script(
+                    "inspection lists the line backwards",
+                    "LEASE-14",
+                    "most > 0 and redis.call('ZRANGE'",
+                    "most > 0 and redis.call('ZREVRANGE'"),
+            script(
+                    "a forced release of one holder ends all",
+                    "LEASE-15",
+                    "revoke_holder(lock, id, holder)\nnext_number",
+                    "redis.call('DEL', lock.key)\nrevoke_holder(lock, id, holder)\nnext_number"),
+            script(
+                    "a forced release of one holder takes its minimum hold",
+                    "LEASE-16",
+                    "local id, token = ARGV[5], ",
+                    "local id, token = redis.call('HEXISTS', KEYS[1], ARGV[5] .. '~') == 1 and ARGV[5] .. '~' or ARGV[5], "),
             script(
                     "a withdrawal leaves its waiter in line",
                     "WAIT-1 WAIT-3",

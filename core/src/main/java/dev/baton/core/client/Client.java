@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.Baton;
 import dev.baton.ConnectionState;
+import dev.baton.core.async.Blocking;
 import dev.baton.core.async.Environment;
 import dev.baton.core.async.Futures;
 import dev.baton.core.async.Timing;
@@ -24,6 +25,8 @@ import dev.baton.core.queue.Queues;
 import dev.baton.core.queue.Workers;
 import dev.baton.core.script.ScriptsHandle;
 import dev.baton.core.store.Catalog;
+import dev.baton.core.store.ObjectName;
+import dev.baton.core.store.RosterStore;
 import dev.baton.core.store.Stores;
 import dev.baton.counter.BulkDeduplicator;
 import dev.baton.counter.Deduplicator;
@@ -105,6 +108,11 @@ public final class Client implements Baton {
     /** Returns a new catalog of what is stored under a client's key prefix, for Baton's own tools. */
     public static Catalog catalogOf(Baton baton) {
         return ((Client) baton).parts.stores.catalog();
+    }
+
+    /** Returns the members of a group or of partitions, for Baton's own tools, which do not know the number of partitions. */
+    public static RosterStore.Listing rosterOf(Baton baton, ObjectName roster) {
+        return Blocking.join(((Client) baton).parts.stores.rosters().inspect(roster));
     }
 
     @Override

@@ -87,6 +87,7 @@ final class ClientParts {
                 backend,
                 settings,
                 ids.client(),
+                environment.processName(),
                 hints,
                 new RedisPrimaryStatus(watches, keys, path));
         String channel = keys.channel(ids.client());

@@ -162,7 +162,7 @@ final class Acquisition {
 
     /** One ticket's way to a grant. It turns what the server says of the ticket into events. */
     final class TicketRequest {
-        final Ticket ticket = new Ticket(lock, context.ids.next());
+        final Ticket ticket = context.store.newTicket(lock, context.ids.next());
         private final long doubtsBefore = context.leases.doubts();
         private final WaitMode waitMode;
         private final PreparedCall<TicketStatus> firstCall;

@@ -6,6 +6,7 @@ import dev.baton.Registration;
 import dev.baton.core.async.Blocking;
 import dev.baton.core.async.Futures;
 import dev.baton.core.store.LockSpec;
+import dev.baton.core.store.StoredHolder;
 import dev.baton.internal.Checks;
 import dev.baton.lock.LeaderElection;
 import dev.baton.lock.LockStatus;
@@ -61,12 +62,22 @@ record ElectionHandle(LockContext context, LockSpec spec) implements LeaderElect
             public CompletableFuture<Boolean> forceRelease() {
                 return context.callbacks.async(startForceRelease());
             }
+
+            @Override
+            public CompletableFuture<Boolean> revoke(LockStatus.Holder leader) {
+                return context.callbacks.async(startForceRelease(leader));
+            }
         };
     }
 
     @Override
     public boolean forceRelease() {
         return Blocking.join(startForceRelease());
+    }
+
+    @Override
+    public boolean revoke(LockStatus.Holder leader) {
+        return Blocking.join(startForceRelease(leader));
     }
 
     @Override
@@ -80,12 +91,16 @@ record ElectionHandle(LockContext context, LockSpec spec) implements LeaderElect
     }
 
     private CompletableFuture<Boolean> startForceRelease() {
-        return new ForcedRelease(context.store, context.timing, context.waits, spec).start(context.primaries);
+        return new ForcedRelease(context, spec).ofAll();
+    }
+
+    private CompletableFuture<Boolean> startForceRelease(LockStatus.Holder leader) {
+        return new ForcedRelease(context, spec).of(StoredHolder.from(leader));
     }
 
     private CompletableFuture<Optional<LockStatus.Holder>> read() {
         return Futures.map(
-                Inspection.of(context.store, context.timing, spec),
+                Inspection.ofHolders(context.store, context.timing, spec),
                 status -> status.holders().stream().findFirst());
     }
 

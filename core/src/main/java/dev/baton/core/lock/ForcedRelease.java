@@ -1,5 +1,6 @@
 package dev.baton.core.lock;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -8,9 +9,11 @@ import dev.baton.core.async.Timing;
 import dev.baton.core.store.LockSpec;
 import dev.baton.core.store.LockStore;
 import dev.baton.core.store.PrimaryStatus;
+import dev.baton.core.store.StoredHolder;
 import dev.baton.core.wait.Wait;
 import dev.baton.core.wait.Waits;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongPredicate;
 
 /**
  * One forced release of one lock. The server keeps others out until the revoked holders have stopped, so this waits for
@@ -21,45 +24,58 @@ final class ForcedRelease {
     private static final long LONGEST_PAUSE = MILLISECONDS.toNanos(100);
 
     private final LockStore store;
+    private final PrimaryStatus primaries;
     private final Timing timing;
     private final Waits waits;
     private final LockSpec lock;
     private final long callEnds;
     private final Wait<Boolean> result = new Wait<>();
 
-    ForcedRelease(LockStore store, Timing timing, Waits waits, LockSpec lock) {
-        this.store = store;
-        this.timing = timing;
-        this.waits = waits;
+    ForcedRelease(LockContext context, LockSpec lock) {
+        store = context.store;
+        primaries = context.primaries;
+        timing = context.timing;
+        waits = context.waits;
         this.lock = lock;
         callEnds = timing.realTime().now() + timing.callTimeout().toNanos();
     }
 
-    /** Its answer is whether there was a lease. */
-    CompletableFuture<Boolean> start(PrimaryStatus primaries) {
+    /** Revokes every lease. Its answer is whether there was one. */
+    CompletableFuture<Boolean> ofAll() {
         return store.forceRelease(lock)
                 .whenComplete((lastToken, failure) -> primaries.announceRevocation(lock.object()))
-                .thenCompose(lastToken ->
-                        lastToken.isEmpty() ? completedFuture(false) : awaitHolders(lastToken.getAsLong()));
+                .thenCompose(lastToken -> lastToken.isEmpty()
+                        ? completedFuture(false)
+                        : awaitHolders(token -> token <= lastToken.getAsLong()));
+    }
+
+    /** Revokes one holder. Its answer is whether that was still as it had been seen. */
+    CompletableFuture<Boolean> of(StoredHolder holder) {
+        checkArgument(
+                holder.lock().equals(lock.object()), "The holder is one of %s, and not of %s", holder.lock(), lock);
+        return store.revoke(lock, holder)
+                .whenComplete((revoked, failure) -> primaries.announceRevocation(lock.object()))
+                .thenCompose(revoked ->
+                        revoked ? awaitHolders(token -> token == holder.fencingToken()) : completedFuture(false));
     }
 
     /** The leases are revoked, whatever becomes of the wait. */
-    private CompletableFuture<Boolean> awaitHolders(long lastToken) {
+    private CompletableFuture<Boolean> awaitHolders(LongPredicate isRevoked) {
         if (waits.admit(lock, result)) {
             Futures.when(result, timing.realTime().at(callEnds, () -> result.complete(true))::cancel);
-            look(lastToken, FIRST_PAUSE);
+            look(isRevoked, FIRST_PAUSE);
         }
         return result.exceptionally(closedOrTooManyCalls -> true);
     }
 
-    private void look(long lastToken, long pause) {
+    private void look(LongPredicate isRevoked, long pause) {
         Futures.when(
                 Inspection.start(cursor -> store.holdersForWait(lock, cursor)),
                 status -> {
-                    if (status.holders().stream().allMatch(holder -> holder.fencingToken() > lastToken)) {
+                    if (status.holders().stream().noneMatch(holder -> isRevoked.test(holder.fencingToken()))) {
                         result.complete(true);
                     } else if (!result.isDone()) {
-                        timing.realTime().after(pause, () -> look(lastToken, Math.min(2 * pause, LONGEST_PAUSE)));
+                        timing.realTime().after(pause, () -> look(isRevoked, Math.min(2 * pause, LONGEST_PAUSE)));
                     }
                 },
                 failure -> result.complete(true));

@@ -22,13 +22,14 @@ import java.util.function.Function;
  */
 final class Inspection {
     private static final int ENOUGH_HOLDERS = 200;
+    private static final int MOST_WAITERS = 100;
 
     private final Function<Optional<String>, CompletableFuture<LockStore.HolderPage>> readPage;
 
     /** The server may list a holder on two pages. */
     private final Map<Identity, LockStatus.Holder> found = new LinkedHashMap<>();
 
-    record Status(List<LockStatus.Holder> holders, long waiters) implements LockStatus {}
+    record Status(List<LockStatus.Holder> holders, long waiters, List<LockStatus.Waiter> line) implements LockStatus {}
 
     private record Identity(long token, String label) {}
 
@@ -38,10 +39,19 @@ final class Inspection {
 
     /** Inspects a lock for an application. All its pages share one call timeout. */
     static CompletableFuture<LockStatus> of(LockStore store, Timing timing, LockSpec lock) {
+        return of(store, timing, lock, MOST_WAITERS);
+    }
+
+    /** The same, for a caller that has no use for the line. */
+    static CompletableFuture<LockStatus> ofHolders(LockStore store, Timing timing, LockSpec lock) {
+        return of(store, timing, lock, 0);
+    }
+
+    private static CompletableFuture<LockStatus> of(LockStore store, Timing timing, LockSpec lock, int mostWaiters) {
         TimeBudget budget = new TimeBudget(timing, lock);
         return start(cursor -> cursor.isEmpty()
-                ? store.holders(lock, cursor)
-                : budget.cutShort(store.holders(lock, cursor), () -> "looking through its holders"));
+                ? store.holders(lock, cursor, mostWaiters)
+                : budget.cutShort(store.holders(lock, cursor, mostWaiters), () -> "looking through its holders"));
     }
 
     /** {@code readPage} is given a cursor, or none for the first page. */
@@ -54,16 +64,17 @@ final class Inspection {
         return Futures.then(readPage.apply(cursor), page -> {
             page.holders().forEach(holder -> found.put(new Identity(holder.fencingToken(), holder.label()), holder));
             return page.nextCursor().isEmpty() || found.size() >= ENOUGH_HOLDERS
-                    ? completedFuture(status(page.waiters()))
+                    ? completedFuture(status(page))
                     : readFrom(page.nextCursor());
         });
     }
 
-    private LockStatus status(long waiters) {
+    private LockStatus status(LockStore.HolderPage last) {
         return new Status(
                 found.values().stream()
                         .sorted(Comparator.comparingLong(LockStatus.Holder::fencingToken))
                         .toList(),
-                waiters);
+                last.waiters(),
+                last.line());
     }
 }

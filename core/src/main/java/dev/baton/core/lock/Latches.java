@@ -14,6 +14,7 @@ import dev.baton.core.wait.WaiterRegistry;
 import dev.baton.core.wait.Waits;
 import dev.baton.internal.Checks;
 import dev.baton.lock.DistributedLatch;
+import dev.baton.lock.LatchStatus;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -89,6 +90,11 @@ public final class Latches {
         }
 
         @Override
+        public LatchStatus inspect() {
+            return Blocking.join(operations(callbacks.direct()).inspect());
+        }
+
+        @Override
         public Async async() {
             return operations(callbacks.onExecutor());
         }
@@ -113,6 +119,11 @@ public final class Latches {
                 @Override
                 public CompletableFuture<Boolean> await(Duration wait) {
                     return returns.give(startWait(Checks.delay("wait", wait)));
+                }
+
+                @Override
+                public CompletableFuture<LatchStatus> inspect() {
+                    return returns.give(store.inspect());
                 }
             };
         }

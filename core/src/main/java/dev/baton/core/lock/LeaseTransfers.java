@@ -77,7 +77,7 @@ final class LeaseTransfers {
 
     private static CompletableFuture<Optional<HeldLease>> transfer(
             LockContext context, Ticket old, boolean waitsOutPause) {
-        Ticket ticket = new Ticket(old.spec(), context.ids.next());
+        Ticket ticket = context.store.newTicket(old.spec(), context.ids.next());
         CompletableFuture<Optional<Grant>> call = context.store.transfer(ticket, old.id(), waitsOutPause);
         Futures.when(call, grant -> {}, failure -> {
             if (failure instanceof ReplicationException || !(failure instanceof UnavailableException)) {

@@ -10,6 +10,7 @@ import dev.baton.core.async.Blocking;
 import dev.baton.core.async.Futures;
 import dev.baton.core.async.PartialWrites;
 import dev.baton.core.store.LockSpec;
+import dev.baton.core.store.StoredHolder;
 import dev.baton.internal.Checks;
 import dev.baton.lock.DistributedLock;
 import dev.baton.lock.Lease;
@@ -101,6 +102,11 @@ class LockHandle implements DistributedLock {
     }
 
     @Override
+    public boolean revoke(LockStatus.Holder holder) {
+        return Blocking.join(startForceRelease(StoredHolder.from(holder)));
+    }
+
+    @Override
     public LeaseLock asLock() {
         return new LockView(this);
     }
@@ -162,6 +168,11 @@ class LockHandle implements DistributedLock {
             public CompletableFuture<Boolean> forceRelease() {
                 return context.callbacks.async(startForceRelease());
             }
+
+            @Override
+            public CompletableFuture<Boolean> revoke(LockStatus.Holder holder) {
+                return context.callbacks.async(startForceRelease(StoredHolder.from(holder)));
+            }
         };
     }
 
@@ -202,15 +213,24 @@ class LockHandle implements DistributedLock {
                         .toList())
                 .thenApply(all -> new Inspection.Status(
                         all.stream().flatMap(each -> each.holders().stream()).toList(),
-                        all.stream().mapToLong(LockStatus::waiters).sum()));
+                        all.stream().mapToLong(LockStatus::waiters).sum(),
+                        all.stream().flatMap(each -> each.line().stream()).toList()));
     }
 
     private CompletableFuture<Boolean> startForceRelease() {
         return PartialWrites.all(specs.stream()
-                        .map(each -> new ForcedRelease(context.store, context.timing, context.waits, each)
-                                .start(context.primaries))
+                        .map(each -> new ForcedRelease(context, each).ofAll())
                         .toList())
                 .thenApply(answers -> answers.contains(true));
+    }
+
+    /** Of a multi-lock, a holder has one name. */
+    private CompletableFuture<Boolean> startForceRelease(StoredHolder holder) {
+        LockSpec held = specs.stream()
+                .filter(each -> each.object().equals(holder.lock()))
+                .findFirst()
+                .orElse(specs.get(0));
+        return new ForcedRelease(context, held).of(holder);
     }
 
     private LeaseHandle orTimeOut(Optional<LeaseHandle> lease, Duration wait) {

@@ -1,8 +1,9 @@
 package dev.baton.core.store;
 
+import dev.baton.lock.LatchStatus;
 import java.util.concurrent.CompletableFuture;
 
-/** One latch on the server. Each answer is how many participants have counted down. */
+/** One latch on the server. An answer that is a number is how many participants have counted down. */
 public interface LatchStore {
     CompletableFuture<Integer> countDown(String participant);
 
@@ -14,4 +15,6 @@ public interface LatchStore {
      * @param wantsHint whether this client is to be told when the latch opens
      */
     CompletableFuture<Integer> countedForWait(boolean wantsHint);
+
+    CompletableFuture<LatchStatus> inspect();
 }

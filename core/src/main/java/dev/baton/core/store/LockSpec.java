@@ -29,6 +29,11 @@ public record LockSpec(ObjectName object, long weight, long capacity, String lab
         return new LockSpec(object, weight, capacity, otherLabel, otherOptions);
     }
 
+    /** Returns whether the label is the application's, and not the process. */
+    public boolean hasOwnLabel() {
+        return kind() == ObjectKind.ELECTION || options.label().isPresent();
+    }
+
     /** Returns how long a grant or renewal lasts. */
     public Duration term() {
         return Comparators.min(options.term(), options.maximumHold().orElse(options.term()));

@@ -21,11 +21,15 @@ public interface LockStore {
      */
     record Renewal(OptionalLong validUntil, boolean revoked) {}
 
-    /** Some of a lock's holders. One that is listed on one page may be listed on another too. */
-    record HolderPage(List<LockStatus.Holder> holders, long waiters, Optional<String> nextCursor) {}
+    /** Some of a lock's holders, and the front of its line. A holder that is listed on one page may be listed on another too. */
+    record HolderPage(
+            List<StoredHolder> holders, long waiters, List<LockStatus.Waiter> line, Optional<String> nextCursor) {}
 
     /** Throws unless the backend can wait for replicas. */
     void requireWaitingForReplicas();
+
+    /** Returns a new ticket of this client's. {@code id} is one that it has not used yet. */
+    Ticket newTicket(LockSpec lock, String id);
 
     /** The server first forgets the tickets that the client has {@code givenUp} by the time that this is sent. */
     PreparedCall<TicketStatus> acquire(Ticket ticket, boolean joinsLine, Supplier<List<Ticket>> givenUp);
@@ -59,10 +63,13 @@ public interface LockStore {
     /** Revokes every lease. Its answer is an upper bound on their tokens, or nothing if there was none. */
     CompletableFuture<OptionalLong> forceRelease(LockSpec lock);
 
-    /** Reads the first page of a lock's holders, or the one at a cursor. */
-    CompletableFuture<HolderPage> holders(LockSpec lock, Optional<String> cursor);
+    /** Revokes one holder. Its answer is whether that was still as it had been seen. */
+    CompletableFuture<Boolean> revoke(LockSpec lock, StoredHolder holder);
 
-    /** As {@link #holders}, as Baton's own call. */
+    /** Reads the first page of a lock's holders, or the one at a cursor, and up to {@code mostWaiters} of its line. */
+    CompletableFuture<HolderPage> holders(LockSpec lock, Optional<String> cursor, int mostWaiters);
+
+    /** As {@link #holders} with no waiters, as Baton's own call. */
     CompletableFuture<HolderPage> holdersForWait(LockSpec lock, Optional<String> cursor);
 
     /** Returns the text by which another client can take over these tickets' grants. */

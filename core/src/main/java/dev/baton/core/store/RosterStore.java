@@ -71,7 +71,8 @@ public interface RosterStore {
     /** A live member, and the tokens of its partitions. */
     record Entry(Member member, Map<Integer, Long> tokens) {}
 
-    record Listing(long version, List<Entry> entries) {}
+    /** {@code partitions} is how many the members have, or had when the last one was live. It is 0 if nothing is stored. */
+    record Listing(long version, int partitions, List<Entry> entries) {}
 
     /** Its answer is nothing if the roster does not have the seat at this revision or a later one. */
     CompletableFuture<Optional<Renewed>> renew(Seat seat, Revision revision, Optional<Census> known);
@@ -86,6 +87,9 @@ public interface RosterStore {
 
     /** It fails with a {@code ConfigurationException} if the members have another number of partitions. */
     CompletableFuture<Listing> list(Spec roster);
+
+    /** As {@link #list}, for an operator, who does not know the number of partitions. */
+    CompletableFuture<Listing> inspect(ObjectName roster);
 
     /** As {@link #list}, as Baton's own call. Its answer is {@code known} if nothing has changed. */
     CompletableFuture<Listing> listForObserver(Spec roster, Optional<Listing> known);

@@ -5,13 +5,11 @@
 -- ARGV   the client
 -- Reply  1 if there was a lease, or 0; a token that is at least that of every revoked lease
 -- @include include/envelope
--- @include include/hint
 -- @include include/receipt
 -- @include lock/include/grants
 -- @include lock/include/holders
 -- @include lock/include/line
--- @include lock/include/ticket
-local TIME_TO_ANSWER = 2e6
+-- @include lock/include/revoking
 
 -- 2 ^ 31, the weight of a writer, which leaves room for nobody.
 local WHOLE_LOCK = 2147483648
@@ -29,24 +27,13 @@ local was_held = holders[1] or has_more_holders
 local reply = {OK, now, was_held and 1 or 0, lock.last}
 delete_all_holders(lock)
 
-local function revoke(id, holder)
-  if string.sub(id, -1) ~= REVOKED then
-    id, holder.expiry, holder.handed = id .. REVOKED, math.min(holder.expiry, now + TIME_TO_ANSWER), false
-  end
-  lock.used = lock.used + holder.weight
-  write_holder(lock, id, holder)
-end
-
 for _, holder in ipairs(holders) do
-  -- A minimum hold has no holder to wait for.
-  if string.sub(holder.id, -1) ~= MINIMUM_HOLD then
-    revoke(holder.id, holder)
-    send_hint(lock.key, client_of(holder.id), 'revoke ' .. holder.id)
-  end
+  revoke_holder(lock, holder.id, holder)
 end
 if has_more_holders then
   -- One holder stands in for all those past the first page.
-  revoke('others', {token = lock.last, expiry = NEVER, weight = WHOLE_LOCK, since = now, label = 'revoked holders'})
+  write_revoked(lock, 'others',
+    {token = lock.last, expiry = NEVER, weight = WHOLE_LOCK, since = now, label = 'revoked holders'})
 end
 if was_held then
   -- With a later number given out, lock/restore does not put a revoked lease back.

@@ -25,6 +25,7 @@ import dev.baton.tck.fault.Fault;
 import dev.baton.tck.fault.Link;
 import dev.baton.tck.stage.Rule;
 import dev.baton.tck.stage.Stage;
+import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -39,7 +40,7 @@ public final class GroupRules {
             on = {STANDALONE, CLUSTER},
             mostlyWaits = true,
             text =
-                    "A member is listed with its id and metadata from its join until it leaves or its client closes,"
+                    "A member is listed with its id, process and metadata from its join until it leaves or its client closes,"
                             + " also if a reply is lost. Of two with one id, the later is listed. An observer is told of changes.")
     void listsMembers(Stage stage) {
         Group group = stage.client().group(NAME);
@@ -53,6 +54,9 @@ public final class GroupRules {
         assertThat(group.members())
                 .extracting(Member::metadata)
                 .containsExactly(Map.of(ODD_TEXT, "", "", ODD_TEXT), Map.of("port", "2"));
+        assertThat(group.members())
+                .extracting(Member::process)
+                .containsOnly(ManagementFactory.getRuntimeMXBean().getName());
         List<List<String>> seen = new CopyOnWriteArrayList<>();
         group.observe(members -> seen.add(ids(members)));
         stage.await("the observer is told", () -> !seen.isEmpty());

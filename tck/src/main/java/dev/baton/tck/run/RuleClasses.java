@@ -32,6 +32,7 @@ import dev.baton.tck.limit.QuotaRules;
 import dev.baton.tck.limit.ReservationRules;
 import dev.baton.tck.limit.WaiterRules;
 import dev.baton.tck.lock.ElectionRules;
+import dev.baton.tck.lock.InspectionRules;
 import dev.baton.tck.lock.LatchRules;
 import dev.baton.tck.lock.LeaseRules;
 import dev.baton.tck.lock.LockRules;
@@ -103,6 +104,7 @@ final class RuleClasses {
             SharingRules.class,
             ElectionRules.class,
             LatchRules.class,
+            InspectionRules.class,
             WaitRules.class,
             GroupRules.class,
             PartitionRules.class,

@@ -10,18 +10,16 @@ import dev.baton.core.common.Abilities;
 import dev.baton.core.store.Grant;
 import dev.baton.core.store.LockSpec;
 import dev.baton.core.store.LockStore;
-import dev.baton.core.store.ObjectKind;
 import dev.baton.core.store.ObjectName;
 import dev.baton.core.store.PreparedCall;
+import dev.baton.core.store.StoredHolder;
 import dev.baton.core.store.Ticket;
 import dev.baton.core.store.TicketStatus;
 import dev.baton.lock.LeaseOptions;
-import dev.baton.lock.LockStatus;
 import dev.baton.lua.Script;
 import dev.baton.spi.Backend;
 import dev.baton.spi.ReplicaWaiter;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -30,8 +28,13 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** The calls of locks, semaphores and elections, to the scripts under {@code lock}. */
-record RedisLockStore(CallPath path, Keyspace keys, Backend backend, String clientId) implements LockStore {
+/**
+ * The calls of locks, semaphores and elections, to the scripts under {@code lock}.
+ *
+ * @param processSuffix this client's process, as {@link TicketIds} adds it to an id
+ */
+record RedisLockStore(CallPath path, Keyspace keys, Backend backend, String clientId, String processSuffix)
+        implements LockStore {
     /** By the scripts' codes. */
     private static final List<TicketStatus.Kind> STATUSES = List.of(
             TicketStatus.Kind.GONE,
@@ -44,13 +47,14 @@ record RedisLockStore(CallPath path, Keyspace keys, Backend backend, String clie
     /** In place of a transfer's token: the old ticket held nothing. */
     private static final long NO_TOKEN = 0;
 
-    private record Holder(
-            String label, long fencingToken, int permits, boolean isExclusive, Instant since, Duration remaining)
-            implements LockStatus.Holder {}
-
     @Override
     public void requireWaitingForReplicas() {
         Abilities.require(backend, ReplicaWaiter.class, "Waiting for replicas");
+    }
+
+    @Override
+    public Ticket newTicket(LockSpec lock, String id) {
+        return new Ticket(lock, lock.hasOwnLabel() ? id + processSuffix : id);
     }
 
     @Override
@@ -150,13 +154,22 @@ record RedisLockStore(CallPath path, Keyspace keys, Backend backend, String clie
     }
 
     @Override
-    public CompletableFuture<HolderPage> holders(LockSpec lock, Optional<String> cursor) {
-        return path.submit(inspect(lock, cursor));
+    public CompletableFuture<Boolean> revoke(LockSpec lock, StoredHolder holder) {
+        Call<Boolean> call = new Call<>(
+                lockRoute(Script.LOCK_REVOKE, Route.Effect.WITH_RECEIPT, lock, List.of()),
+                request -> request.arg(clientId).arg(holder.field()).arg(holder.fencingToken()),
+                Reply::flag);
+        return path.submitAlone(call.needingHistory());
+    }
+
+    @Override
+    public CompletableFuture<HolderPage> holders(LockSpec lock, Optional<String> cursor, int mostWaiters) {
+        return path.submit(inspect(lock, cursor, mostWaiters));
     }
 
     @Override
     public CompletableFuture<HolderPage> holdersForWait(LockSpec lock, Optional<String> cursor) {
-        return path.sendAlone(inspect(lock, cursor));
+        return path.sendAlone(inspect(lock, cursor, 0));
     }
 
     @Override
@@ -192,25 +205,12 @@ record RedisLockStore(CallPath path, Keyspace keys, Backend backend, String clie
                 : Optional.of(new Grant(token, since, validUntil, Grant.Source.TRANSFER));
     }
 
-    private Call<HolderPage> inspect(LockSpec lock, Optional<String> cursor) {
-        Route route =
-                lockRoute(Script.LOCK_INSPECT, Route.Effect.READ, lock, List.of(cursor.orElse(KeyScan.START_AND_END)));
-        return new Call<>(route, request -> {}, reply -> reply.header(HolderPage.class, page -> readPage(lock, page)));
-    }
-
-    private static HolderPage readPage(LockSpec lock, Reply reply) {
-        long waiters = reply.number();
-        Optional<String> next = Optional.of(reply.text()).filter(cursor -> !cursor.equals(KeyScan.START_AND_END));
-        return new HolderPage(reply.list(reply.number(), each -> readHolder(lock, each)), waiters, next);
-    }
-
-    private static LockStatus.Holder readHolder(LockSpec lock, Reply reply) {
-        long token = reply.number();
-        long weight = reply.number();
-        Instant since = reply.time();
-        Duration remaining = Duration.ofNanos(reply.clock().nanosUntil(reply.number()));
-        int permits = lock.kind() == ObjectKind.SEMAPHORE ? (int) weight : 1;
-        return new Holder(reply.text(), token, permits, weight >= lock.capacity(), since, remaining);
+    private Call<HolderPage> inspect(LockSpec lock, Optional<String> cursor, int mostWaiters) {
+        List<String> args = List.of(cursor.orElse(KeyScan.START_AND_END), Integer.toString(mostWaiters));
+        return new Call<>(
+                lockRoute(Script.LOCK_INSPECT, Route.Effect.READ, lock, args),
+                request -> {},
+                reply -> reply.header(HolderPage.class, page -> LockInspectionFormat.readPage(lock, page)));
     }
 
     /** Returns a call that waits for as many replicas as the lease's options ask for. */

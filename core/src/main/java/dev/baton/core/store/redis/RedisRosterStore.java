@@ -6,6 +6,7 @@ import dev.baton.core.call.CallPath;
 import dev.baton.core.call.Reply;
 import dev.baton.core.call.Request;
 import dev.baton.core.call.Route;
+import dev.baton.core.store.ObjectName;
 import dev.baton.core.store.RosterStore;
 import dev.baton.lock.LeaseOptions;
 import dev.baton.lua.Script;
@@ -21,7 +22,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** The calls of groups and partitions, to the scripts that include {@code fleet/include/roster}. */
-record RedisRosterStore(CallPath path, Keyspace keys) implements RosterStore {
+record RedisRosterStore(CallPath path, Keyspace keys, String process) implements RosterStore {
     // The scripts' outcomes. With any other, the roster does not have the seat.
     private static final long ACCEPTED = 0;
     private static final long OTHER_COUNT = 2;
@@ -62,7 +63,7 @@ record RedisRosterStore(CallPath path, Keyspace keys) implements RosterStore {
                         .arg(change.wanted())
                         .arg(change.epoch())
                         .arg(micros(change.base().joined()))
-                        .arg(RosterFormat.label(seat.memberId(), seat.metadata())),
+                        .arg(RosterFormat.label(seat.memberId(), process, seat.metadata())),
                 reply -> readChange(seat.spec(), change, reply));
         return path.sendAlone(change.wanted() > 0 ? call.waitingOutStartup() : call);
     }
@@ -78,6 +79,18 @@ record RedisRosterStore(CallPath path, Keyspace keys) implements RosterStore {
     @Override
     public CompletableFuture<Listing> list(Spec roster) {
         return path.submitAlone(listing(roster, Optional.empty()));
+    }
+
+    @Override
+    public CompletableFuture<Listing> inspect(ObjectName roster) {
+        Route route = Route.of(Script.FLEET_MEMBERS, Route.Effect.READ, roster, List.of(keys.key(roster)));
+        return path.submitAlone(new Call<>(
+                route,
+                request -> request.arg(NO_VERSION),
+                reply -> new Listing(
+                        reply.number(),
+                        (int) reply.number(),
+                        reply.list(reply.number(), RedisRosterStore::readEntry))));
     }
 
     @Override
@@ -138,7 +151,7 @@ record RedisRosterStore(CallPath path, Keyspace keys) implements RosterStore {
                     } else if (members > 0 && partitions != roster.partitions()) {
                         throw otherCount(roster, partitions);
                     }
-                    return new Listing(version, reply.list(members, RedisRosterStore::readEntry));
+                    return new Listing(version, (int) partitions, reply.list(members, RedisRosterStore::readEntry));
                 });
     }
 

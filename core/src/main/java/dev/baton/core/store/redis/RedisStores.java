@@ -43,6 +43,7 @@ public final class RedisStores implements Stores {
     private final Backend backend;
     private final Settings settings;
     private final String clientId;
+    private final String process;
     private final Set<String> limitWarnings = DeclaredLimits.newWarnings();
     private final Hints hints;
     private final PrimaryStatus primaries;
@@ -59,6 +60,7 @@ public final class RedisStores implements Stores {
             Backend backend,
             Settings settings,
             String clientId,
+            String process,
             Hints hints,
             PrimaryStatus primaries) {
         this.path = path;
@@ -68,6 +70,7 @@ public final class RedisStores implements Stores {
         this.backend = backend;
         this.settings = settings;
         this.clientId = clientId;
+        this.process = process;
         this.hints = hints;
         this.primaries = primaries;
     }
@@ -119,12 +122,12 @@ public final class RedisStores implements Stores {
 
     @Override
     public LockStore locks() {
-        return new RedisLockStore(path, keys, backend, clientId);
+        return new RedisLockStore(path, keys, backend, clientId, TicketIds.suffix(process));
     }
 
     @Override
     public RosterStore rosters() {
-        return new RedisRosterStore(path, keys);
+        return new RedisRosterStore(path, keys, process);
     }
 
     @Override
@@ -134,7 +137,7 @@ public final class RedisStores implements Stores {
 
     @Override
     public LatchStore latch(ObjectName name, int count, Duration expiry) {
-        return new RedisLatchStore(path, keys, clientId, name, count, expiry);
+        return new RedisLatchStore(path, keys, clientId, process, name, count, expiry);
     }
 
     @Override

@@ -19,9 +19,9 @@ final class RosterFormat {
 
     private RosterFormat() {}
 
-    /** Returns a member's label: its id, and then each key and value of its metadata, as texts. */
-    static byte[] label(String id, Map<String, String> metadata) {
-        List<String> texts = new ArrayList<>(List.of(id));
+    /** Returns a member's label: its id, its process, and then each key and value of its metadata, as texts. */
+    static byte[] label(String id, String process, Map<String, String> metadata) {
+        List<String> texts = new ArrayList<>(List.of(id, process));
         metadata.forEach((key, value) -> Collections.addAll(texts, key, value));
         return Texts.join(texts);
     }
@@ -29,11 +29,12 @@ final class RosterFormat {
     static Member member(byte[] label, Instant joined) {
         ByteBuffer bytes = ByteBuffer.wrap(label);
         String id = Texts.text(bytes);
+        String process = Texts.text(bytes);
         Map<String, String> metadata = new HashMap<>();
         while (bytes.hasRemaining()) {
             metadata.put(Texts.text(bytes), Texts.text(bytes));
         }
-        return new Member(id, metadata, joined);
+        return new Member(id, process, metadata, joined);
     }
 
     /** Takes each partition's token. Partitions that were granted together share one, which is written once. */

@@ -46,6 +46,22 @@ local function read_first(key)
   return unpack(redis.call('ZRANGE', key, '0', '0', 'WITHSCORES'))
 end
 
+-- Returns the first `most` tickets, their positions, and how many marks were passed on the way. It looks at twice as
+-- many members at most.
+local function read_front(key, most)
+  local members = most > 0 and redis.call('ZRANGE', key, '0', digits(2 * most - 1), 'WITHSCORES') or {}
+  local tickets, positions, marks = {}, {}, 0
+  for i = 1, #members, 2 do
+    if not split_ticket(members[i]) then
+      marks = marks + 1
+    elseif #tickets < most then
+      append(tickets, members[i])
+      append(positions, members[i + 1] + 0)
+    end
+  end
+  return tickets, positions, marks
+end
+
 -- Returns the line as the functions below take it. `caller` is the client that is calling, which is therefore alive.
 local function read_line(key, caller)
   local first, first_position = read_first(key)

@@ -1,5 +1,6 @@
 -- A ticket is one request for a lock: "id weight capacity label", where the id is "<client>.<number>". The lock has
--- room for it when its weight and the holders' add up to no more than its capacity.
+-- room for it when its weight and the holders' add up to no more than its capacity. An id may go on with
+-- its process, which only clients read.
 
 -- Returns the four parts as text, or nothing for a member of the line that is not a ticket.
 local function split_ticket(ticket)

@@ -313,6 +313,9 @@ public interface Baton extends AutoCloseable {
         /** Sets who is told what this client does. */
         Builder listener(BatonListener listener);
 
+        /** Sets what makes spans for locks and messages. Default: none, which costs nothing. */
+        Builder tracer(BatonTracer tracer);
+
         /**
          * Sets where futures complete and callbacks run. Baton never shuts it down. Default: a pool of this client's,
          * which grows while callbacks block, to 2,048 threads at most.

@@ -62,6 +62,13 @@ public interface Lease extends AutoCloseable {
     Registration bindToCurrentThread();
 
     /**
+     * Makes the span of this hold the thread's current span, until the same thread closes the registration. The task of
+     * {@link DistributedLock#callLocked} runs like that. It does nothing without a {@linkplain dev.baton.BatonTracer tracer},
+     * or for a lease that was imported or downgraded.
+     */
+    Registration makeSpanCurrent();
+
+    /**
      * Makes this lease last for at least {@code term} from now, within its maximum hold. Returns false if it has ended.
      */
     boolean extend(Duration term);

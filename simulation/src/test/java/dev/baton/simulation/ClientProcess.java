@@ -56,6 +56,7 @@ final class ClientProcess implements Environment {
                 combining,
                 Set.of(),
                 null,
+                null,
                 null);
         Backend backend = new SimulatedBackend(run.network, this, chance.percent(50));
         run.trace.add(() ->

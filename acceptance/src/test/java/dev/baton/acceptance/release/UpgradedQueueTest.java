@@ -80,6 +80,23 @@ class UpgradedQueueTest {
     }
 
     @Test
+    void aSenderThatTracesStillSharesItsQueue() {
+        try (Baton tracing = OneTrace.connect(RELEASES.redis().uri())) {
+            WorkQueue<String> mail = tracing.queue("traced", PayloadCodec.utf8());
+            mail.send("traced");
+
+            RELEASES.old().run(baton -> {
+                WorkQueue<String> shared = open(baton, "traced");
+                Delivery<String> delivery = shared.poll().orElseThrow();
+                shared.send(delivery.payload() + " in " + delivery.headers().get("traceparent"));
+                delivery.ack();
+            });
+
+            assertThat(mail.poll().orElseThrow().payload()).isEqualTo("traced in " + OneTrace.TRACE);
+        }
+    }
+
+    @Test
     void workersAndProducersOfBothReleasesShareAQueueWithStoredLimitsAndDeferrals() {
         WorkQueue<String> queue = main.queue(
                 "shared",

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.Baton;
 import dev.baton.BatonListener;
+import dev.baton.BatonTracer;
 import dev.baton.ConfigurationException;
 import dev.baton.Credentials;
 import dev.baton.DataLoss;
@@ -39,6 +40,7 @@ public final class ClientBuilder implements Baton.Builder {
     private @Nullable Supplier<Credentials> credentials;
     private @Nullable SSLContext sslContext;
     private @Nullable BatonListener listener;
+    private @Nullable BatonTracer tracer;
     private @Nullable Executor executor;
     private String keyPrefix = "baton";
     private @Nullable Duration callTimeout;
@@ -108,6 +110,12 @@ public final class ClientBuilder implements Baton.Builder {
     @Override
     public Baton.Builder listener(BatonListener given) {
         listener = requireNonNull(given, "listener");
+        return this;
+    }
+
+    @Override
+    public Baton.Builder tracer(BatonTracer given) {
+        tracer = requireNonNull(given, "tracer");
         return this;
     }
 
@@ -194,6 +202,7 @@ public final class ClientBuilder implements Baton.Builder {
                         Combining.usual(combineAcrossObjects),
                         acceptedLosses,
                         listener,
+                        tracer,
                         executor),
                 startWhileDown);
     }

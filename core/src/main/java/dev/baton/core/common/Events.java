@@ -9,20 +9,26 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Tells the application's listener what happens, on the executor. */
+/** Tells the application's listener what happens, on the executor, and has the way to its tracer. */
 public final class Events {
     private static final Logger LOG = LoggerFactory.getLogger(Events.class);
 
     private final @Nullable BatonListener listener;
+    private final Tracing tracing;
     private final String server;
     private final Callbacks callbacks;
     private final Executor inOrder;
 
     public Events(Settings settings, Callbacks callbacks) {
         listener = settings.listener();
+        tracing = new Tracing(settings.tracer());
         server = settings.server();
         this.callbacks = callbacks;
         inOrder = callbacks.inOrder();
+    }
+
+    public Tracing tracing() {
+        return tracing;
     }
 
     public boolean hasListener() {

@@ -1,6 +1,7 @@
 package dev.baton.core.common;
 
 import dev.baton.BatonListener;
+import dev.baton.BatonTracer;
 import dev.baton.DataLoss;
 import java.time.Duration;
 import java.util.Set;
@@ -22,6 +23,7 @@ public record Settings(
         Combining combining,
         Set<DataLoss> acceptedLosses,
         @Nullable BatonListener listener,
+        @Nullable BatonTracer tracer,
         @Nullable Executor executor) {
     /** Returns the size of a payload, unless it is too large. */
     public int payloadSize(String what, long bytes) {

@@ -5,6 +5,7 @@ import dev.baton.UnavailableException;
 import dev.baton.core.async.Futures;
 import dev.baton.core.async.Timers;
 import dev.baton.core.common.OutageCauses;
+import dev.baton.core.common.Tracing;
 import dev.baton.core.store.Ticket;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ final class AllOrNoneAcquisition {
     private final LockContext context;
     private final long began;
     private final long waitNanos;
+    private final Tracing.Span span;
     private final @Nullable Throwable acquiredAt = LeaseHandle.here();
     private final CompletableFuture<Optional<LeaseHandle>> result = new CompletableFuture<>();
 
@@ -31,6 +33,7 @@ final class AllOrNoneAcquisition {
         this.waitNanos = waitNanos;
         context = lock.context;
         began = context.timing.now();
+        span = LockTracing.startWait(lock, result);
     }
 
     /** Returns a future that is empty if the wait runs out. Cancelling it leaves nothing held. */
@@ -101,9 +104,12 @@ final class AllOrNoneAcquisition {
         context.events.tell(listener -> listener.onLockWait(lock.name(), Duration.ofNanos(elapsed), granted));
         if (!granted) {
             giveUp();
-        } else if (!result.complete(
-                Optional.of(new LeaseHandle(context, lock.name(), List.copyOf(parts), acquiredAt)))) {
-            giveBack();
+            return;
+        }
+        LeaseHandle lease = new LeaseHandle(context, lock.name(), List.copyOf(parts), acquiredAt);
+        lease.traceHoldAfter(span);
+        if (!result.complete(Optional.of(lease))) {
+            lease.giveBack();
         }
     }
 

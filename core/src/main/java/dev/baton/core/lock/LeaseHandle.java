@@ -12,6 +12,7 @@ import dev.baton.core.async.Callbacks;
 import dev.baton.core.async.Futures;
 import dev.baton.core.async.PartialWrites;
 import dev.baton.core.async.Timers;
+import dev.baton.core.common.Tracing;
 import dev.baton.internal.Checks;
 import dev.baton.lock.Lease;
 import dev.baton.lock.LeaseLostException;
@@ -41,6 +42,9 @@ final class LeaseHandle implements Lease {
     @SuppressWarnings("UnusedVariable")
     private final List<LeaseHandle> sources;
 
+    /** It is set before the lease is given to the application. */
+    private Tracing.Span holdSpan;
+
     LeaseHandle(LockContext context, String name, List<HeldLease> parts, @Nullable Throwable acquiredAt) {
         this(context, name, parts, List.of());
         parts.forEach(part -> part.ownedBy(this, acquiredAt));
@@ -58,6 +62,7 @@ final class LeaseHandle implements Lease {
         this.name = name;
         this.parts = parts;
         this.sources = sources;
+        holdSpan = sources.isEmpty() ? context.events.tracing().none : sources.get(0).holdSpan;
         ended = parts.size() == 1 ? parts.get(0).ended : firstEnd(parts);
     }
 
@@ -158,6 +163,11 @@ final class LeaseHandle implements Lease {
     }
 
     @Override
+    public Registration makeSpanCurrent() {
+        return holdSpan.makeCurrent();
+    }
+
+    @Override
     public boolean extend(Duration term) {
         return Blocking.join(startExtend(term));
     }
@@ -202,6 +212,13 @@ final class LeaseHandle implements Lease {
         return "lease on \"" + name + "\"";
     }
 
+    /** Ends the span of the wait for this lease, and starts one that ends with the lease. */
+    void traceHoldAfter(Tracing.Span wait) {
+        if (context.events.tracing().isOn()) {
+            holdSpan = LockTracing.startHold(wait, name, ended);
+        }
+    }
+
     /** Releases, and answers whether the lease was held up to now. If the server fails, the client's clock decides. */
     CompletableFuture<Boolean> finish() {
         boolean held = isHeld();
@@ -224,6 +241,9 @@ final class LeaseHandle implements Lease {
     }
 
     void giveBack() {
+        if (!isBacked()) {
+            ended.complete(LeaseState.Phase.RELEASED);
+        }
         parts.forEach(HeldLease::giveBack);
     }
 

@@ -25,9 +25,11 @@ final class LockedTask {
         T result;
         boolean held;
         Registration binding = lease.bindToCurrentThread();
+        Registration span = lease.makeSpanCurrent();
         try {
             result = lease.context.callbacks.asCallback(() -> task.apply(lease));
         } finally {
+            span.close();
             binding.close();
             held = Blocking.join(lease.finish());
         }
@@ -53,7 +55,7 @@ final class LockedTask {
                         return;
                     }
                     Optional<HolderWork> holding = lease.map(LeaseHandle::delayReleaseOnLoss);
-                    CompletableFuture<T> work = acquired.thenCompose(task);
+                    CompletableFuture<T> work = acquired.thenCompose(granted -> startInSpan(task, granted));
                     Futures.when(work, () -> holding.ifPresent(HolderWork::finish));
                     Futures.when(
                             work,
@@ -73,5 +75,16 @@ final class LockedTask {
                 }),
                 fail);
         return result;
+    }
+
+    private static <T extends @Nullable Object> CompletionStage<T> startInSpan(
+            Function<Optional<LeaseHandle>, CompletionStage<T>> task, Optional<LeaseHandle> lease) {
+        if (lease.isEmpty()) {
+            return task.apply(lease);
+        }
+        Registration span = lease.get().makeSpanCurrent();
+        try (span) {
+            return task.apply(lease);
+        }
     }
 }

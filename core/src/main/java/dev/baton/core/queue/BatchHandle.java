@@ -66,8 +66,13 @@ final class BatchHandle<T> implements MessageBatch<T> {
                             + " has the id that Baton gives it",
                     name);
             checkArgument(followUp.batch().isEmpty(), "The follow-up of batch %s must not be in a batch", name);
+            Duration time = Checks.period("time to seal", timeToSeal);
             return ofQueue.returns()
-                    .give(store().open(name, ofQueue.encode(followUp), Checks.period("time to seal", timeToSeal)));
+                    .give(ofQueue.tracing()
+                            .traceSend(
+                                    1,
+                                    trace -> store().open(name, ofQueue.encode(followUp, trace), time),
+                                    isNew -> isNew));
         }
 
         @Override

@@ -29,6 +29,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
@@ -83,7 +84,10 @@ final class QueueHandle<T> implements WorkQueue<T> {
 
     @Override
     public Registration work(WorkerOptions options, MessageHandler<T> handler) {
-        return workers.start(direct, requireNonNull(options, "options"), requireNonNull(handler, "handler"));
+        return workers.start(
+                direct,
+                requireNonNull(options, "options"),
+                direct.tracing().traceHandler(requireNonNull(handler, "handler")));
     }
 
     @Override
@@ -102,7 +106,9 @@ final class QueueHandle<T> implements WorkQueue<T> {
                 message.batch().isEmpty(),
                 "A recurring message cannot be in a batch, since no tick could be sent once that is sealed");
         Definition definition = new Definition(
-                Checks.name("schedule name", name), requireNonNull(schedule, "schedule"), direct.encode(message));
+                Checks.name("schedule name", name),
+                requireNonNull(schedule, "schedule"),
+                direct.encode(message, /* trace= */ Map.of()));
         return direct.recurrences().declare(direct, definition);
     }
 

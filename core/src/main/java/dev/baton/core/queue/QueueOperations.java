@@ -35,6 +35,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -64,7 +65,7 @@ record QueueOperations<T>(
     @Override
     public CompletableFuture<String> sendAfter(T payload, Duration delay) {
         return returns.give(Futures.map(
-                new Sends(queue, timing).one(encode(Message.of(payload).withDelay(delay))),
+                sendOne(Message.of(payload).withDelay(delay)),
                 result -> result.id()
                         .orElseThrow(() -> new QueueFullException("The " + queue + " is at its capacity of "
                                 + queue.options().capacity()))));
@@ -72,13 +73,24 @@ record QueueOperations<T>(
 
     @Override
     public CompletableFuture<SendResult> offer(Message<T> message) {
-        return returns.give(new Sends(queue, timing).one(encode(message)));
+        return returns.give(sendOne(message));
     }
 
     @Override
     public CompletableFuture<List<SendResult>> offerAll(List<Message<T>> messages) {
-        return returns.give(
-                new Sends(queue, timing).all(messages.stream().map(this::encode).toList()));
+        return returns.give(tracing()
+                .traceSend(
+                        messages.size(),
+                        trace -> new Sends(queue, timing)
+                                .all(messages.stream()
+                                        .map(message -> encode(message, trace))
+                                        .toList()),
+                        results -> results.stream().allMatch(QueueTracing::wasTaken)));
+    }
+
+    private CompletableFuture<SendResult> sendOne(Message<T> message) {
+        return tracing()
+                .traceSend(1, trace -> new Sends(queue, timing).one(encode(message, trace)), QueueTracing::wasTaken);
     }
 
     @Override
@@ -240,14 +252,19 @@ record QueueOperations<T>(
         return returns.done(queue.store().delete());
     }
 
-    EncodedMessage encode(Message<T> message) {
+    QueueTracing tracing() {
+        return new QueueTracing(events.tracing(), queue);
+    }
+
+    /** {@code trace} has the headers that carry the sender's span, if there is one. */
+    EncodedMessage encode(Message<T> message, Map<String, String> trace) {
         checkArgument(
                 message.id().isPresent()
                         || (message.duplicatePolicy() == DuplicatePolicy.KEEP_FIRST
                                 && message.uniqueFor().isEmpty()),
                 "A message with a duplicate policy, or that is to stay unique, needs an id. Give it one with withId");
-        return queue.store()
-                .encode(message, requireNonNull(codec.encode(message.payload()), "the codec returned null"));
+        byte[] payload = requireNonNull(codec.encode(message.payload()), "the codec returned null");
+        return QueueTracing.encode(queue, message, payload, trace);
     }
 
     /** Returns a source of polls that share one wait. A caller needs another if none of a poll's messages decodes. */

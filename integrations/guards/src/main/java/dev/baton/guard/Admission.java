@@ -51,9 +51,24 @@ public final class Admission {
         return scope;
     }
 
-    /** Runs a part of the work on this thread, where {@link LockScope#ofThisThread} then has its locks. */
+    /**
+     * Says that this thread does a part of the work, until it closes the registration. {@link LockScope#ofThisThread} then
+     * has its locks, and the hold of its own lock is the current span.
+     */
+    public Registration bindToThisThread() {
+        Registration locks = scope.bindToThisThread();
+        // A call inside another on the same lock is in that hold already, perhaps with spans between them.
+        Optional<Registration> span = lock.filter(call -> !call.isNested)
+                .map(call -> call.shared.lease().makeSpanCurrent());
+        return () -> {
+            span.ifPresent(Registration::close);
+            locks.close();
+        };
+    }
+
+    /** Runs a part of the work on this thread, {@linkplain #bindToThisThread bound} to it. */
     public @Nullable Object run(Guards.Work work) throws Throwable {
-        Registration binding = scope.bindToThisThread();
+        Registration binding = bindToThisThread();
         try {
             return work.run();
         } finally {

@@ -21,7 +21,8 @@ record LockGuard(Baton baton, String method, KeyFunction key, LeaseOptions optio
                 .orElseGet(() -> new LockedCall(SharedLease.retain(ownerOf(call, style), name), options.term()));
         return locked.turn
                 .await(name, longestWait, style, withdrawn)
-                .thenCompose(waitLeft -> locked.shared.acquire(lock, waitLeft, style, withdrawn))
+                .thenCompose(
+                        waitLeft -> call.inCallersSpan(() -> locked.shared.acquire(lock, waitLeft, style, withdrawn)))
                 .<Pass>thenApply(lease -> {
                     call.transaction.ifPresent(locked.shared::keepFor);
                     return locked;

@@ -9,24 +9,26 @@ final class LockedCall implements Guard.Pass {
     final SharedLease shared;
     final Turns.Turn turn;
     final Duration term;
+    final boolean isNested;
 
     private final Turns nestedCalls = new Turns();
     private volatile boolean ended;
 
     LockedCall(SharedLease shared, Duration term) {
-        this(shared, shared.outermostCalls.next(), term);
+        this(shared, shared.outermostCalls.next(), term, /* isNested= */ false);
     }
 
-    private LockedCall(SharedLease shared, Turns.Turn turn, Duration term) {
+    private LockedCall(SharedLease shared, Turns.Turn turn, Duration term, boolean isNested) {
         this.shared = shared;
         this.turn = turn;
         this.term = term;
+        this.isNested = isNested;
     }
 
     /** Starts a call inside this one, unless this one is over. */
     Optional<LockedCall> nest(Duration innerTerm) {
         return !ended && shared.retainIfNeeded()
-                ? Optional.of(new LockedCall(shared, nestedCalls.next(), innerTerm))
+                ? Optional.of(new LockedCall(shared, nestedCalls.next(), innerTerm, /* isNested= */ true))
                 : Optional.empty();
     }
 

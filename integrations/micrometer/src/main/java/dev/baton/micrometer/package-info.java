@@ -1,4 +1,4 @@
-/** Meters for Micrometer. */
+/** Meters and traces for Micrometer. */
 @NullMarked
 package dev.baton.micrometer;
 

@@ -1,6 +1,7 @@
 package dev.baton.queue;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.OptionalInt;
 
 /** A queue's counts at one moment. A message that has expired does not count as waiting. */
@@ -17,7 +18,10 @@ public interface QueueStats {
     /** Returns how many dead letters there are. */
     long dead();
 
-    /** Returns how long the oldest due message has been due, or zero if none is. */
+    /**
+     * Returns how long the oldest due message has been due, or zero if none is. Those of {@linkplain MessageGroup#pause
+     * paused groups} are left out. If more than four paused groups have older ones, it may be too low.
+     */
     Duration lag();
 
     /** Returns whether the queue is paused. */
@@ -28,4 +32,7 @@ public interface QueueStats {
 
     /** Returns the {@linkplain QueueOptions#withGroupConcurrency cap on a group} that is stored with the queue. */
     OptionalInt groupConcurrency();
+
+    /** Returns when these were counted, on the server's clock. */
+    Instant readAt();
 }

@@ -53,6 +53,12 @@ public interface QueuedMessage<T> {
     /** Returns when it last fell due, or will. */
     Instant dueAt();
 
+    /**
+     * Returns when it became a dead letter, if it is one. One that has just expired has no such time until a poll, a listing
+     * or {@link WorkQueue#stats} has noticed that.
+     */
+    Optional<Instant> diedAt();
+
     /** Returns why its last attempt failed. */
     Optional<String> lastError();
 

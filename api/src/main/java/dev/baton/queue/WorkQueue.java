@@ -145,6 +145,15 @@ public interface WorkQueue<T> {
     MessageBatch<T> batch(String name);
 
     /**
+     * Returns the first of the batches that are sealed and still wait for members to end, in the order of their names.
+     * {@code max} is at most 250.
+     */
+    Page<BatchStatus> sealedBatches(int max);
+
+    /** As {@link #sealedBatches(int)}, from an earlier page's cursor. It skips none, whichever have finished meanwhile. */
+    Page<BatchStatus> sealedBatches(String cursor, int max);
+
+    /**
      * Returns the first page of the messages in a state: up to {@code max}, which is at most 250, or about 256 KiB. It
      * first clears the queue of expired messages, as {@link #stats} does.
      */
@@ -166,6 +175,12 @@ public interface WorkQueue<T> {
     Outcome reschedule(String id, Instant time);
 
     /**
+     * Makes a message that is delayed, or waits for a retry, due now. Its attempts stay counted. One that is due already
+     * keeps its place, and the outcome is {@link Outcome#WRONG_STATE}.
+     */
+    Outcome runNow(String id);
+
+    /**
      * Returns up to {@code max} dead letters, the oldest first, after skipping some. {@code max} is at most 250.
      * To page through them while any are removed, use {@link #list}.
      */
@@ -181,6 +196,14 @@ public interface WorkQueue<T> {
     long redriveAll();
 
     /**
+     * As {@link #redriveAll()}, for dead letters that this queue has listed or found. One that has been redriven or removed
+     * since is left alone, even if it has died again or another message has its id.
+     *
+     * @throws IllegalArgumentException if one was not read as a dead letter of this queue
+     */
+    long redriveEach(List<QueuedMessage<T>> deadLetters);
+
+    /**
      * As {@link #redriveAll()}, for those that pass a filter. The filter runs on the calling thread, or on the executor for
      * the asynchronous form. If it throws, so does this, and the earlier steps stay done.
      */
@@ -192,6 +215,9 @@ public interface WorkQueue<T> {
      */
     long purgeDeadLetters();
 
+    /** As {@link #purgeDeadLetters()}, for some that were read before, as for {@link #redriveEach}. */
+    long purgeEach(List<QueuedMessage<T>> deadLetters);
+
     /** As {@link #purgeDeadLetters()}, for those that pass a filter, which runs as for {@link #redriveIf(Predicate)}. */
     long purgeDeadLettersIf(Predicate<? super QueuedMessage<T>> filter);
 
@@ -201,6 +227,12 @@ public interface WorkQueue<T> {
      * @throws UnavailableException also if that outlasts the call timeout. The next call goes on from there
      */
     QueueStats stats();
+
+    /**
+     * Returns how many attempts completed and failed in each interval of ten seconds that reaches into the last
+     * {@code period}, which is at most an hour. The oldest comes first, and the last is still running.
+     */
+    List<Throughput> throughput(Duration period);
 
     /** Stops deliveries to every consumer. Sending and settling go on. */
     void pause();
@@ -292,6 +324,12 @@ public interface WorkQueue<T> {
         /** As {@link WorkQueue#awaitResult}. Cancelling the future ends the wait, and leaves the message alone. */
         CompletableFuture<Optional<MessageStatus>> awaitResult(String id, Duration wait);
 
+        /** As {@link WorkQueue#sealedBatches(int)}. */
+        CompletableFuture<Page<BatchStatus>> sealedBatches(int max);
+
+        /** As {@link WorkQueue#sealedBatches(String, int)}. */
+        CompletableFuture<Page<BatchStatus>> sealedBatches(String cursor, int max);
+
         /** As {@link WorkQueue#list(ListedState, int)}. */
         CompletableFuture<Page<QueuedMessage<T>>> list(ListedState state, int max);
 
@@ -307,6 +345,9 @@ public interface WorkQueue<T> {
         /** As {@link WorkQueue#reschedule(String, Instant)}. */
         CompletableFuture<Outcome> reschedule(String id, Instant time);
 
+        /** As {@link WorkQueue#runNow}. */
+        CompletableFuture<Outcome> runNow(String id);
+
         /** As {@link WorkQueue#deadLetters}. */
         CompletableFuture<List<QueuedMessage<T>>> deadLetters(long skip, int max);
 
@@ -316,17 +357,26 @@ public interface WorkQueue<T> {
         /** As {@link WorkQueue#redriveAll()}. */
         CompletableFuture<Long> redriveAll();
 
+        /** As {@link WorkQueue#redriveEach}. */
+        CompletableFuture<Long> redriveEach(List<QueuedMessage<T>> deadLetters);
+
         /** As {@link WorkQueue#redriveIf(Predicate)}. */
         CompletableFuture<Long> redriveIf(Predicate<? super QueuedMessage<T>> filter);
 
         /** As {@link WorkQueue#purgeDeadLetters()}. */
         CompletableFuture<Long> purgeDeadLetters();
 
+        /** As {@link WorkQueue#purgeEach}. */
+        CompletableFuture<Long> purgeEach(List<QueuedMessage<T>> deadLetters);
+
         /** As {@link WorkQueue#purgeDeadLettersIf(Predicate)}. */
         CompletableFuture<Long> purgeDeadLettersIf(Predicate<? super QueuedMessage<T>> filter);
 
         /** As {@link WorkQueue#stats}. */
         CompletableFuture<QueueStats> stats();
+
+        /** As {@link WorkQueue#throughput}. */
+        CompletableFuture<List<Throughput>> throughput(Duration period);
 
         /** As {@link WorkQueue#pause}. */
         CompletableFuture<@Nullable Void> pause();

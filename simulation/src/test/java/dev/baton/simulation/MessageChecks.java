@@ -3,6 +3,7 @@ package dev.baton.simulation;
 import static dev.baton.simulation.Scheduler.MILLISECOND;
 
 import dev.baton.queue.Delivery;
+import dev.baton.queue.Throughput;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -94,6 +95,17 @@ final class MessageChecks {
                                 || sent.deliveries.isEmpty()
                                 || run.faults.mayHaveLost(sent.call.start, sent.call.end),
                         () -> "A message was delivered, though its send did not happen: " + sent.call));
+    }
+
+    /** In the end each message that was delivered has been acknowledged, and counted once whatever was repeated. */
+    void requireCompleted(List<Throughput> throughput) {
+        long completed = throughput.stream().mapToLong(Throughput::completed).sum();
+        long delivered = byPayload.values().stream()
+                .filter(sent -> !sent.deliveries.isEmpty())
+                .count();
+        run.check(
+                completed == delivered || run.faults.hasRestarted(),
+                () -> "The throughput has " + completed + " completed messages, of " + delivered);
     }
 
     private void requireInTurn(Sent sent, Received first, Received second) {

@@ -62,6 +62,8 @@ final class QueueWorkload implements Workload {
             run.runUntil(run.now() + Bounds.SLACK);
         }
         checks.requireNoneRefused();
+        checks.requireCompleted(
+                run.calls.await("throughput", queue(run.survivor()).async().throughput(Duration.ofHours(1))));
         run.runUntil(run.programsEnd + LONGEST_DELAY + Bounds.SLACK);
     }
 

@@ -14,6 +14,7 @@ import dev.baton.queue.Message;
 import dev.baton.queue.PayloadCodec;
 import dev.baton.queue.QueueOptions;
 import dev.baton.queue.Schedule;
+import dev.baton.queue.Throughput;
 import dev.baton.queue.WorkQueue;
 import dev.baton.queue.WorkerOptions;
 import dev.baton.tck.server.Eventually;
@@ -129,6 +130,11 @@ class UpgradedQueueTest {
         newWorker.close();
         assertThat(main.counter("sum").get()).isEqualTo(5050);
         assertThat(queue.stats().ready() + queue.stats().inFlight()).isZero();
+        assertThat(queue.throughput(ofMinutes(10)).stream()
+                        .mapToLong(Throughput::completed)
+                        .sum())
+                .as("the throughput, which only the new release counts")
+                .isEqualTo(main.counter("new").get());
     }
 
     private static void handleInTurn(Baton baton, String own, String other, Delivery<String> delivery) {

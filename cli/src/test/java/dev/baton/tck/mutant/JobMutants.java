@@ -80,7 +80,36 @@ final class JobMutants {
                     "LIST-4",
                     "message.claim, message.error = '-', reason\n",
                     "message.claim, message.error = '-', string.match(reason, '^[^\\30]*')\n"),
-            script("a filter's verdict meets a later death", "LIST-5", " and died_at + 0 <= latest", ""));
+            script(
+                    "a filter's verdict meets a later death",
+                    "LIST-5 LIST-9",
+                    " and died_at + 0 == ARGV[i + 1] + 0",
+                    ""),
+            script(
+                    "one call's acknowledgements are not counted",
+                    "LIST-6",
+                    "if count > 0 then\n    local interval",
+                    "if count > 0 and not queue.is_claiming then\n    local interval"),
+            script(
+                    "throughput is kept for good",
+                    "LIST-7",
+                    "'PEXPIREAT', queue.throughput,",
+                    "'EXISTS', queue.throughput,"),
+            script(
+                    "running now moves a ready message back",
+                    "LIST-8",
+                    "action == 'now' and state == 0",
+                    "action == 'now' and state <= 1"),
+            script(
+                    "the lag skips only some of a paused group",
+                    "LIST-10",
+                    "if inside > middle - band.first_rank then",
+                    "if inside > 0 then"),
+            script(
+                    "a page of batches repeats its cursor",
+                    "LIST-11",
+                    "(string.byte(text, at) or -1) >",
+                    "(string.byte(text, at) or -1) >="));
 
     private JobMutants() {}
 }

@@ -24,8 +24,6 @@ import java.util.function.Predicate;
  * since the filter saw it is later than that, so the filter's verdict is never applied to another failure.
  */
 final class DeadLetterSelection<T> {
-    private static final int PAGE = 100;
-
     private final QueueOperations<T> operations;
     private final OpenQueue queue;
     private final DeadLetterStore.Action action;
@@ -61,9 +59,9 @@ final class DeadLetterSelection<T> {
     private CompletableFuture<List<StoredMessage>> read() {
         ListingStore listings = queue.store().listings();
         CompletableFuture<ListingStore.Listed> page = cursor.isPresent()
-                ? listings.listDeadBy(diedBy, cursor.get(), PAGE)
+                ? listings.listDeadBy(diedBy, cursor.get(), DeadLetterStore.MOST_CHOSEN)
                 : new ExpirySweep(queue, operations.timing())
-                        .thenLoop(() -> listings.list(ListedState.DEAD, Optional.empty(), PAGE));
+                        .thenLoop(() -> listings.list(ListedState.DEAD, Optional.empty(), DeadLetterStore.MOST_CHOSEN));
         return Futures.map(PartialWrites.after(total, page), listed -> {
             if (cursor.isEmpty()) {
                 diedBy = listed.readAt();
@@ -83,7 +81,7 @@ final class DeadLetterSelection<T> {
     private CompletableFuture<Optional<Long>> clear(List<StoredMessage> chosen) {
         CompletableFuture<Long> cleared = chosen.isEmpty()
                 ? completedFuture(0L)
-                : PartialWrites.after(total, queue.store().deadLetters().clear(action, diedBy, chosen));
+                : PartialWrites.after(total, queue.store().deadLetters().clear(action, chosen));
         return Futures.map(cleared, count -> {
             total += count;
             return cursor.isPresent() ? Optional.empty() : Optional.of(total);

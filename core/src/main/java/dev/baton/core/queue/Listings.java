@@ -11,6 +11,7 @@ import dev.baton.core.async.Timing;
 import dev.baton.core.store.ListingStore;
 import dev.baton.core.store.StoredMessage;
 import dev.baton.internal.Checks;
+import dev.baton.queue.BatchStatus;
 import dev.baton.queue.ListedState;
 import dev.baton.queue.PayloadCodec;
 import dev.baton.queue.QueuedMessage;
@@ -19,7 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-/** Lists a queue's messages. Each operation first sweeps, since an expiry changes a message's state. */
+/** Lists a queue's messages and batches. Each operation first sweeps, since an expiry changes a message's state. */
 record Listings<T>(OpenQueue queue, PayloadCodec<T> codec, Timing timing) {
     /** How many calls may look for the first message of a page. */
     private static final int MOST_EMPTY_CALLS = 40;
@@ -39,6 +40,12 @@ record Listings<T>(OpenQueue queue, PayloadCodec<T> codec, Timing timing) {
         Checks.count("max", max, Checks.MOST_ITEMS);
         return new ExpirySweep(queue, timing)
                 .thenRead(() -> fill(new ArrayList<>(), max, store().listDeadAfter(skip, max)));
+    }
+
+    CompletableFuture<Page<BatchStatus>> sealedBatches(String after, int max) {
+        Checks.count("max", max, Checks.MOST_ITEMS);
+        return new ExpirySweep(queue, timing)
+                .thenRead(() -> queue.store().batches().listSealed(after, max));
     }
 
     Page<QueuedMessage<T>> view(Page<StoredMessage> page) {

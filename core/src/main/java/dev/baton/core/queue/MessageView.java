@@ -10,6 +10,7 @@ import dev.baton.queue.PayloadException;
 import dev.baton.queue.QueuedMessage;
 import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -81,6 +82,13 @@ class MessageView<T> implements QueuedMessage<T> {
     @Override
     public Instant dueAt() {
         return Instant.ofEpochMilli(stored.dueAt());
+    }
+
+    @Override
+    public Optional<Instant> diedAt() {
+        return stored.diedAtMicros().stream()
+                .mapToObj(micros -> Instant.EPOCH.plus(micros, ChronoUnit.MICROS))
+                .findFirst();
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.baton.core.async.Blocking;
 import dev.baton.core.store.DeadLetterStore;
 import dev.baton.core.store.StoredMessage;
 import dev.baton.internal.Checks;
+import dev.baton.queue.BatchStatus;
 import dev.baton.queue.Delivery;
 import dev.baton.queue.GroupStats;
 import dev.baton.queue.ListedState;
@@ -22,6 +23,7 @@ import dev.baton.queue.QueuedMessage;
 import dev.baton.queue.Schedule;
 import dev.baton.queue.ScheduleStatus;
 import dev.baton.queue.SendResult;
+import dev.baton.queue.Throughput;
 import dev.baton.queue.WorkQueue;
 import dev.baton.queue.WorkerOptions;
 import dev.baton.queue.WorkerStatus;
@@ -148,6 +150,16 @@ final class QueueHandle<T> implements WorkQueue<T> {
     }
 
     @Override
+    public Page<BatchStatus> sealedBatches(int max) {
+        return Blocking.join(direct.sealedBatches(max));
+    }
+
+    @Override
+    public Page<BatchStatus> sealedBatches(String cursor, int max) {
+        return Blocking.join(direct.sealedBatches(cursor, max));
+    }
+
+    @Override
     public Page<QueuedMessage<T>> list(ListedState state, int max) {
         return Blocking.join(direct.list(state, max));
     }
@@ -173,6 +185,11 @@ final class QueueHandle<T> implements WorkQueue<T> {
     }
 
     @Override
+    public Outcome runNow(String id) {
+        return Blocking.join(direct.runNow(id));
+    }
+
+    @Override
     public List<QueuedMessage<T>> deadLetters(long skip, int max) {
         return Blocking.join(direct.deadLetters(skip, max));
     }
@@ -188,6 +205,11 @@ final class QueueHandle<T> implements WorkQueue<T> {
     }
 
     @Override
+    public long redriveEach(List<QueuedMessage<T>> deadLetters) {
+        return Blocking.join(direct.redriveEach(deadLetters));
+    }
+
+    @Override
     public long redriveIf(Predicate<? super QueuedMessage<T>> filter) {
         return new DeadLetterSelection<>(direct, DeadLetterStore.Action.REDRIVE, filter).runHere();
     }
@@ -198,6 +220,11 @@ final class QueueHandle<T> implements WorkQueue<T> {
     }
 
     @Override
+    public long purgeEach(List<QueuedMessage<T>> deadLetters) {
+        return Blocking.join(direct.purgeEach(deadLetters));
+    }
+
+    @Override
     public long purgeDeadLettersIf(Predicate<? super QueuedMessage<T>> filter) {
         return new DeadLetterSelection<>(direct, DeadLetterStore.Action.PURGE, filter).runHere();
     }
@@ -205,6 +232,11 @@ final class QueueHandle<T> implements WorkQueue<T> {
     @Override
     public QueueStats stats() {
         return Blocking.join(direct.stats());
+    }
+
+    @Override
+    public List<Throughput> throughput(Duration period) {
+        return Blocking.join(direct.throughput(period));
     }
 
     @Override

@@ -13,8 +13,10 @@ import dev.baton.core.async.Timing;
 import dev.baton.core.common.Events;
 import dev.baton.core.store.DeadLetterStore;
 import dev.baton.core.store.EncodedMessage;
+import dev.baton.core.store.QueueStore;
 import dev.baton.core.store.StoredMessage;
 import dev.baton.internal.Checks;
+import dev.baton.queue.BatchStatus;
 import dev.baton.queue.Delivery;
 import dev.baton.queue.DuplicatePolicy;
 import dev.baton.queue.GroupStats;
@@ -28,6 +30,7 @@ import dev.baton.queue.QueueStats;
 import dev.baton.queue.QueuedMessage;
 import dev.baton.queue.ScheduleStatus;
 import dev.baton.queue.SendResult;
+import dev.baton.queue.Throughput;
 import dev.baton.queue.WorkQueue;
 import dev.baton.queue.WorkerStatus;
 import java.time.Duration;
@@ -167,6 +170,16 @@ record QueueOperations<T>(
     }
 
     @Override
+    public CompletableFuture<Page<BatchStatus>> sealedBatches(int max) {
+        return returns.give(listings().sealedBatches("", max));
+    }
+
+    @Override
+    public CompletableFuture<Page<BatchStatus>> sealedBatches(String cursor, int max) {
+        return returns.give(listings().sealedBatches(Checks.name("cursor", cursor), max));
+    }
+
+    @Override
     public CompletableFuture<WorkQueue.Outcome> cancel(String id) {
         return returns.give(queue.store().cancel(checkedId(id)));
     }
@@ -182,6 +195,11 @@ record QueueOperations<T>(
     }
 
     @Override
+    public CompletableFuture<WorkQueue.Outcome> runNow(String id) {
+        return returns.give(queue.store().runNow(checkedId(id)));
+    }
+
+    @Override
     public CompletableFuture<WorkQueue.Outcome> redrive(String id) {
         return returns.give(queue.store().redrive(checkedId(id)));
     }
@@ -189,6 +207,11 @@ record QueueOperations<T>(
     @Override
     public CompletableFuture<Long> redriveAll() {
         return returns.give(deadLetterOperations().clear(DeadLetterStore.Action.REDRIVE));
+    }
+
+    @Override
+    public CompletableFuture<Long> redriveEach(List<QueuedMessage<T>> deadLetters) {
+        return returns.give(deadLetterOperations().clear(DeadLetterStore.Action.REDRIVE, deadLetters));
     }
 
     @Override
@@ -202,6 +225,11 @@ record QueueOperations<T>(
     }
 
     @Override
+    public CompletableFuture<Long> purgeEach(List<QueuedMessage<T>> deadLetters) {
+        return returns.give(deadLetterOperations().clear(DeadLetterStore.Action.PURGE, deadLetters));
+    }
+
+    @Override
     public CompletableFuture<Long> purgeDeadLettersIf(Predicate<? super QueuedMessage<T>> filter) {
         return returns.give(new DeadLetterSelection<>(this, DeadLetterStore.Action.PURGE, filter).runOnExecutor());
     }
@@ -209,6 +237,15 @@ record QueueOperations<T>(
     @Override
     public CompletableFuture<QueueStats> stats() {
         return returns.give(new ExpirySweep(queue, timing).thenRead(queue.store()::stats));
+    }
+
+    @Override
+    public CompletableFuture<List<Throughput>> throughput(Duration period) {
+        checkArgument(
+                !period.isNegative() && period.compareTo(QueueStore.THROUGHPUT_KEPT) <= 0,
+                "period must be from zero to an hour, which is how long throughput is kept, but is %s",
+                period);
+        return returns.give(queue.store().throughput(period));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.baton.core.store;
 
+import dev.baton.Page;
 import dev.baton.queue.BatchStatus;
 import dev.baton.queue.MessageBatch;
 import java.time.Duration;
@@ -24,6 +25,9 @@ public interface BatchStore {
     CompletableFuture<Boolean> seal(String name);
 
     CompletableFuture<Optional<BatchStatus>> status(String name);
+
+    /** The first page comes after the empty name. */
+    CompletableFuture<Page<BatchStatus>> listSealed(String after, int max);
 
     CompletableFuture<Boolean> discard(String name);
 }

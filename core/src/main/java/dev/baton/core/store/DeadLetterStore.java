@@ -5,6 +5,9 @@ import java.util.concurrent.CompletableFuture;
 
 /** The dead letters of one queue on the server. */
 public interface DeadLetterStore {
+    /** The most that one call may name. */
+    int MOST_CHOSEN = 100;
+
     enum Action {
         REDRIVE,
         PURGE
@@ -16,6 +19,6 @@ public interface DeadLetterStore {
     /** Deals with some dead letters. The first step gives a {@code diedBy} of zero, and each later one what it was told. */
     CompletableFuture<Cleared> clear(Action action, long diedBy);
 
-    /** Deals with those of the chosen that are still dead, and have been since {@code diedBy}. Its answer is how many. */
-    CompletableFuture<Long> clear(Action action, long diedBy, List<StoredMessage> chosen);
+    /** Deals with those of the chosen that have been dead ever since they were read. Its answer is how many. */
+    CompletableFuture<Long> clear(Action action, List<StoredMessage> chosen);
 }

@@ -4,6 +4,7 @@ import dev.baton.core.async.Deadline;
 import dev.baton.queue.Message;
 import dev.baton.queue.QueueStats;
 import dev.baton.queue.SendResult;
+import dev.baton.queue.Throughput;
 import dev.baton.queue.WorkQueue;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,6 +17,8 @@ import java.util.concurrent.CompletableFuture;
  * schedules and workers each have a store of their own.
  */
 public interface QueueStore {
+    Duration THROUGHPUT_KEPT = Duration.ofHours(1);
+
     /**
      * What has become of one message.
      *
@@ -56,9 +59,13 @@ public interface QueueStore {
 
     CompletableFuture<WorkQueue.Outcome> reschedule(String id, Instant time);
 
+    CompletableFuture<WorkQueue.Outcome> runNow(String id);
+
     CompletableFuture<WorkQueue.Outcome> redrive(String id);
 
     CompletableFuture<QueueStats> stats();
+
+    CompletableFuture<List<Throughput>> throughput(Duration period);
 
     CompletableFuture<?> pause();
 

@@ -12,6 +12,7 @@ import java.util.OptionalLong;
  *
  * @param number what the scripts know it by
  * @param finishedBatch the batch that it is the follow-up of
+ * @param diedAtMicros when it joined the dead letters, in microseconds
  * @param claim what tells its latest delivery from every other
  * @param claimedBy the client that has that delivery, unless it is settled
  * @param claimedAt when that delivery was made, unless it is settled or version 0.1 made it
@@ -28,6 +29,7 @@ public record StoredMessage(
         Optional<BatchStatus> finishedBatch,
         long sentAt,
         long dueAt,
+        OptionalLong diedAtMicros,
         int attempt,
         String claim,
         Optional<String> claimedBy,

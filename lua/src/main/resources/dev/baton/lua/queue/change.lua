@@ -1,7 +1,7 @@
 -- Changes one message.
 --
 -- KEYS   the queue's keys, the receipt
--- ARGV   the message's id; then 'cancel', 'redrive', 'after' and a delay, or 'at' and a time
+-- ARGV   the message's id; then 'cancel', 'redrive' or 'now' and 0; 'after' and a delay; or 'at' and a time
 -- Reply  the outcome
 -- @include include/envelope
 -- @include include/receipt
@@ -43,7 +43,8 @@ elseif action == 'redrive' and state == DEAD then
   message.claim = NO_CLAIM_WAS_DUE
   redrive(queue, message)
   wake_polls(queue, 1)
-elseif (action == 'at' or action == 'after') and (state == DELAYED or state == READY) then
+elseif action == 'now' and state == DELAYED
+  or (action == 'at' or action == 'after') and (state == DELAYED or state == READY) then
   local due_at = action == 'at' and operand + 0 or time_after(queue, operand + 0)
   local was_never_due = state == DELAYED and message.attempt == 0 and message.claim == NO_CLAIM
   message.claim = was_never_due and NO_CLAIM or NO_CLAIM_WAS_DUE

@@ -22,6 +22,7 @@
 -- @include queue/include/limits
 -- @include queue/include/queue
 -- @include queue/include/record
+-- @include queue/include/throughput
 -- @include queue/include/turns
 local NOTHING_DUE = 0
 local ASK_AGAIN = -1
@@ -78,6 +79,7 @@ if queue.idle_count > 0 or not acknowledged[1] then
 end
 queue.is_claiming = true
 end_messages(queue, acknowledged, ENDED_SUCCEEDED)
+count_attempts(queue, COMPLETED, #acknowledged)
 declare_limits(queue, ARGV[6])
 if queue.taken_count > #acknowledged and not queue.is_paused then
   reschedule_timed_out(queue)

@@ -1,7 +1,8 @@
 -- Redrives or removes some of the oldest dead letters, or those that the caller has chosen.
 --
 -- KEYS   the queue's keys, the receipt
--- ARGV   'redrive' or 'purge'; the latest time of death, in microseconds, or 0 for now; then the chosen numbers, if any
+-- ARGV   'redrive' or 'purge'; the latest time of death, in microseconds, or 0 for now; then for each that is chosen,
+--        if any are: its number, and its time of death as the caller has read it
 -- Reply  how many it took, and that time
 -- @include include/envelope
 -- @include include/receipt
@@ -24,9 +25,9 @@ local action, latest = ARGV[4], ARGV[5] + 0
 latest = latest > 0 and latest or now
 local numbers = ARGV[FIRST_CHOSEN] and {}
   or redis.call('ZRANGEBYSCORE', queue.dead, '-inf', digits(latest), 'LIMIT', '0', MOST_CLEARED)
-for i = FIRST_CHOSEN, #ARGV do
+for i = FIRST_CHOSEN, #ARGV, 2 do
   local died_at = redis.call('ZSCORE', queue.dead, ARGV[i])
-  if died_at and died_at + 0 <= latest then
+  if died_at and died_at + 0 == ARGV[i + 1] + 0 then
     append(numbers, ARGV[i])
   end
 end

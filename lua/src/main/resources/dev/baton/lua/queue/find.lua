@@ -2,10 +2,11 @@
 --
 -- KEYS   the queue's keys
 -- ARGV   the message's id
--- Reply  0; or 1, its state, number, record and body
+-- Reply  0; or 1, its state; if that is DEAD, when it died, or 0 if no script has noticed yet; its number, record, body
 -- @runs-while-migrating
 -- @include include/envelope
 -- @include include/replica
+-- @include include/values
 -- @include queue/include/held
 -- @include queue/include/messages
 -- @include queue/include/queue
@@ -27,4 +28,7 @@ if not message or state == EXPIRED then
   return {OK, now, 0}
 end
 local body = redis.call('HGET', queue.bodies, message.number) or EMPTY_BODY
-return {OK, now, 1, state, message.number, format_message(message), body}
+local reply = {OK, now, 1}
+append(reply, state, state == DEAD and (tonumber(redis.call('ZSCORE', queue.dead, message.number)) or 0))
+append(reply, message.number, format_message(message), body)
+return reply

@@ -3,7 +3,8 @@
 -- KEYS   the queue's keys
 -- ARGV   'ready', 'delayed', 'retrying', 'in_flight' or 'dead'; the most to read; the latest time of death, in
 --        microseconds, or 0 for any; how many dead letters to skip; and the position to start at, or 0, 0, 0
--- Reply  the next page's position, or 0, 0, 0; how many were found; then for each: its state, number, record and body
+-- Reply  the next page's position, or 0, 0, 0; how many were found; then for each: its state; when it died, if
+--        it is dead; its number, record and body
 --
 -- A state's messages are in some *ranges* of scores. A *position* is the index of a range, a score and a number. That
 -- marks a place in a sorted set whether or not the message is still there, so removals make no page skip anything.
@@ -90,8 +91,8 @@ for index = math.max(start.range, 1), #ranges do
     elseif message then
       local record, body = format_message(message), redis.call('HGET', queue.bodies, number) or EMPTY_BODY
       found, bytes = found + 1, bytes + #record + #body
-      append(reply, state, number)
-      append(reply, record, body)
+      append(reply, state, state == DEAD and members[i + 1] + 0)
+      append(reply, number, record, body)
     end
     looked_at = looked_at + 1
   end

@@ -18,6 +18,7 @@
 -- @include queue/include/queue
 -- @include queue/include/record
 -- @include queue/include/settlements
+-- @include queue/include/throughput
 local now = server_time()
 local queue = open_queue(KEYS, now)
 local most_attempts = attempts_allowed(queue, ARGV[4])
@@ -57,6 +58,7 @@ for i = QUEUE_KEYS + 1, #KEYS do
 end
 
 end_messages(queue, acknowledged, ENDED_SUCCEEDED)
+count_attempts(queue, COMPLETED, #acknowledged)
 for i = 1, #receipts do
   redis.call('SET', receipts[i], settled[receipts[i]], 'PXAT', ARGV[KEEP_UNTIL])
 end

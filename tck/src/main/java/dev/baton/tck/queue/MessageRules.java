@@ -12,6 +12,7 @@ import static java.time.Duration.ofNanos;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Maps;
 import dev.baton.Baton;
 import dev.baton.queue.Delivery;
 import dev.baton.queue.Message;
@@ -190,7 +191,7 @@ public final class MessageRules {
     @Rule(
             id = "QUEUE-17",
             text =
-                    "While consumers vanish and replies are dropped, no message is lost or delivered after its acknowledgement, and no key outlasts them. In the long run there are 100,000.")
+                    "While consumers vanish and replies are dropped, no message is lost or delivered after its acknowledgement, and no key is left for good. In the long run there are 100,000.")
     public void churn(Stage stage) {
         int rounds = stage.full() ? 100 : 2;
         Link link = stage.link();
@@ -223,7 +224,11 @@ public final class MessageRules {
                     .filter(payload -> !payload.isEmpty())
                     .forEach(acknowledged::add);
         }
-        requireKeysExpire(stage, ofMinutes(2));
+        // Only the throughput stays for longer.
+        assertThat(Maps.filterKeys(stage.keys(), key -> !key.endsWith(":throughput"))
+                        .values())
+                .allMatch(left -> left <= ofMinutes(2).toMillis());
+        requireKeysExpire(stage, ofMinutes(61));
     }
 
     @Rule(

@@ -51,6 +51,7 @@ import dev.baton.tck.queue.ListingRules;
 import dev.baton.tck.queue.LiveWorkerRules;
 import dev.baton.tck.queue.MessageRules;
 import dev.baton.tck.queue.MixedFeatureRules;
+import dev.baton.tck.queue.OperatingRules;
 import dev.baton.tck.queue.PaceRules;
 import dev.baton.tck.queue.QueueRules;
 import dev.baton.tck.queue.ResultRules;
@@ -140,6 +141,7 @@ final class RuleClasses {
             BatchRules.class,
             MixedFeatureRules.class,
             ListingRules.class,
+            OperatingRules.class,
             WorkerRules.class,
             HandlerFailureRules.class,
             PaceRules.class,

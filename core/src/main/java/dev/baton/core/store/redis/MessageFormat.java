@@ -124,8 +124,9 @@ final class MessageFormat {
         return start == 0 ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(claim.substring(start)));
     }
 
-    /** Reads a message's number, its record and its body. */
+    /** Reads a dead letter's time of death, and any message's number, record and body. */
     private static StoredMessage read(QueuedMessage.State state, Reply reply) {
+        long diedAt = state == QueuedMessage.State.DEAD ? reply.number() : 0;
         String number = reply.text();
         ByteBuffer fields = ByteBuffer.wrap(reply.bytes());
         int priority = (int) Texts.number(fields);
@@ -157,6 +158,7 @@ final class MessageFormat {
                         .map(counts -> RedisBatchStore.readFinished(counts, idOf(number))),
                 sentAt,
                 dueAt,
+                diedAt == 0 ? OptionalLong.empty() : OptionalLong.of(diedAt),
                 attempt,
                 claim,
                 clientIn(claim),

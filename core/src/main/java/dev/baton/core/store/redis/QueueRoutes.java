@@ -34,7 +34,8 @@ record QueueRoutes(CallPath path, Route base) {
             ":group-entries",
             ":turns",
             ":kept",
-            ":kept-until");
+            ":kept-until",
+            ":throughput");
 
     static QueueRoutes of(CallPath path, Keyspace keys, ObjectName queue) {
         List<String> all = PARTS.stream().map(keys.key(queue)::concat).toList();

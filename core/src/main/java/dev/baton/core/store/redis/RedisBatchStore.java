@@ -1,6 +1,7 @@
 package dev.baton.core.store.redis;
 
 import com.google.common.base.Splitter;
+import dev.baton.Page;
 import dev.baton.core.call.Call;
 import dev.baton.core.call.Reply;
 import dev.baton.core.call.Route;
@@ -13,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-/** The calls of {@code queue/batch} and {@code queue/batch_status}. */
+/** The calls of {@code queue/batch}, {@code queue/batch_list} and {@code queue/batch_status}. */
 record RedisBatchStore(QueueRoutes routes) implements BatchStore {
     /** By the scripts' codes. */
     private static final BatchStatus.State[] STATES = {
@@ -58,6 +59,13 @@ record RedisBatchStore(QueueRoutes routes) implements BatchStore {
         return routes.call(
                 routes.to(Script.QUEUE_BATCH_STATUS, Route.Effect.READ, name),
                 reply -> reply.hasMore() ? Optional.of(readStatus(name, reply)) : Optional.empty());
+    }
+
+    @Override
+    public CompletableFuture<Page<BatchStatus>> listSealed(String after, int max) {
+        return routes.call(
+                routes.to(Script.QUEUE_BATCH_LIST, Route.Effect.READ, after, max),
+                reply -> DirectoryFormat.readPage(reply, each -> readStatus(each.text(), each)));
     }
 
     private static BatchStatus readStatus(String name, Reply reply) {

@@ -17,11 +17,12 @@ record RedisDeadLetterStore(QueueRoutes routes) implements DeadLetterStore {
     }
 
     @Override
-    public CompletableFuture<Long> clear(Action action, long diedBy, List<StoredMessage> chosen) {
+    public CompletableFuture<Long> clear(Action action, List<StoredMessage> chosen) {
         return routes.path()
                 .submitAlone(new Call<>(
-                        route(action, diedBy),
-                        request -> chosen.forEach(message -> request.arg(message.number())),
+                        route(action, /* diedBy= */ 0),
+                        request -> chosen.forEach(message -> request.arg(message.number())
+                                .arg(message.diedAtMicros().orElse(0))),
                         Reply::number));
     }
 

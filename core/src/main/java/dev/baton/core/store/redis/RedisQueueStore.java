@@ -20,9 +20,12 @@ import dev.baton.lua.Script;
 import dev.baton.queue.Message;
 import dev.baton.queue.QueueOptions;
 import dev.baton.queue.QueueStats;
+import dev.baton.queue.Throughput;
 import dev.baton.queue.WorkQueue;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
@@ -50,8 +53,11 @@ final class RedisQueueStore implements QueueStore {
             Duration lag,
             boolean isPaused,
             OptionalInt maxAttempts,
-            OptionalInt groupConcurrency)
+            OptionalInt groupConcurrency,
+            Instant readAt)
             implements QueueStats {}
+
+    private record Interval(Instant start, Instant end, long completed, long failed) implements Throughput {}
 
     RedisQueueStore(
             QueueRoutes routes,
@@ -157,6 +163,11 @@ final class RedisQueueStore implements QueueStore {
     }
 
     @Override
+    public CompletableFuture<WorkQueue.Outcome> runNow(String id) {
+        return change(id, "now", 0);
+    }
+
+    @Override
     public CompletableFuture<WorkQueue.Outcome> redrive(String id) {
         return change(id, "redrive", 0);
     }
@@ -179,7 +190,31 @@ final class RedisQueueStore implements QueueStore {
                         Duration.ofMillis(reply.number()),
                         reply.flag(),
                         DeclaredLimits.unlessNotSet(reply.number()),
-                        DeclaredLimits.unlessNotSet(reply.number())));
+                        DeclaredLimits.unlessNotSet(reply.number()),
+                        timeOf(reply)));
+    }
+
+    @Override
+    public CompletableFuture<List<Throughput>> throughput(Duration period) {
+        return routes.call(
+                routes.to(Script.QUEUE_THROUGHPUT, Route.Effect.READ, period.toMillis()),
+                RedisQueueStore::readIntervals);
+    }
+
+    private static List<Throughput> readIntervals(Reply reply) {
+        Duration length = Duration.ofMillis(reply.number());
+        Instant start = Instant.ofEpochMilli(reply.number());
+        List<Throughput> intervals = new ArrayList<>();
+        for (long left = reply.number(); left > 0; left--) {
+            Instant end = left == 1 ? timeOf(reply) : start.plus(length);
+            intervals.add(new Interval(start, end, reply.number(), reply.number()));
+            start = end;
+        }
+        return List.copyOf(intervals);
+    }
+
+    private static Instant timeOf(Reply reply) {
+        return Instant.EPOCH.plus(reply.micros(), ChronoUnit.MICROS);
     }
 
     @Override

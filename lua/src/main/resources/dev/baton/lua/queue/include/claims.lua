@@ -7,6 +7,7 @@
 -- @include queue/include/messages
 -- @include queue/include/queue
 -- @include queue/include/record
+-- @include queue/include/throughput
 local MOST_TIMED_OUT = '50'
 
 -- The lowest score of a message that has a group, as a bound that excludes it.
@@ -23,6 +24,7 @@ local function reschedule_overdue(queue, overdue)
       discard_remains(queue, overdue[i])
     end
   end
+  count_attempts(queue, FAILED, #overdue / 2)
 end
 
 -- Makes some of the messages whose visibility timeouts have ended due again.

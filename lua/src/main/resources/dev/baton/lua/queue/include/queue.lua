@@ -20,9 +20,11 @@
 --   waiters                                    takes the place of `idle`
 --   groups, group_names, group_entries, turns  see groups.lua
 --   kept, kept_until                           a hash of what outlasts a message, and a sorted set of when that ends
+--
+-- The last key, `throughput`, is in any queue: see throughput.lua.
 -- @include include/idle_clients
 -- @include include/values
-local QUEUE_KEYS = 17
+local QUEUE_KEYS = 18
 local LAST_NUMBER = '#'
 local FENCE = 'upgraded'
 
@@ -41,7 +43,7 @@ local EMPTY_QUEUE_LIFETIME = 10e6
 local function name_upgraded_keys(queue)
   if not queue.waiters then
     queue.waiters, queue.groups, queue.group_names, queue.group_entries, queue.turns, queue.kept, queue.kept_until =
-      unpack(queue.keys, 11, QUEUE_KEYS)
+      unpack(queue.keys, 11, 17)
     queue.waiter_count, queue.turn_count = redis.call('ZCARD', queue.waiters), redis.call('ZCARD', queue.turns)
     -- A queue seldom has all of these, and one command finds that it has none.
     if redis.call('EXISTS', queue.groups, queue.group_names, queue.group_entries) > 0 then
@@ -70,7 +72,7 @@ local function open_queue(keys, now)
   end
   local queue = {
     keys = keys, records = keys[1], bodies = keys[2], due = keys[3], taken = keys[4], dead = keys[5], names = keys[6],
-    idle = keys[7], paused = keys[8], expiring = keys[9], limits = keys[10],
+    idle = keys[7], paused = keys[8], expiring = keys[9], limits = keys[10], throughput = keys[QUEUE_KEYS],
     due_count = redis.call('ZCARD', keys[3]), taken_count = redis.call('ZCARD', keys[4]),
     dead_count = redis.call('ZCARD', keys[5]), idle_count = fence or redis.call('ZCARD', keys[7]),
     expiring_count = redis.call('ZCARD', keys[9]),

@@ -5,6 +5,7 @@
 -- @include queue/include/messages
 -- @include queue/include/queue
 -- @include queue/include/record
+-- @include queue/include/throughput
 
 -- Has the message delivered again after a delay. With none, or if it would expire first, it becomes a dead letter.
 -- @seldom
@@ -22,6 +23,7 @@ local function fail_attempt(queue, message, reason, delay)
   else
     end_message(queue, message, ENDED_DEAD)
   end
+  count_attempts(queue, FAILED, 1)
 end
 
 -- Has the message wait again, without counting the attempt. `action` is 'back', 'defer' or 'hold', as for queue/settle.

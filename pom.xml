@@ -37,6 +37,7 @@
     <module>backend-jedis</module>
     <module>backend-lettuce</module>
     <module>backend-redisson</module>
+    <module>console</module>
     <module>cli</module>
     <module>bench</module>
     <module>integrations/cron</module>
@@ -174,6 +175,11 @@
       <dependency>
         <groupId>dev.baton</groupId>
         <artifactId>baton-junit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.baton</groupId>
+        <artifactId>baton-console</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

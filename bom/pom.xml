@@ -119,6 +119,11 @@
       </dependency>
       <dependency>
         <groupId>dev.baton</groupId>
+        <artifactId>baton-console</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.baton</groupId>
         <artifactId>baton-cron</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -20,6 +20,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.baton</groupId>
+      <artifactId>baton-console</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.baton</groupId>
       <artifactId>baton-tck</artifactId>
     </dependency>
     <dependency>

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.baton.BatonException;
 import dev.baton.ConfigurationException;
 import dev.baton.Durations;
+import dev.baton.console.operator.Refusal;
 import dev.baton.limit.Limit;
 import java.io.PrintWriter;
 import java.time.Duration;

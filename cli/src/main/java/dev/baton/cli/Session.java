@@ -6,8 +6,8 @@ import static java.util.Objects.requireNonNull;
 import dev.baton.Baton;
 import dev.baton.DataLoss;
 import dev.baton.UnavailableException;
+import dev.baton.console.operator.Operator;
 import dev.baton.core.Batons;
-import dev.baton.core.client.Client;
 import dev.baton.core.store.Catalog;
 import dev.baton.jedis.JedisBackendProvider;
 import dev.baton.spi.Administrator;
@@ -26,6 +26,7 @@ final class Session implements AutoCloseable {
 
     final Baton baton;
     final Catalog catalog;
+    final Operator operator;
     private final CompletableFuture<Endpoint> endpoint = new CompletableFuture<>();
     private final CompletableFuture<Backend> backend = new CompletableFuture<>();
     private final List<Backend> others = new ArrayList<>();
@@ -69,7 +70,8 @@ final class Session implements AutoCloseable {
                 .startWhileDown(evenIfBusy);
         Optional.ofNullable(options.timeout).ifPresent(builder::callTimeout);
         baton = builder.connect();
-        catalog = Client.catalogOf(baton);
+        operator = new Operator(baton);
+        catalog = operator.catalog();
     }
 
     boolean isCluster() {

@@ -1,0 +1,24 @@
+package dev.baton.console.operator;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** The families that the overview looks at. */
+public final class Surveys {
+    private Surveys() {}
+
+    /** Returns how to survey each family, under the title of its section in the console. */
+    public static Map<String, Supplier<Survey>> of(Operator operator) {
+        Map<String, Supplier<Survey>> surveys = new LinkedHashMap<>();
+        // Queues
+
+        // Locks
+
+        // Limits
+
+        // Stock
+
+        return surveys;
+    }
+}

@@ -1,0 +1,23 @@
+package dev.baton.console.page;
+
+import dev.baton.console.page.overview.OverviewPages;
+import dev.baton.console.web.Routes;
+
+/** The console's sections, in the order of its menu. */
+public final class Sections {
+    private Sections() {}
+
+    public static Routes routes() {
+        Routes routes = new Routes();
+        OverviewPages.addTo(routes);
+        // Queues
+
+        // Locks
+
+        // Limits
+
+        // Stock
+
+        return routes;
+    }
+}

@@ -64,8 +64,8 @@ public final class ConsoleServer implements AutoCloseable {
     /** Returns the address of the first page. */
     public URI uri() {
         InetSocketAddress bound = server.getAddress();
-        return URI.create(
-                "http://" + HostAndPort.fromParts(InetAddresses.toAddrString(bound.getAddress()), bound.getPort()) + "/");
+        return URI.create("http://"
+                + HostAndPort.fromParts(InetAddresses.toAddrString(bound.getAddress()), bound.getPort()) + "/");
     }
 
     /** Stops listening, and drops the requests that are under way. */
@@ -92,7 +92,8 @@ public final class ConsoleServer implements AutoCloseable {
         ConsoleRequest.Builder request = ConsoleRequest.builder(
                         exchange.getRequestMethod(), requireNonNullElse(target.getRawPath(), ""))
                 .query(target.getRawQuery())
-                .remoteAddress(InetAddresses.toAddrString(exchange.getRemoteAddress().getAddress()))
+                .remoteAddress(
+                        InetAddresses.toAddrString(exchange.getRemoteAddress().getAddress()))
                 .body(new String(exchange.getRequestBody().readNBytes(ConsoleRequest.MAX_BODY_BYTES + 1), UTF_8));
         exchange.getRequestHeaders().forEach((name, values) -> values.forEach(value -> request.header(name, value)));
         return request.build();

@@ -115,7 +115,9 @@ public final class Browser {
                 "return [...document.querySelectorAll('main tbody tr')]"
                         + ".find((row) => row.textContent.includes(arguments[0]))?.querySelector('input')",
                 rowText);
-        assertThat(checkbox).as("a checkbox in a row with %s, among %s", rowText, rows()).isNotNull();
+        assertThat(checkbox)
+                .as("a checkbox in a row with %s, among %s", rowText, rows())
+                .isNotNull();
         ((WebElement) checkbox).click();
         return this;
     }
@@ -170,8 +172,9 @@ public final class Browser {
                 .atMost(PATIENCE)
                 .untilAsserted(() -> {
                     forgetReads.run();
-                    script("if (!document.documentElement.classList.contains('is-loading') && !(Date.now() - window.nudgedAt < 1000))"
-                            + " { window.nudgedAt = Date.now(); document.dispatchEvent(new Event('visibilitychange')); }");
+                    script(
+                            "if (!document.documentElement.classList.contains('is-loading') && !(Date.now() - window.nudgedAt < 1000))"
+                                    + " { window.nudgedAt = Date.now(); document.dispatchEvent(new Event('visibilitychange')); }");
                     assertion.run();
                 });
     }
@@ -182,7 +185,9 @@ public final class Browser {
         Object tooWide = script("return [document.documentElement, ...document.querySelectorAll('.table-scroll')]"
                 + ".filter((e) => e.scrollWidth > e.clientWidth).map((e) => e.nodeName + ' ' + e.scrollWidth)");
         resize(DESKTOP_WIDTH);
-        assertThat((List<?>) tooWide).as("what is too wide on " + driver.getCurrentUrl()).isEmpty();
+        assertThat((List<?>) tooWide)
+                .as("what is too wide on " + driver.getCurrentUrl())
+                .isEmpty();
         return this;
     }
 
@@ -211,7 +216,8 @@ public final class Browser {
     public Browser navigate(Runnable step) {
         script("window.isOldPage = true");
         step.run();
-        await(() -> script("return !window.isOldPage && document.readyState === 'complete'").equals(true));
+        await(() -> script("return !window.isOldPage && document.readyState === 'complete'")
+                .equals(true));
         return checked();
     }
 
@@ -241,7 +247,9 @@ public final class Browser {
 
     private WebElement required(String label, String scope, String rowText) {
         WebElement control = control(label, scope, rowText);
-        assertThat(control).as(() -> "\"" + label + "\" on a page that says: " + text()).isNotNull();
+        assertThat(control)
+                .as(() -> "\"" + label + "\" on a page that says: " + text())
+                .isNotNull();
         return control;
     }
 
@@ -275,7 +283,8 @@ public final class Browser {
     private void screenshot(int width, Path file) {
         resize(width);
         resize(width, Math.min(3 * HEIGHT, (Long) script("return document.documentElement.scrollHeight")));
-        Object image = driver.executeCdpCommand("Page.captureScreenshot", Map.of()).get("data");
+        Object image =
+                driver.executeCdpCommand("Page.captureScreenshot", Map.of()).get("data");
         resize(width);
         try {
             Files.createDirectories(file.getParent());

@@ -29,7 +29,8 @@ final class Chromium {
         if (driver == null) {
             Optional<File> browser = onPath("chromium", "chromium-browser", "google-chrome");
             Optional<File> chromedriver = onPath("chromedriver");
-            assumeTrue(browser.isPresent() && chromedriver.isPresent(), "chromium and chromedriver are not on the PATH");
+            assumeTrue(
+                    browser.isPresent() && chromedriver.isPresent(), "chromium and chromedriver are not on the PATH");
             SELENIUM_LOG.setLevel(Level.SEVERE);
             driver = new ChromeDriver(
                     new ChromeDriverService.Builder()

@@ -62,14 +62,17 @@ final class SamplePages {
         reads.incrementAndGet();
         List<Row> rows = names.stream()
                 .filter(name -> name.contains(visit.optional("q").orElse("")))
-                .map(name -> new Row(name, visit.operator().baton().counter(name).get()))
+                .map(name ->
+                        new Row(name, visit.operator().baton().counter(name).get()))
                 .sorted(Comparator.comparingLong(Row::value).reversed())
                 .toList();
         long total = rows.stream().mapToLong(Row::value).sum();
         return View.titled("Samples")
                 .describedAs("Some counters, the largest first.")
                 .add(
-                        Tile.row(Tile.of("Counters", rows.size()), Tile.of("Total", total).withTone(Tone.GOOD)),
+                        Tile.row(
+                                Tile.of("Counters", rows.size()),
+                                Tile.of("Total", total).withTone(Tone.GOOD)),
                         Chart.of("Total")
                                 .line("All", Tone.INFO, visit.history().record(total, "samples", "total"))
                                 .render(),
@@ -79,7 +82,8 @@ final class SamplePages {
                                 .number("Value", Row::value)
                                 .column("Share", row -> meter(Tone.INFO, row.value, total))
                                 .actions(row -> visit.button("Add", add(row.name)))
-                                .selectable(List.of(visit.dangerSelectionButton("Reset", Link.to("sample-reset"), "name")))
+                                .selectable(
+                                        List.of(visit.dangerSelectionButton("Reset", Link.to("sample-reset"), "name")))
                                 .whenEmpty("No counters", "A counter appears once it is changed.")
                                 .render(),
                         visit.pager(Optional.empty()));
@@ -100,7 +104,10 @@ final class SamplePages {
                                         "Details",
                                         facts(List.of(
                                                 new Fact("Value", Formats.number(value)),
-                                                new Fact("Read", Formats.when(Instant.now().minusSeconds(200))),
+                                                new Fact(
+                                                        "Read",
+                                                        Formats.when(
+                                                                Instant.now().minusSeconds(200))),
                                                 new Fact("Excerpt", visit.payloadExcerpt(PAYLOAD))))),
                                 card("Payload", visit.payload(isFound ? PAYLOAD : ""))));
     }
@@ -119,7 +126,8 @@ final class SamplePages {
         List<String> selected = visit.all("name");
         String counters = Formats.count(selected.size(), "counter");
         return Change.of("Reset " + counters + "?", "Reset", () -> {
-                    selected.forEach(name -> visit.operator().baton().counter(name).set(0));
+                    selected.forEach(
+                            name -> visit.operator().baton().counter(name).set(0));
                     return "Reset " + counters;
                 })
                 .explainedBy("Their values are lost.")

@@ -41,7 +41,8 @@ final class Visitor {
         }
         return post(
                 Link.to(action.path()),
-                action.parameters().with("confirmed", List.of(action.parameters().encode())));
+                action.parameters()
+                        .with("confirmed", List.of(action.parameters().encode())));
     }
 
     Reply send(String method, Link link, String body) {

@@ -11,7 +11,6 @@ import static j2html.TagCreator.tag;
 import static j2html.TagCreator.text;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.Iterables;
 import j2html.tags.DomContent;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -100,14 +99,16 @@ public final class Chart {
     private DomContent legend(Line line) {
         String latest = line.samples.isEmpty()
                 ? "–"
-                : format.apply(Iterables.getLast(line.samples).value());
+                : format.apply(line.samples.get(line.samples.size() - 1).value());
         return span(text(line.label + " "), strong(latest)).withClass(line.tone.on("legend-item"));
     }
 
     private Scale scale() {
         Instant end = samples().map(Sample::time).max(Comparator.naturalOrder()).orElse(Instant.EPOCH);
-        Instant start = samples().map(Sample::time).min(Comparator.naturalOrder()).orElse(end);
-        long minutes = Duration.between(start, end).plus(SHORTEST_SPAN).minusMillis(1).toMinutes();
+        Instant start =
+                samples().map(Sample::time).min(Comparator.naturalOrder()).orElse(end);
+        long minutes =
+                Duration.between(start, end).plus(SHORTEST_SPAN).minusMillis(1).toMinutes();
         double highest = samples().mapToDouble(Sample::value).max().orElse(0);
         return new Scale(end, Duration.ofMinutes(Math.max(1, minutes)), roundUp(highest));
     }
@@ -137,8 +138,7 @@ public final class Chart {
             stroke.append("M" + points + "h0");
             area.append("M" + points + "V" + SIZE + "H" + scale.x(run.get(0)) + "Z");
         }
-        return tag("g")
-                .withClass(line.tone.on("series"))
+        return tag("g").withClass(line.tone.on("series"))
                 .with(
                         tag("path").withClass("area").attr("d", area.toString()),
                         tag("path").withClass("line").attr("d", stroke.toString()));
@@ -149,13 +149,17 @@ public final class Chart {
         for (int i = 1; i < samples.size(); i++) {
             steps.add(Duration.between(samples.get(i - 1).time(), samples.get(i).time()));
         }
-        Duration usualStep = steps.stream().sorted().skip(Math.max(0, steps.size() - 1) / 2).findFirst().orElse(Duration.ZERO);
+        Duration usualStep = steps.stream()
+                .sorted()
+                .skip(Math.max(0, steps.size() - 1) / 2)
+                .findFirst()
+                .orElse(Duration.ZERO);
         List<List<Sample>> runs = new ArrayList<>();
         for (int i = 0; i < samples.size(); i++) {
             if (i == 0 || steps.get(i - 1).compareTo(usualStep.multipliedBy(STEPS_IN_A_GAP)) > 0) {
                 runs.add(new ArrayList<>());
             }
-            Iterables.getLast(runs).add(samples.get(i));
+            runs.get(runs.size() - 1).add(samples.get(i));
         }
         return runs;
     }

@@ -117,7 +117,9 @@ public final class Components {
     }
 
     private static DomContent tab(Tab tab) {
-        return a(text(tab.label), tab.count.isEmpty() ? NOTHING : span(tab.count).withClass("count"))
+        return a(
+                        text(tab.label),
+                        tab.count.isEmpty() ? NOTHING : span(tab.count).withClass("count"))
                 .withHref(tab.link.href())
                 .condAttr(tab.isCurrent, "aria-current", "page");
     }
@@ -142,8 +144,10 @@ public final class Components {
         DomContent block = pre(TagCreator.code(shown)).withClass("code").attr("tabindex", "0");
         return shown.length() == content.length()
                 ? block
-                : div(block, p(muted("Cut after " + Formats.count(shown.length(), "character") + " of "
-                        + Formats.number(content.length()) + ". The command line prints it whole.")));
+                : div(
+                        block,
+                        p(muted("Cut after " + Formats.count(shown.length(), "character") + " of "
+                                + Formats.number(content.length()) + ". The command line prints it whole.")));
     }
 
     /** Returns the start of a text on one line, as for a table's cell. */

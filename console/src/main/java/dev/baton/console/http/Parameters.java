@@ -62,7 +62,8 @@ public final class Parameters {
     /** Returns the text that {@link #parse} reads. */
     public String encode() {
         return values.entries().stream()
-                .map(entry -> URLEncoder.encode(entry.getKey(), UTF_8) + "=" + URLEncoder.encode(entry.getValue(), UTF_8))
+                .map(entry ->
+                        URLEncoder.encode(entry.getKey(), UTF_8) + "=" + URLEncoder.encode(entry.getValue(), UTF_8))
                 .collect(joining("&"));
     }
 

@@ -102,7 +102,8 @@ final class Changes {
 
     /** The parameters stay encoded, so that no name can end the log's line or pass for another part of it. */
     private static String describe(Link action) {
-        return String.join(" ", List.of(action.path(), action.parameters().encode())).strip();
+        return String.join(" ", List.of(action.path(), action.parameters().encode()))
+                .strip();
     }
 
     private ConsoleResponse reply(String title, DomContent content) {

@@ -137,16 +137,18 @@ final class Frame {
                         .attr("autocomplete", "off"))
                 .withAction(Link.to("search").href())
                 .attr("role", "search");
-        DomContent state =
-                switch (site.operator.baton().state().status()) {
-                    case CONNECTED -> badge(Tone.GOOD, "Connected");
-                    case DEGRADED -> badge(Tone.WARNING, "Degraded");
-                    case DOWN -> badge(Tone.BAD, "Down");
-                };
+        DomContent state = switch (site.operator.baton().state().status()) {
+            case CONNECTED -> badge(Tone.GOOD, "Connected");
+            case DEGRADED -> badge(Tone.WARNING, "Degraded");
+            case DOWN -> badge(Tone.BAD, "Down");
+        };
         return header(
                         search,
                         a(state).withHref(Link.to("").href()).withId("connection"),
-                        button("Freeze").withTitle("Stop or start the live refresh").withId("live").withClass("button needs-script"),
+                        button("Freeze")
+                                .withTitle("Stop or start the live refresh")
+                                .withId("live")
+                                .withClass("button needs-script"),
                         button("Theme").withId("theme").withClass("button needs-script"))
                 .withClass("toolbar");
     }
@@ -160,7 +162,9 @@ final class Frame {
         return header(
                         div(
                                 trail,
-                                div(h1(Formats.name(view.title))).with(view.badges).withClass("inline"),
+                                div(h1(Formats.name(view.title)))
+                                        .with(view.badges)
+                                        .withClass("inline"),
                                 view.description.isEmpty() ? NOTHING : p(view.description)),
                         div().with(view.buttons).withClass("inline"))
                 .withClass("page-heading");

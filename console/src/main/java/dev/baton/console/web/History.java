@@ -37,10 +37,12 @@ public final class History {
         Deque<Sample> samples = series.getUnchecked(List.of(key));
         synchronized (samples) {
             Instant now = clock.instant();
-            samples.removeIf(sample -> sample.time().isBefore(now.minus(KEPT)) || sample.time().isAfter(now));
+            samples.removeIf(sample ->
+                    sample.time().isBefore(now.minus(KEPT)) || sample.time().isAfter(now));
             // A value that comes too soon to be kept is still shown, so that a chart agrees with the figures beside it.
             List<Sample> shown = new ArrayList<>(samples);
-            if (samples.isEmpty() || !samples.getLast().time().plus(SHORTEST_STEP).isAfter(now)) {
+            if (samples.isEmpty()
+                    || !samples.getLast().time().plus(SHORTEST_STEP).isAfter(now)) {
                 samples.add(new Sample(now, value));
             } else {
                 shown.remove(shown.size() - 1);
@@ -50,8 +52,13 @@ public final class History {
         }
     }
 
+    /** As {@link #record(double, String...)}, for a count. */
+    public List<Sample> record(long count, String... key) {
+        return record((double) count, key);
+    }
+
     /** As {@link #record}, for a total that only grows. Returns its growth per second, with nothing where it was reset. */
-    public List<Sample> recordRate(double total, String... key) {
+    public List<Sample> recordRate(long total, String... key) {
         List<Sample> totals = record(total, key);
         List<Sample> rates = new ArrayList<>();
         for (int i = 1; i < totals.size(); i++) {

@@ -37,6 +37,7 @@ public final class Site {
 
     /** Makes the next request for any page read from the server. */
     public void forgetReads() {
+        operator.catalog().refresh();
         costlyReads.clear();
         views.clear();
     }

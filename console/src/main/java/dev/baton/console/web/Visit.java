@@ -6,6 +6,7 @@ import static j2html.TagCreator.each;
 import static j2html.TagCreator.form;
 import static j2html.TagCreator.input;
 import static j2html.TagCreator.nav;
+import static j2html.TagCreator.text;
 
 import com.google.common.primitives.Longs;
 import dev.baton.console.html.ActionForm;
@@ -14,6 +15,8 @@ import dev.baton.console.html.Field;
 import dev.baton.console.html.Link;
 import dev.baton.console.html.Tone;
 import dev.baton.console.operator.Operator;
+import dev.baton.core.store.Listing;
+import dev.baton.core.store.ListingQuery;
 import j2html.TagCreator;
 import j2html.tags.DomContent;
 import java.util.List;
@@ -31,6 +34,7 @@ public final class Visit {
     /** How many rows a page of a listing has. */
     public static final int PAGE_SIZE = 50;
 
+    private static final String SEARCH = "q";
     private static final String CURSOR = "after";
     private static final DomContent HIDDEN = Components.badge(Tone.NEUTRAL, "hidden");
 
@@ -89,6 +93,25 @@ public final class Visit {
         return optional(CURSOR);
     }
 
+    /** Returns what to ask the catalog for: this page of the names that contain the parameter {@code q}. */
+    public ListingQuery listingQuery() {
+        return ListingQuery.first(PAGE_SIZE)
+                .containing(optional(SEARCH).orElse(""))
+                .after(cursor());
+    }
+
+    /** Returns the form that sets the search of {@link #listingQuery}. */
+    public DomContent nameFilter() {
+        return filter("Search", Field.text(SEARCH, "Name contains", ""));
+    }
+
+    /** As {@link #pager(Optional)}, with a remark while the catalog is still looking through the server's keys. */
+    public DomContent pager(Listing<?> listing) {
+        DomContent remark = Components.notice(
+                Tone.INFO, "Still looking through the server's keys", text("More may appear here in a moment."));
+        return each(listing.isComplete() ? Components.NOTHING : remark, pager(listing.next()));
+    }
+
     /** Returns links to the first and the next page of a listing, as far as they lead elsewhere. */
     public DomContent pager(Optional<String> nextCursor) {
         if (cursor().isEmpty() && nextCursor.isEmpty()) {
@@ -102,7 +125,9 @@ public final class Visit {
     }
 
     private DomContent pageLink(String label, String relation, Optional<String> cursor) {
-        return a(label).withHref(here.with(CURSOR, cursor).href()).withRel(relation).withClass("button");
+        return a(label).withHref(here.with(CURSOR, cursor).href())
+                .withRel(relation)
+                .withClass("button");
     }
 
     /** Returns a form that shows this page again from its start, with these parameters changed. */

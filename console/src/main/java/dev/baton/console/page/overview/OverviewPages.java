@@ -16,6 +16,7 @@ public final class OverviewPages {
 
     private static View overview(Visit visit) {
         return View.titled("Overview")
-                .add(Components.notice(Tone.INFO, visit.operator().baton().state().toString()));
+                .add(Components.notice(
+                        Tone.INFO, visit.operator().baton().state().toString()));
     }
 }

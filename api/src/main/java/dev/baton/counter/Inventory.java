@@ -147,6 +147,12 @@ public interface Inventory {
     Journal<InventoryEntry> journal();
 
     /**
+     * Returns whether the server has lost acknowledged writes of this inventory, so that writes throw {@link
+     * RolledBackException} until {@link #acceptLoss}. A loss is known once a client that had seen those writes has reconnected.
+     */
+    boolean isRolledBack();
+
+    /**
      * Lets writes go on from the stock that the server has now, after a {@link RolledBackException}. Returns whether they
      * were being refused. Lost writes stay lost, so compare with your own records and correct what differs.
      */
@@ -252,6 +258,9 @@ public interface Inventory {
 
         /** As {@link Inventory#clearBuyerCap}. */
         CompletableFuture<Long> clearBuyerCap(String buyer, String item);
+
+        /** As {@link Inventory#isRolledBack}. */
+        CompletableFuture<Boolean> isRolledBack();
 
         /** As {@link Inventory#acceptLoss}. */
         CompletableFuture<Boolean> acceptLoss();

@@ -1,5 +1,6 @@
 package dev.baton.counter;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -47,7 +48,7 @@ public interface Journal<E extends JournalEntry> {
     }
 
     /**
-     * The entries of one account or item, newest first.
+     * The entries of one account or item, or of all, newest first.
      *
      * @param <E> the entries
      */
@@ -102,6 +103,22 @@ public interface Journal<E extends JournalEntry> {
      */
     Statement<E> statement(String name, JournalCursor before, int max);
 
+    /** Returns the newest entries of all accounts or items, up to {@code max}, which is 1 to 250. */
+    Statement<E> newest(int max);
+
+    /**
+     * Returns the newest entries that are older than a cursor's.
+     *
+     * @throws JournalGapException if the server has lost the cursor's entry, or the journal has been turned off since
+     */
+    Statement<E> newest(JournalCursor before, int max);
+
+    /**
+     * Returns the cursor of the oldest entry that was appended at or after a time, if the journal has one. It takes one short
+     * call, however long the journal is. Where the server's clock was set back across that time, it may be either such entry.
+     */
+    Optional<JournalCursor> firstSince(Instant time);
+
     /** Returns the asynchronous form. */
     Async<E> async();
 
@@ -128,5 +145,14 @@ public interface Journal<E extends JournalEntry> {
 
         /** As {@link Journal#statement(String, JournalCursor, int)}. */
         CompletableFuture<Statement<E>> statement(String name, JournalCursor before, int max);
+
+        /** As {@link Journal#newest(int)}. */
+        CompletableFuture<Statement<E>> newest(int max);
+
+        /** As {@link Journal#newest(JournalCursor, int)}. */
+        CompletableFuture<Statement<E>> newest(JournalCursor before, int max);
+
+        /** As {@link Journal#firstSince}. */
+        CompletableFuture<Optional<JournalCursor>> firstSince(Instant time);
     }
 }

@@ -138,6 +138,12 @@ public interface Ledger {
     Ledger withRetention(Duration time);
 
     /**
+     * Returns whether the server has lost acknowledged writes of this ledger, so that writes throw {@link
+     * RolledBackException} until {@link #acceptLoss}. A loss is known once a client that had seen those writes has reconnected.
+     */
+    boolean isRolledBack();
+
+    /**
      * Lets writes go on from the balances that the server has now, after a {@link RolledBackException}. Returns whether they
      * were being refused. Lost writes stay lost, so compare with your own records and correct what differs.
      */
@@ -209,6 +215,9 @@ public interface Ledger {
 
         /** As {@link Ledger#holds(String, int)}. */
         CompletableFuture<Page<Movement>> holds(String cursor, int max);
+
+        /** As {@link Ledger#isRolledBack}. */
+        CompletableFuture<Boolean> isRolledBack();
 
         /** As {@link Ledger#acceptLoss}. */
         CompletableFuture<Boolean> acceptLoss();

@@ -12,7 +12,7 @@ final class FleetMutants {
             script(
                     "an observer sees other terms",
                     "ELECTION-4",
-                    "append(reply, holder.token, holder.weight)",
+                    "append(reply, holder.id, holder.token, holder.weight)",
                     "append(reply, holder.token + 1, holder.weight)"),
             script(
                     "a member that leaves stays listed",

@@ -55,8 +55,13 @@ final class LedgerMutants {
             script(
                     "a statement skips no other account",
                     "JOURNAL-4",
-                    "or previous_entry(entry, name)",
+                    "or number_before(number, entry)",
                     "or number - 1"),
+            script(
+                    "a search by time passes the entry of that time",
+                    "JOURNAL-8",
+                    "time_of_entry(get_entry(middle)) < time",
+                    "time_of_entry(get_entry(middle)) <= time"),
             script(
                     "a cursor is only a number",
                     "JOURNAL-5 JOURNAL-6",

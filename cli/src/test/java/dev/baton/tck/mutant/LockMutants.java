@@ -99,8 +99,8 @@ final class LockMutants {
             script(
                     "a forced release of one holder ends all",
                     "LEASE-15",
-                    "revoke_holder(lock, id, holder)\nnext_number",
-                    "redis.call('DEL', lock.key)\nrevoke_holder(lock, id, holder)\nnext_number"),
+                    "local id, token = ARGV[5], ",
+                    "for _, field in ipairs(redis.call('HKEYS', KEYS[1])) do\n if field ~= ARGV[5] and field ~= '#' then redis.call('HDEL', KEYS[1], field) end\nend\nlocal id, token = ARGV[5], "),
             script(
                     "a forced release of one holder takes its minimum hold",
                     "LEASE-16",

@@ -144,6 +144,11 @@ final class InventoryHandle implements Inventory {
     }
 
     @Override
+    public boolean isRolledBack() {
+        return Blocking.join(direct.isRolledBack());
+    }
+
+    @Override
     public boolean acceptLoss() {
         return Blocking.join(direct.acceptLoss());
     }

@@ -179,6 +179,11 @@ record InventoryOperations(
     }
 
     @Override
+    public CompletableFuture<Boolean> isRolledBack() {
+        return returns.give(versions.isRolledBack(name));
+    }
+
+    @Override
     public CompletableFuture<Boolean> acceptLoss() {
         return returns.give(versions.acceptLoss(name));
     }

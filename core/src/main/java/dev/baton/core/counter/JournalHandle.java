@@ -17,9 +17,11 @@ import dev.baton.counter.Journal;
 import dev.baton.counter.JournalCursor;
 import dev.baton.counter.JournalEntry;
 import dev.baton.internal.Checks;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The handle of a ledger's or an inventory's journal.
@@ -79,6 +81,21 @@ final class JournalHandle<E extends JournalEntry> implements Journal<E> {
     @Override
     public Statement<E> statement(String name, JournalCursor before, int max) {
         return Blocking.join(direct.statement(name, before, max));
+    }
+
+    @Override
+    public Statement<E> newest(int max) {
+        return Blocking.join(direct.newest(max));
+    }
+
+    @Override
+    public Statement<E> newest(JournalCursor before, int max) {
+        return Blocking.join(direct.newest(before, max));
+    }
+
+    @Override
+    public Optional<JournalCursor> firstSince(Instant time) {
+        return Blocking.join(direct.firstSince(time));
     }
 
     @Override
@@ -155,14 +172,35 @@ final class JournalHandle<E extends JournalEntry> implements Journal<E> {
 
         @Override
         public CompletableFuture<Statement<E>> statement(String name, int max) {
-            Checks.name("name", name);
-            Checks.count("max", max, Checks.MOST_ITEMS);
-            return returns.give(withLapses(() -> store.statement(name, null, max)));
+            return firstPage(Checks.name("name", name), max);
         }
 
         @Override
         public CompletableFuture<Statement<E>> statement(String name, JournalCursor before, int max) {
-            Checks.name("name", name);
+            return pageBefore(Checks.name("name", name), before, max);
+        }
+
+        @Override
+        public CompletableFuture<Statement<E>> newest(int max) {
+            return firstPage(null, max);
+        }
+
+        @Override
+        public CompletableFuture<Statement<E>> newest(JournalCursor before, int max) {
+            return pageBefore(null, before, max);
+        }
+
+        @Override
+        public CompletableFuture<Optional<JournalCursor>> firstSince(Instant time) {
+            return returns.give(store.firstSince(requireNonNull(time, "time")));
+        }
+
+        private CompletableFuture<Statement<E>> firstPage(@Nullable String name, int max) {
+            Checks.count("max", max, Checks.MOST_ITEMS);
+            return returns.give(withLapses(() -> store.statement(name, null, max)));
+        }
+
+        private CompletableFuture<Statement<E>> pageBefore(@Nullable String name, JournalCursor before, int max) {
             checkArgument(
                     requireNonNull(before, "cursor").number() > 0,
                     "A statement goes on from the cursor of one of its entries, not from \"%s\"",

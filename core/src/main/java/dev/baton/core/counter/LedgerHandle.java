@@ -129,6 +129,11 @@ final class LedgerHandle implements Ledger {
     }
 
     @Override
+    public boolean isRolledBack() {
+        return Blocking.join(direct.isRolledBack());
+    }
+
+    @Override
     public boolean acceptLoss() {
         return Blocking.join(direct.acceptLoss());
     }

@@ -166,6 +166,11 @@ record LedgerOperations(
     }
 
     @Override
+    public CompletableFuture<Boolean> isRolledBack() {
+        return returns.give(versions.isRolledBack(name));
+    }
+
+    @Override
     public CompletableFuture<Boolean> acceptLoss() {
         return returns.give(versions.acceptLoss(name));
     }

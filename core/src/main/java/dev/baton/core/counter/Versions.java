@@ -62,6 +62,10 @@ public final class Versions {
         return new Witness(object);
     }
 
+    CompletableFuture<Boolean> isRolledBack(ObjectName object) {
+        return store.isRolledBack(object, witness(object));
+    }
+
     /** Its answer is whether writes were being refused. */
     CompletableFuture<Boolean> acceptLoss(ObjectName object) {
         return store.acceptLoss(object, witness(object));

@@ -2,6 +2,7 @@ package dev.baton.core.store;
 
 import dev.baton.counter.Journal;
 import dev.baton.counter.JournalCursor;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,9 @@ public interface JournalStore<E> {
 
     CompletableFuture<Reading<Journal.Page<E>>> read(JournalCursor after, int max);
 
-    /** The first page has no cursor. */
-    CompletableFuture<Reading<Journal.Statement<E>>> statement(String name, @Nullable JournalCursor before, int max);
+    /** The first page has no cursor. With no name, it has the entries of all accounts or items. */
+    CompletableFuture<Reading<Journal.Statement<E>>> statement(
+            @Nullable String name, @Nullable JournalCursor before, int max);
+
+    CompletableFuture<Optional<JournalCursor>> firstSince(Instant time);
 }

@@ -2,9 +2,11 @@
 -- the opening ends even if the client that began it has died.
 --
 -- KEYS   the journal, the rows that it records, the object's holds or reservations by when they lapse
--- ARGV   'status'; or 'after', a cursor, the most to read; or 'before', a cursor, the most to read, a row's name.
---        A cursor is an entry's number and time. The number -1 stands for the oldest or the newest end of the journal
--- Reply  the outcome, and nothing more unless it is 0; 1 if something is overdue to lapse, or 0; then
+-- ARGV   'status'; or 'since', a time; or 'after', a cursor, the most to read; or 'before', a cursor, the most to read,
+--        and a row's name unless all entries are wanted. A cursor is an entry's number and time. The number -1 stands
+--        for the oldest or the newest end of the journal
+-- Reply  the outcome, and nothing more unless it is 0. For 'since', the cursor of the first entry from that time on, if
+--        there is one. For the others, 1 if something is overdue to lapse, or 0; then
 --          for 'status': the capacity, how many entries are kept, 1 if it is opening or 0, the last entry's cursor
 --          otherwise: 1 if there is more to read, or 0; 1 if the row's earlier entries were trimmed, or 0; how many
 --          entries follow; each one's number and text
@@ -33,6 +35,24 @@ if not journal then
   return {OK, now, JOURNAL_IS_OFF}
 end
 
+local function get_entry(number)
+  return redis.call('HGET', journal.key, digits(number)) or error(FOREIGN_VALUE, 0)
+end
+
+if what == 'since' then
+  -- A binary search, of 30 steps at most.
+  local time, low, high = ARGV[5] + 0, journal.trimmed + 1, journal.last + 1
+  while low < high do
+    local middle = math.floor((low + high) / 2)
+    if time_of_entry(get_entry(middle)) < time then
+      low = middle + 1
+    else
+      high = middle
+    end
+  end
+  return low > journal.last and {OK, now, FOUND} or {OK, now, FOUND, low, time_of_entry(get_entry(low))}
+end
+
 local is_overdue = #redis.call('ZRANGEBYSCORE', KEYS[3], '-inf', journal.now_text, 'LIMIT', '0', '1')
 if what == 'status' then
   return {
@@ -50,10 +70,6 @@ if is_opening(journal) then
   save_journal(journal)
 end
 
-local function get_entry(number)
-  return redis.call('HGET', journal.key, digits(number)) or error(FOREIGN_VALUE, 0)
-end
-
 -- A server that has lost entries gives their numbers to new ones, so it is the time that tells the two apart.
 local cursor, cursor_time, most = ARGV[5] + 0, ARGV[6] + 0, ARGV[7] + 0
 local cursor_entry = cursor > journal.trimmed and cursor <= journal.last and get_entry(cursor)
@@ -63,6 +79,13 @@ then
   return {OK, now, CURSOR_IS_UNKNOWN}
 end
 
+local function number_before(number, entry)
+  if name then
+    return previous_entry(entry, name)
+  end
+  return number - 1
+end
+
 local number
 if what == 'after' then
   number = (cursor == FROM_THE_END and journal.trimmed or cursor) + 1
@@ -70,9 +93,9 @@ if what == 'after' then
     return {OK, now, CURSOR_WAS_TRIMMED}
   end
 elseif cursor == FROM_THE_END then
-  number = (newest_entry_of(journal, name) or NO_ENTRY) + 0
+  number = name and (newest_entry_of(journal, name) or NO_ENTRY) + 0 or journal.last
 elseif cursor_entry then
-  number = previous_entry(cursor_entry, name)
+  number = number_before(cursor, cursor_entry)
   if not number then
     return {OK, now, CURSOR_OF_ANOTHER_ROW}
   end
@@ -90,7 +113,7 @@ while is_kept() and #found < 2 * most and bytes < MOST_REPLY_BYTES do
   local entry = get_entry(number)
   append(found, number, entry)
   bytes = bytes + #entry
-  number = what == 'after' and number + 1 or previous_entry(entry, name)
+  number = what == 'after' and number + 1 or number_before(number, entry)
 end
 
 local has_more = is_kept() or what == 'after' and is_opening(journal)

@@ -30,9 +30,11 @@ import dev.baton.tck.fault.Fault;
 import dev.baton.tck.fault.Link;
 import dev.baton.tck.stage.Rule;
 import dev.baton.tck.stage.Stage;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** The rules for a journal, which they try on a ledger. */
@@ -190,6 +192,37 @@ public final class JournalRules {
     }
 
     @Rule(
+            id = "JOURNAL-8",
+            text = "All entries can be read newest first and in pages, and the first one since any time can be found.")
+    public void newestAndByTime(Stage stage) {
+        Ledger ledger = stage.client().ledger("bank");
+        Journal<LedgerEntry> journal = ledger.journal();
+        assertThatIllegalStateException().isThrownBy(() -> journal.firstSince(Instant.EPOCH));
+        journal.enable(5);
+        assertThat(journal.newest(1).entries()).isEmpty();
+        assertThat(journal.firstSince(Instant.EPOCH)).isEmpty();
+        List.of("a", "b", "c", "d", "e", "f", "g").forEach(ledger::open);
+
+        Journal.Statement<LedgerEntry> first = journal.newest(3);
+        assertThat(numbers(first.entries())).containsExactly(7L, 6L, 5L);
+        Journal.Statement<LedgerEntry> last =
+                outcome(journal.async().newest(first.older().orElseThrow(), 3));
+        assertThat(numbers(last.entries())).containsExactly(4L, 3L);
+        assertThat(last.older()).isEmpty();
+        assertThat(last.isCutShort()).isTrue();
+
+        List<LedgerEntry> kept = journal.read(OLDEST_KEPT, PAGE).entries();
+        Stream<Instant> times = kept.stream()
+                .flatMap(entry -> Stream.of(entry.time(), entry.time().plusNanos(1)));
+        Stream.concat(times, Stream.of(Instant.MIN, Instant.MAX))
+                .forEach(time -> assertThat(journal.firstSince(time))
+                        .isEqualTo(kept.stream()
+                                .filter(entry -> !entry.time().isBefore(time))
+                                .map(LedgerEntry::cursor)
+                                .findFirst()));
+    }
+
+    @Rule(
             id = "JOURNAL-5",
             text = "A cursor from before a journal was turned off is refused, also when new entries have its number.")
     public void cursorOfAnEarlierJournal(Stage stage) {
@@ -237,7 +270,9 @@ public final class JournalRules {
         assertThat(fresh.account("ann").map(Account::held)).hasValue(10L);
         assertGap(ROLLED_BACK, () -> fresh.journal().read(lost, PAGE));
 
+        assertThat(outcome(fresh.async().isRolledBack())).isTrue();
         fresh.acceptLoss();
+        assertThat(fresh.isRolledBack()).isFalse();
         fresh.release("room");
         fresh.deposit("wage", "ann", 1);
         assertGap(ROLLED_BACK, () -> fresh.journal().read(lost, PAGE));

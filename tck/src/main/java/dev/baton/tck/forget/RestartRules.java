@@ -117,6 +117,8 @@ public final class RestartRules {
         assertThat(fresh.ledger(NAME).balance("ann")).hasValue(100);
         assertThat(old.inventory("untouched").deduct(hat("first")).outcome()).isEqualTo(APPLIED);
 
+        assertThat(fresh.inventory(NAME).isRolledBack()).isTrue();
+        assertThat(fresh.inventory("untouched").isRolledBack()).isFalse();
         fresh.inventory(NAME).acceptLoss();
         fresh.ledger(NAME).acceptLoss();
         assertThat(old.inventory(NAME).deduct(hat("third")).outcome()).isEqualTo(APPLIED);

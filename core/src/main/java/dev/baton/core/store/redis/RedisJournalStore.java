@@ -2,6 +2,7 @@ package dev.baton.core.store.redis;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
 import dev.baton.core.async.Futures;
 import dev.baton.core.call.Call;
@@ -36,6 +37,8 @@ final class RedisJournalStore<E extends JournalEntry> implements JournalStore<E>
     // In place of a capacity.
     private static final long TURN_OFF = 0;
     private static final long FURTHER_STEP = -1;
+
+    private static final long NANOS_PER_MICRO = 1000;
 
     /** A statement without a cursor starts from the newest entry. The script takes the same number for either end. */
     private static final JournalCursor NEWEST = JournalCursor.OLDEST_KEPT;
@@ -75,6 +78,8 @@ final class RedisJournalStore<E extends JournalEntry> implements JournalStore<E>
 
     private record ReadReply<E>(
             Outcome outcome, boolean isOverdue, boolean hasMore, boolean isCutShort, List<E> entries) {}
+
+    private record PlaceReply(Outcome outcome, Optional<JournalCursor> cursor) {}
 
     private record StoredStatus(long capacity, long size, boolean isOpening, JournalCursor end)
             implements Journal.Status {}
@@ -153,12 +158,46 @@ final class RedisJournalStore<E extends JournalEntry> implements JournalStore<E>
 
     @Override
     public CompletableFuture<Reading<Journal.Statement<E>>> statement(
-            String row, @Nullable JournalCursor before, int max) {
+            @Nullable String row, @Nullable JournalCursor before, int max) {
         JournalCursor cursor = requireNonNullElse(before, NEWEST);
-        return Futures.map(entries("before", cursor, max, request -> request.arg(row)), reply -> {
-            Optional<JournalCursor> older = reply.hasMore ? Optional.of(lastCursor(reply)) : Optional.empty();
-            return new Reading<>(new StoredStatement<>(reply.entries, older, reply.isCutShort), reply.isOverdue);
-        });
+        return Futures.map(
+                entries(
+                        "before",
+                        cursor,
+                        max,
+                        request -> Optional.ofNullable(row).ifPresent(request::arg)),
+                reply -> {
+                    Optional<JournalCursor> older = reply.hasMore ? Optional.of(lastCursor(reply)) : Optional.empty();
+                    return new Reading<>(
+                            new StoredStatement<>(reply.entries, older, reply.isCutShort), reply.isOverdue);
+                });
+    }
+
+    @Override
+    public CompletableFuture<Optional<JournalCursor>> firstSince(Instant time) {
+        // Entries' times are whole microseconds, so a time between two is rounded up.
+        long micros = MICROSECONDS.convert(Duration.between(Instant.EPOCH, time).plusNanos(NANOS_PER_MICRO - 1));
+        return Futures.map(
+                path.submitAlone(
+                        new Call<>(reads, request -> request.arg("since").arg(micros), this::readPlace)),
+                place -> {
+                    if (place.outcome == Outcome.OFF) {
+                        throw isOff();
+                    }
+                    return place.cursor;
+                });
+    }
+
+    private PlaceReply readPlace(Reply reply) {
+        Outcome outcome = reply.oneOf(OUTCOMES);
+        return new PlaceReply(
+                outcome,
+                reply.hasMore() ? Optional.of(JournalCursor.of(reply.number(), reply.time())) : Optional.empty());
+    }
+
+    private IllegalStateException isOff() {
+        return new IllegalStateException(
+                "The journal of " + name + " is off. Turn it on with journal().enable(capacity)");
     }
 
     private CompletableFuture<ControlReply> control(long capacity) {
@@ -179,11 +218,7 @@ final class RedisJournalStore<E extends JournalEntry> implements JournalStore<E>
                 path.submitAlone(new Call<>(reads, encode, this::readEntries).weighing(max, 0)),
                 reply -> switch (reply.outcome) {
                     case FOUND -> reply;
-                    case OFF ->
-                        throw cursor.number() > 0
-                                ? unknownCursor(cursor, "is off, and so lacks")
-                                : new IllegalStateException("The journal of " + name
-                                        + " is off. Turn it on with journal().enable(capacity)");
+                    case OFF -> throw cursor.number() > 0 ? unknownCursor(cursor, "is off, and so lacks") : isOff();
                     case UNKNOWN_CURSOR -> throw unknownCursor(cursor, "does not have");
                     case TRIMMED ->
                         throw new JournalGapException(

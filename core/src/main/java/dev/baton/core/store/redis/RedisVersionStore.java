@@ -45,9 +45,12 @@ record RedisVersionStore(CallPath path, Keyspace keys) implements VersionStore {
 
     @Override
     public CompletableFuture<Boolean> check(ObjectName object, VersionWitness witness) {
-        Route route = route(Script.VERSION_CHECK, Route.Effect.RENEWAL, object);
-        return path.sendAlone(
-                new Call<Boolean>(route, request -> request.arg(lastSeen(witness)), Reply::flag).needingHistory());
+        return path.sendAlone(checking(object, witness, Route.Effect.RENEWAL));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> isRolledBack(ObjectName object, VersionWitness witness) {
+        return path.submitAlone(checking(object, witness, Route.Effect.READ));
     }
 
     @Override
@@ -58,6 +61,11 @@ record RedisVersionStore(CallPath path, Keyspace keys) implements VersionStore {
                     return reply.flag();
                 })
                 .waitingOutStartup());
+    }
+
+    private Call<Boolean> checking(ObjectName object, VersionWitness witness, Route.Effect effect) {
+        Route route = route(Script.VERSION_CHECK, effect, object);
+        return new Call<Boolean>(route, request -> request.arg(lastSeen(witness)), Reply::flag).needingHistory();
     }
 
     private Route route(Script script, Route.Effect effect, ObjectName object) {

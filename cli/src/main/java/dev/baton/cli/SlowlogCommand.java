@@ -1,6 +1,7 @@
 package dev.baton.cli;
 
 import com.google.common.base.Preconditions;
+import dev.baton.console.operator.doctor.Node;
 import dev.baton.lua.Script;
 import java.time.Instant;
 import java.util.Comparator;
@@ -37,7 +38,7 @@ final class SlowlogCommand extends OperatorCommand implements Runnable {
                                     Instant.ofEpochSecond((Long) item.get(1)),
                                     (Long) item.get(2),
                                     ((List<?>) item.get(3))
-                                            .stream().map(Session::text).toList())))
+                                            .stream().map(Node::asText).toList())))
                     .filter(entry -> entry.words.size() > 3
                             && entry.words.get(0).matches("(?i)EVAL|EVALSHA|FCALL")
                             && session.catalog.owns(entry.words.get(3)))

@@ -1,6 +1,9 @@
 package dev.baton.console.operator;
 
 import dev.baton.Baton;
+import dev.baton.console.operator.doctor.Checkup;
+import dev.baton.console.operator.doctor.Doctor;
+import dev.baton.console.operator.doctor.DoctorSettings;
 import dev.baton.core.client.Client;
 import dev.baton.core.store.Catalog;
 
@@ -8,11 +11,22 @@ import dev.baton.core.store.Catalog;
 public final class Operator {
     private final Baton baton;
     private final Catalog catalog;
+    private final DoctorSettings doctorSettings;
 
     /** The caller closes the client. */
     public Operator(Baton baton) {
+        this(baton, DoctorSettings.of(baton));
+    }
+
+    public Operator(Baton baton, DoctorSettings doctorSettings) {
+        this.doctorSettings = doctorSettings;
         this.baton = baton;
         this.catalog = Client.catalogOf(baton);
+    }
+
+    /** Runs the doctor's checks, which can take some seconds. */
+    public Checkup checkup() {
+        return Doctor.examine(baton, catalog, doctorSettings);
     }
 
     public Baton baton() {

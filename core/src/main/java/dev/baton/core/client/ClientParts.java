@@ -37,6 +37,7 @@ import java.util.function.BooleanSupplier;
 
 /** Builds the parts that a client's families share, each from those before it, and starts and stops them. */
 final class ClientParts {
+    final Backend backend;
     final Settings settings;
     final Timing timing;
     final WatchedTasks handlerTasks;
@@ -50,7 +51,6 @@ final class ClientParts {
     final HintCheck hintCheck;
     final PrimaryWatches watches;
 
-    private final Backend backend;
     private final Keyspace keys;
     private final CallPath path;
     private final RedisHints hints = new RedisHints();

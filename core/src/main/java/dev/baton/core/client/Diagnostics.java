@@ -3,9 +3,13 @@ package dev.baton.core.client;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.baton.Baton;
+import dev.baton.DataLoss;
 import dev.baton.core.watch.PrimaryWatch;
+import dev.baton.spi.Administrator;
+import dev.baton.spi.internal.SimulatedTime;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** What a client has found out about its servers, whichever risks it has accepted. It is for Baton's own tools. */
@@ -14,6 +18,29 @@ public final class Diagnostics {
 
     public Diagnostics(Baton baton) {
         parts = ((Client) baton).parts;
+    }
+
+    /** Returns what messages call the server, which has no password in it. */
+    public String server() {
+        return parts.settings.server();
+    }
+
+    public String keyPrefix() {
+        return parts.settings.keyPrefix();
+    }
+
+    public Set<DataLoss> acceptedLosses() {
+        return parts.settings.acceptedLosses();
+    }
+
+    /** Returns the client's backend, if that can send plain commands to the primaries. */
+    public Optional<Administrator> administrator() {
+        return parts.backend instanceof Administrator admin ? Optional.of(admin) : Optional.empty();
+    }
+
+    /** Returns whether the server is a stand-in within this process, as the embedded one is. */
+    public boolean isServerSimulated() {
+        return parts.backend instanceof SimulatedTime;
     }
 
     /** Its answer is why hints do not arrive, or nothing if they do. It fails if that is not known in time. */

@@ -1,19 +1,20 @@
-package dev.baton.cli;
+package dev.baton.console.operator.doctor;
 
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Throwables;
 import com.google.common.net.HostAndPort;
+import dev.baton.Baton;
 import dev.baton.DataLoss;
 import dev.baton.UnavailableException;
-import dev.baton.cli.Finding.Status;
-import dev.baton.cli.Session.Node;
+import dev.baton.console.operator.doctor.Finding.Status;
 import dev.baton.core.client.Diagnostics;
 import dev.baton.core.common.AttemptFailure;
 import dev.baton.core.common.Slots;
 import dev.baton.core.primary.ClusterView;
 import dev.baton.core.primary.Refusals;
 import dev.baton.core.primary.ServerFacts;
+import dev.baton.core.store.Catalog;
 import dev.baton.core.store.ObjectKind;
 import dev.baton.spi.ServerErrorException;
 import java.util.List;
@@ -40,14 +41,18 @@ final class NodeChecks {
         end
         return table.concat(denied, ' ')""";
 
-    private final Session session;
+    private final Baton baton;
+    private final Catalog catalog;
+    private final boolean isKnownCluster;
     private final Node node;
     private final Set<DataLoss> accepted;
 
-    NodeChecks(Session session, Node node, Set<DataLoss> accepted) {
-        this.session = session;
+    NodeChecks(Baton baton, Catalog catalog, DoctorSettings settings, Node node) {
+        this.baton = baton;
+        this.catalog = catalog;
+        this.isKnownCluster = settings.isCluster();
         this.node = node;
-        this.accepted = accepted;
+        this.accepted = settings.accepted();
     }
 
     /** Returns the failure to get any answer, if so. */
@@ -98,10 +103,10 @@ final class NodeChecks {
     }
 
     Finding rights() {
-        Stream<String> commands = session.baton.scripts().list().stream()
+        Stream<String> commands = baton.scripts().list().stream()
                 .flatMap(script -> SCRIPT_COMMAND.matcher(script.source()).results())
                 .map(found -> found.group(1));
-        String advice = "Grant what the manual lists, on ~" + session.catalog.keyPattern();
+        String advice = "Grant what the manual lists, on ~" + catalog.keyPattern();
         Stream<String> needed = Stream.concat(commands, Stream.of("EVALSHA", "WAIT"))
                 .filter(this::isNeeded)
                 .distinct()
@@ -231,7 +236,7 @@ final class NodeChecks {
     /** A primary does not list a replica that has gone, but its clients remember it. */
     private int expectedReplicas() {
         try {
-            return Session.await(node.name(), new Diagnostics(session.baton).expectedReplicas(ownKey()));
+            return Node.await(node.name(), new Diagnostics(baton).expectedReplicas(ownKey()));
         } catch (UnavailableException e) {
             // The check of writes reports a refusal.
             if (serverError(e).filter(AttemptFailure::isRefusalOfWrites).isPresent()) {
@@ -286,8 +291,8 @@ final class NodeChecks {
         long before = System.currentTimeMillis();
         List<Object> time = node.command("TIME");
         long uncertainty = System.currentTimeMillis() - before;
-        long offset = Long.parseLong(Session.text(time.get(0))) * 1000
-                + Long.parseLong(Session.text(time.get(1))) / 1000
+        long offset = Long.parseLong(Node.asText(time.get(0))) * 1000
+                + Long.parseLong(Node.asText(time.get(1))) / 1000
                 - before;
         offsets.add(offset);
         long skew = Math.abs(offset - offsets.get(0));
@@ -299,7 +304,7 @@ final class NodeChecks {
     }
 
     boolean isInCluster() {
-        return session.isCluster() || infoIfAllowed("cluster").contains("cluster_enabled:1");
+        return isKnownCluster || infoIfAllowed("cluster").contains("cluster_enabled:1");
     }
 
     List<HostAndPort> replicaAddresses() {
@@ -324,7 +329,7 @@ final class NodeChecks {
     }
 
     private String absentKey(String tag) {
-        return session.catalog.keyOf(ObjectKind.LOCK.named(tag)) + ":doctor";
+        return catalog.keyOf(ObjectKind.LOCK.named(tag)) + ":doctor";
     }
 
     private ClusterView clusterView() {

@@ -1,8 +1,8 @@
-package dev.baton.cli;
+package dev.baton.console.operator.doctor;
 
 /** The outcome of one of the doctor's checks. */
-record Finding(Status status, String text) {
-    enum Status {
+public record Finding(Status status, String text) {
+    public enum Status {
         OK,
         WARNING,
         /** A promise does not hold, or Baton cannot work. */

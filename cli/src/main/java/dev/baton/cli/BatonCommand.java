@@ -20,6 +20,9 @@ import picocli.CommandLine.ScopeType;
         name = "baton",
         description = "Locks, rate limiters, counters and queues on Redis or Valkey.",
         subcommands = {
+            ConsoleCommand.class,
+            OverviewCommand.class,
+            SearchCommand.class,
             DoctorCommand.class,
             LocksCommand.class,
             LimitsCommand.class,
@@ -47,6 +50,7 @@ import picocli.CommandLine.ScopeType;
             "",
             "Examples:",
             "  export BATON_URI=redis://:password@localhost:6379",
+            "  baton console",
             "  baton doctor",
             "  baton queues dead mail --json",
             "  baton lock nightly --wait 10s -- ./backup.sh"
@@ -68,6 +72,10 @@ public final class BatonCommand {
     /** Runs a command, and exits with its code. */
     public static void main(String[] args) {
         System.getProperties().putIfAbsent("org.slf4j.simpleLogger.defaultLogLevel", "error");
+        // The console's log of changes says when each was made.
+        System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log.dev.baton.console", "info");
+        System.getProperties().putIfAbsent("org.slf4j.simpleLogger.showDateTime", "true");
+        System.getProperties().putIfAbsent("org.slf4j.simpleLogger.dateTimeFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX");
         System.exit(
                 commandLine().setOut(new PrintWriter(System.out, true, UTF_8)).execute(args));
     }

@@ -23,17 +23,22 @@ import dev.baton.console.web.Site;
  */
 public final class Console {
     final Site site;
-    private final Router router;
+    final Router router;
 
     private Console(Builder builder, Routes routes, Ticker ticker) {
         Site.Options options = new Site.Options(builder.title, builder.isReadOnly, builder.hidesPayloads);
-        site = new Site(new Operator(builder.baton), routes, options, ticker);
+        site = new Site(builder.operator, routes, options, ticker);
         router = new Router(site, builder.basePath);
     }
 
     /** Starts a console of what is stored under a client's key prefix. It uses that client, and never closes it. */
     public static Builder builder(Baton baton) {
-        return new Builder(requireNonNull(baton, "baton"));
+        return builder(new Operator(requireNonNull(baton, "baton")));
+    }
+
+    /** For Baton's own command, whose doctor can also reach the replicas. Not API. */
+    public static Builder builder(Operator operator) {
+        return new Builder(operator);
     }
 
     /** Answers a request, and turns any failure into a response. It blocks while it reads from the server. */
@@ -43,14 +48,14 @@ public final class Console {
 
     /** A console's settings. Not thread-safe. */
     public static final class Builder {
-        private final Baton baton;
+        private final Operator operator;
         private String basePath = "";
         private String title = "";
         private boolean isReadOnly;
         private boolean hidesPayloads;
 
-        private Builder(Baton baton) {
-            this.baton = baton;
+        private Builder(Operator operator) {
+            this.operator = operator;
         }
 
         /** Sets what the paths of the console's requests start with, such as {@code /baton}. Default: {@code /}. */

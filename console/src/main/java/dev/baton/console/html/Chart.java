@@ -11,6 +11,7 @@ import static j2html.TagCreator.tag;
 import static j2html.TagCreator.text;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Streams;
 import j2html.tags.DomContent;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -138,10 +139,14 @@ public final class Chart {
             stroke.append("M" + points + "h0");
             area.append("M" + points + "V" + SIZE + "H" + scale.x(run.get(0)) + "Z");
         }
+        String latest = Streams.findLast(line.samples.stream())
+                .map(sample -> "M" + scale.x(sample) + " " + scale.y(sample) + "h0")
+                .orElse("");
         return tag("g").withClass(line.tone.on("series"))
                 .with(
                         tag("path").withClass("area").attr("d", area.toString()),
-                        tag("path").withClass("line").attr("d", stroke.toString()));
+                        tag("path").withClass("line").attr("d", stroke.toString()),
+                        tag("path").withClass("line latest").attr("d", latest));
     }
 
     private static List<List<Sample>> unbrokenRuns(List<Sample> samples) {

@@ -19,6 +19,7 @@ import static j2html.TagCreator.summary;
 import static j2html.TagCreator.tag;
 import static j2html.TagCreator.text;
 
+import dev.baton.ConnectionState;
 import j2html.TagCreator;
 import j2html.tags.DomContent;
 import java.util.List;
@@ -61,6 +62,14 @@ public final class Components {
     /** Returns a state in a word or two. */
     public static DomContent badge(Tone tone, String words) {
         return span(words).withClass(tone.on("badge"));
+    }
+
+    public static DomContent connectionBadge(ConnectionState.Status status) {
+        return switch (status) {
+            case CONNECTED -> badge(Tone.GOOD, "Connected");
+            case DEGRADED -> badge(Tone.WARNING, "Degraded");
+            case DOWN -> badge(Tone.BAD, "Down");
+        };
     }
 
     /** Returns text that matters less. */

@@ -29,6 +29,11 @@ public final class Formats {
         return number(amount) + " " + noun + (amount == 1 ? "" : "s");
     }
 
+    /** Returns Baton's own words with a capital at their start. */
+    public static String sentence(String words) {
+        return words.isEmpty() ? words : Character.toUpperCase(words.charAt(0)) + words.substring(1);
+    }
+
     /** Returns a size such as {@code 20.5 KiB}. */
     public static String bytes(long size) {
         if (size < KIB) {

@@ -29,20 +29,17 @@ import org.slf4j.LoggerFactory;
  * and logs it. The script shows both replies without leaving the page, and without it they are pages of their own.
  */
 final class Changes {
-    private static final Logger LOG = LoggerFactory.getLogger("dev.baton.console.changes");
-
     /** The field in which the question's form sends back all the parameters that it was asked about. */
     private static final String CONFIRMED = "confirmed";
 
     private final Site site;
     private final Frame frame;
-    private final String who;
+    private final ChangeLog log;
 
-    /** @param who the user and address, for the log */
-    Changes(Site site, Frame frame, String who) {
+    Changes(Site site, Frame frame, ChangeLog log) {
         this.site = site;
         this.frame = frame;
-        this.who = who;
+        this.log = log;
     }
 
     ConsoleResponse handle(Function<Visit, Change> action, Link posted, Parameters form) {
@@ -88,22 +85,16 @@ final class Changes {
             outcome = Formats.visible(change.work.get());
         } catch (RuntimeException e) {
             Failure failure = Failure.ofChange(e);
-            LOG.warn("{}: {}: {}: {}", who, describe(answered), failure.headline(), failure.explanation());
+            log.failed(answered, failure);
             return frame.around(failure, Optional.empty());
         } finally {
             site.forgetReads();
         }
-        LOG.info("{}: {}: {}", who, describe(answered), outcome);
+        log.made(answered, outcome);
         DomContent next = change.destination
                 .<DomContent>map(page -> a("Go on").withHref(page.href()).withId("destination"))
                 .orElse(NOTHING);
         return reply("Done", div(Components.notice(Tone.GOOD, outcome, next)).withId("outcome"));
-    }
-
-    /** The parameters stay encoded, so that no name can end the log's line or pass for another part of it. */
-    private static String describe(Link action) {
-        return String.join(" ", List.of(action.path(), action.parameters().encode()))
-                .strip();
     }
 
     private ConsoleResponse reply(String title, DomContent content) {

@@ -23,9 +23,6 @@ final class CsrfToken {
     static final String FIELD = "baton-token";
 
     private static final String COOKIE = "baton-csrf";
-    private static final int RANDOM_BYTES = 16;
-    private static final int RANDOM_DIGITS = 2 * RANDOM_BYTES;
-    private static final SecureRandom RANDOM = new SecureRandom();
 
     private final ConsoleRequest request;
     private final List<String> sentSecrets;
@@ -34,14 +31,14 @@ final class CsrfToken {
     CsrfToken(ConsoleRequest request) {
         this.request = request;
         sentSecrets = request.cookies(COOKIE).stream()
-                .filter(value -> value.length() == RANDOM_DIGITS)
+                .filter(value -> value.length() == Secrets.LENGTH)
                 .toList();
-        secret = sentSecrets.isEmpty() ? random() : sentSecrets.get(0);
+        secret = sentSecrets.isEmpty() ? Secrets.next() : sentSecrets.get(0);
     }
 
     /** Returns a token for a form. */
     String next() {
-        return token(secret, random());
+        return token(secret, Secrets.next());
     }
 
     /** Gives the browser its secret, if it has none. */
@@ -52,21 +49,15 @@ final class CsrfToken {
     }
 
     boolean isIn(Parameters form) {
-        Optional<String> sent = form.first(FIELD).filter(token -> token.length() > RANDOM_DIGITS);
+        Optional<String> sent = form.first(FIELD).filter(token -> token.length() > Secrets.LENGTH);
         return sent.isPresent()
                 && sentSecrets.stream()
-                        .map(known -> token(known, sent.get().substring(0, RANDOM_DIGITS)))
+                        .map(known -> token(known, sent.get().substring(0, Secrets.LENGTH)))
                         .anyMatch(expected -> MessageDigest.isEqual(
                                 expected.getBytes(UTF_8), sent.get().getBytes(UTF_8)));
     }
 
     private static String token(String secret, String salt) {
         return salt + Hashing.hmacSha256(secret.getBytes(UTF_8)).hashString(salt, UTF_8);
-    }
-
-    private static String random() {
-        byte[] bytes = new byte[RANDOM_BYTES];
-        RANDOM.nextBytes(bytes);
-        return BaseEncoding.base16().lowerCase().encode(bytes);
     }
 }

@@ -40,11 +40,13 @@ final class Frame {
     private final Site site;
     private final ConsoleRequest request;
     private final CsrfToken token;
+    private final Optional<String> signedIn;
 
-    Frame(Site site, ConsoleRequest request, CsrfToken token) {
+    Frame(Site site, ConsoleRequest request, CsrfToken token, Optional<String> signedIn) {
         this.site = site;
         this.request = request;
         this.token = token;
+        this.signedIn = signedIn;
     }
 
     ConsoleResponse around(View view, Status status, Optional<Routes.Section> section) {
@@ -56,8 +58,8 @@ final class Frame {
                 .condAttr(view.isLive, "data-live", "true");
         DomContent content = each(
                 a("Skip to the content").withHref("#page").withClass("skip-link"),
-                div(brand(), menu(section), modes()).withClass("sidebar"),
-                div(toolbar(), div().withId("outage").attr("role", "alert"), page)
+                div(brand(), siteTitle(), menu(section), modes(), preferences()).withClass("sidebar"),
+                div(toolbar(view), div().withId("outage").attr("role", "alert"), page)
                         .withClass("workspace"),
                 form(hiddenFields()).withId(ActionForm.ID).withMethod("post"),
                 dialog().withId("dialog").attr("aria-labelledby", "question"),
@@ -108,6 +110,10 @@ final class Frame {
                 .withClass("brand");
     }
 
+    private DomContent siteTitle() {
+        return site.options.title().isEmpty() ? NOTHING : p(site.options.title()).withClass("site-title");
+    }
+
     private DomContent menu(Optional<Routes.Section> current) {
         return nav(each(
                         site.routes.sections(),
@@ -122,12 +128,20 @@ final class Frame {
         Site.Options options = site.options;
         return div(
                         options.isReadOnly() ? badge(Tone.INFO, "Read-only") : NOTHING,
-                        options.hidesPayloads() ? badge(Tone.INFO, "Payloads hidden") : NOTHING,
-                        options.title().isEmpty() ? NOTHING : p(options.title()))
+                        options.hidesPayloads() ? badge(Tone.INFO, "Payloads hidden") : NOTHING)
                 .withClass("modes");
     }
 
-    private DomContent toolbar() {
+    private DomContent preferences() {
+        DomContent signOut = signedIn.<DomContent>map(user -> form(hiddenFields(), button("Sign out").withTitle("Signed in as " + Formats.visible(user)).withClass("quiet-button"))
+                        .withMethod("post")
+                        .withAction(Link.to(SignIn.SIGN_OUT).href()))
+                .orElse(NOTHING);
+        return div(button("Light / dark").withId("theme").withClass("quiet-button needs-script"), signOut)
+                .withClass("preferences");
+    }
+
+    private DomContent toolbar(View view) {
         DomContent search = form(input().withType("search")
                         .withId("search")
                         .withName("q")
@@ -137,19 +151,11 @@ final class Frame {
                         .attr("autocomplete", "off"))
                 .withAction(Link.to("search").href())
                 .attr("role", "search");
-        DomContent state = switch (site.operator.baton().state().status()) {
-            case CONNECTED -> badge(Tone.GOOD, "Connected");
-            case DEGRADED -> badge(Tone.WARNING, "Degraded");
-            case DOWN -> badge(Tone.BAD, "Down");
-        };
+        DomContent state = Components.connectionBadge(site.operator.baton().state().status());
         return header(
                         search,
                         a(state).withHref(Link.to("").href()).withId("connection"),
-                        button("Freeze")
-                                .withTitle("Stop or start the live refresh")
-                                .withId("live")
-                                .withClass("button needs-script"),
-                        button("Theme").withId("theme").withClass("button needs-script"))
+                        view.isLive ? button("Freeze").withTitle("Stop or start the live refresh").withId("live").withClass("button needs-script") : NOTHING)
                 .withClass("toolbar");
     }
 

@@ -17,11 +17,26 @@ public final class Router {
 
     private final Site site;
     private final String basePath;
+    private final Optional<SignIn> signIn;
 
-    /** @param basePath empty, or with a slash at its start and none at its end */
+    /** The base path is empty, or has a slash at its start and none at its end. */
     public Router(Site site, String basePath) {
+        this(site, basePath, Optional.empty());
+    }
+
+    private Router(Site site, String basePath, Optional<SignIn> signIn) {
         this.site = site;
         this.basePath = basePath;
+        this.signIn = signIn;
+    }
+
+    /** Returns a router for the same console that serves only those who have signed in. */
+    public Router behind(SignIn password) {
+        return new Router(site, basePath, Optional.of(password));
+    }
+
+    public String basePath() {
+        return basePath;
     }
 
     public ConsoleResponse handle(ConsoleRequest request) {
@@ -51,17 +66,25 @@ public final class Router {
         Parameters form;
         try {
             link = new Link(path, Parameters.parse(request.query()));
-            form = Parameters.parse(request.body());
+            form = isPost ? Parameters.parse(request.body()) : Parameters.NONE;
         } catch (IllegalArgumentException e) {
             return Responses.plain(Status.BAD_REQUEST, e.getMessage() + ".");
         }
         CsrfToken token = new CsrfToken(request);
-        Frame frame = new Frame(site, request, token);
+        Optional<String> signedIn = signIn.flatMap(sessions -> sessions.userOf(request));
+        Frame frame = new Frame(site, request, token, signedIn);
         if (isPost && !token.isIn(form)) {
             return Responses.plain(
                     Status.FORBIDDEN, "The form's token is missing or wrong. Allow cookies, and load the page again.");
+        } else if (signIn.isPresent() && isPost && path.equals(SignIn.SIGN_OUT)) {
+            return signIn.get().signOut(request);
+        } else if (signIn.isPresent() && signedIn.isEmpty()) {
+            return signIn.get().challenge(request, link, form, frame);
+        } else if (isPost && site.routes.pageAt(path).isPresent()) {
+            // The form for signing in, from a tab that was open before another signed in.
+            return Responses.redirect(link.href());
         }
-        return isPost ? change(link, form, frame, who(request.user(), request)) : show(link, frame);
+        return isPost ? change(link, form, frame, new ChangeLog(signedIn.or(request::user), request)) : show(link, frame);
     }
 
     private ConsoleResponse show(Link link, Frame frame) {
@@ -79,20 +102,13 @@ public final class Router {
         }
     }
 
-    private ConsoleResponse change(Link link, Parameters form, Frame frame, String who) {
+    private ConsoleResponse change(Link link, Parameters form, Frame frame, ChangeLog log) {
         if (site.options.isReadOnly()) {
             return Responses.plain(Status.FORBIDDEN, "This console is read-only.");
         }
         Optional<Function<Visit, Change>> action = site.routes.actionAt(link.path());
         return action.isPresent()
-                ? new Changes(site, frame, who).handle(action.get(), link, form)
+                ? new Changes(site, frame, log).handle(action.get(), link, form)
                 : Responses.plain(Status.NOT_FOUND, "The console has no such action.");
-    }
-
-    /** The name is encoded into one word, so that it cannot pass for another part of the log's line. */
-    static String who(Optional<String> user, ConsoleRequest request) {
-        String name = user.map(known -> URLEncoder.encode(known, UTF_8).replace("%40", "@"))
-                .orElse("(nobody signed in)");
-        return name + " from " + Formats.visible(request.remoteAddress());
     }
 }

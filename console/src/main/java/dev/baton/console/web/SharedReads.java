@@ -39,6 +39,10 @@ final class SharedReads<T> {
         }
     }
 
+    void forget(String key) {
+        cache.invalidate(key);
+    }
+
     /** Takes a new cache, since a read that began before a change would still put its result in the old one. */
     void clear() {
         cache = emptyCache();

@@ -21,6 +21,7 @@ import j2html.TagCreator;
 import j2html.tags.DomContent;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -202,6 +203,16 @@ public final class Visit {
      * view is shared for two seconds anyway, so most pages need not call this.
      */
     public <T> T shared(String key, Class<T> type, Supplier<T> read) {
-        return type.cast(site.costlyReads.get(type.getName() + " " + key, read));
+        return shared(key, type, read, value -> true);
+    }
+
+    /** As {@link #shared(String, Class, Supplier)}, where some results should be read again at the next refresh. */
+    public <T> T shared(String key, Class<T> type, Supplier<T> read, Predicate<T> isWorthKeeping) {
+        String typedKey = type.getName() + " " + key;
+        T value = type.cast(site.costlyReads.get(typedKey, read));
+        if (!isWorthKeeping.test(value)) {
+            site.costlyReads.forget(typedKey);
+        }
+        return value;
     }
 }

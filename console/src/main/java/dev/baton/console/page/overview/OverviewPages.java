@@ -1,22 +1,19 @@
 package dev.baton.console.page.overview;
 
-import dev.baton.console.html.Components;
-import dev.baton.console.html.Tone;
+import dev.baton.console.html.Link;
 import dev.baton.console.web.Routes;
-import dev.baton.console.web.View;
-import dev.baton.console.web.Visit;
 
 /** The section that spans all families. */
 public final class OverviewPages {
+    static final Link OVERVIEW = Link.to("");
+    static final Link DOCTOR = Link.to("doctor");
+
     private OverviewPages() {}
 
     public static void addTo(Routes routes) {
-        routes.section("Overview", "", OverviewPages::overview);
-    }
-
-    private static View overview(Visit visit) {
-        return View.titled("Overview")
-                .add(Components.notice(
-                        Tone.INFO, visit.operator().baton().state().toString()));
+        RecentCheckup checkup = RecentCheckup.onOwnThread();
+        routes.section("Overview", OVERVIEW.path(), visit -> OverviewPage.show(visit, DoctorPage.latest(visit, checkup)))
+                .page(DOCTOR.path(), visit -> DoctorPage.show(DoctorPage.latest(visit, checkup)))
+                .page("search", SearchPage::show);
     }
 }

@@ -5,6 +5,7 @@ import static dev.baton.console.html.Components.link;
 import dev.baton.console.html.Field;
 import dev.baton.console.html.Formats;
 import dev.baton.console.html.Table;
+import dev.baton.console.operator.Search;
 import dev.baton.console.web.View;
 import dev.baton.console.web.Visit;
 import dev.baton.core.store.Listing;
@@ -21,10 +22,7 @@ final class SearchPage {
     private SearchPage() {}
 
     static View show(Visit visit) {
-        Set<ObjectKind> kinds = visit.optional("kind")
-                .map(word -> EnumSet.of(kindCalled(word)))
-                .orElse(EnumSet.allOf(ObjectKind.class));
-        Listing<ObjectName> found = visit.operator().catalog().objects(kinds, visit.listingQuery());
+        Listing<ObjectName> found = Search.find(visit.operator(), visit.optional("kind"), visit.listingQuery());
         View view = View.titled("Search")
                 .add(
                         visit.filter("Search", Field.text("q", "Name contains", ""), Field.choice("kind", "Kind", kindChoices())),
@@ -49,17 +47,8 @@ final class SearchPage {
     }
 
     private static List<Field.Choice> kindChoices() {
-        Stream<Field.Choice> kinds = Stream.of(ObjectKind.values())
-                .map(ObjectKind::word)
-                .sorted()
+        Stream<Field.Choice> kinds = Search.KINDS.stream()
                 .map(word -> new Field.Choice(word, Formats.sentence(word)));
         return Stream.concat(Stream.of(new Field.Choice("", "Any")), kinds).toList();
-    }
-
-    private static ObjectKind kindCalled(String word) {
-        return Stream.of(ObjectKind.values())
-                .filter(kind -> kind.word().equals(word))
-                .findFirst()
-                .orElseThrow(() -> new IllegalArgumentException("There is no kind of object called " + word));
     }
 }

@@ -22,7 +22,10 @@ import picocli.CommandLine.Option;
 final class ConsoleOptions {
     private static final String PASSWORD_VARIABLE = "BATON_CONSOLE_PASSWORD";
 
-    @Option(names = "--port", paramLabel = "N", description = "The console's port, or 0 for any free one. Default: 7379.")
+    @Option(
+            names = "--port",
+            paramLabel = "N",
+            description = "The console's port, or 0 for any free one. Default: 7379.")
     int port = ConsoleServer.DEFAULT_PORT;
 
     @Option(
@@ -41,7 +44,8 @@ final class ConsoleOptions {
     @Option(
             names = "--password-file",
             paramLabel = "FILE",
-            description = "Has the console's password. Default: the variable " + PASSWORD_VARIABLE + ", or no password.")
+            description =
+                    "Has the console's password. Default: the variable " + PASSWORD_VARIABLE + ", or no password.")
     @Nullable
     Path passwordFile;
 
@@ -67,7 +71,8 @@ final class ConsoleOptions {
                 .readOnly(isReadOnly)
                 .hidePayloads(hidesPayloads)
                 .build();
-        ConsoleServer.Builder server = ConsoleServer.builder(console).address(address).port(port);
+        ConsoleServer.Builder server =
+                ConsoleServer.builder(console).address(address).port(port);
         hosts.forEach(server::allowHost);
         password().ifPresent(server::password);
         return server.start();

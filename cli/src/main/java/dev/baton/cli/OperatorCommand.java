@@ -3,6 +3,8 @@ package dev.baton.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.DataLoss;
+import dev.baton.Page;
+import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
 import java.util.Scanner;
@@ -34,6 +36,25 @@ abstract class OperatorCommand extends ServerOptions {
                 .getOut()
                 .append(json ? Output.json(rows) : Output.table(rows))
                 .flush();
+    }
+
+    /** In JSON the last row has the cursor, so that a script needs only the output. */
+    final void printPage(Page<Map<String, Object>> page) {
+        List<Map<String, Object>> rows = page.items();
+        if (json) {
+            page.next().ifPresent(cursor -> rows.get(rows.size() - 1).put("next", cursor));
+            print(rows);
+        } else {
+            print(rows);
+            page.next().ifPresent(cursor -> note("There may be more. Go on with --after=" + cursor));
+        }
+    }
+
+    /** Says something on standard error, so that it stays out of the rows. */
+    final void note(String text) {
+        PrintWriter err = spec.commandLine().getErr();
+        err.println(Output.escape(text));
+        err.flush();
     }
 
     /** The option of a command that destroys something. */

@@ -39,12 +39,23 @@ final class OverviewCommand extends OperatorCommand implements Runnable {
 
     private static Map<String, Object> attention(Overview.Item item) {
         String severity = item.severity().name().toLowerCase(Locale.ROOT);
-        return row("severity", severity, "source", item.source(), "name", item.name(), "topic", item.topic(), "text", item.text());
+        return row(
+                "severity",
+                severity,
+                "source",
+                item.source(),
+                "name",
+                item.name(),
+                "topic",
+                item.topic(),
+                "text",
+                item.text());
     }
 
     private static Stream<Map<String, Object>> totals(Overview overview) {
         return overview.surveys().entrySet().stream()
                 .flatMap(survey -> survey.getValue().figures().stream()
-                        .map(figure -> row("family", survey.getKey(), "total", figure.label(), "value", figure.value())));
+                        .map(figure ->
+                                row("family", survey.getKey(), "total", figure.label(), "value", figure.value())));
     }
 }

@@ -289,24 +289,6 @@ final class QueuesCommand extends OperatorCommand {
         });
     }
 
-    /** In JSON the last row has the cursor, so that a script needs only the output. */
-    private void printPage(Page<Map<String, Object>> page) {
-        List<Map<String, Object>> rows = page.items();
-        if (json) {
-            page.next().ifPresent(cursor -> rows.get(rows.size() - 1).put("next", cursor));
-            print(rows);
-        } else {
-            print(rows);
-            page.next().ifPresent(cursor -> note("There may be more. Go on with --after=" + cursor));
-        }
-    }
-
-    private void note(String text) {
-        PrintWriter err = spec.commandLine().getErr();
-        err.println(Output.escape(text));
-        err.flush();
-    }
-
     private void printRow(String name, Function<WorkQueue<String>, Map<String, Object>> job) {
         print(session -> Stream.of(job.apply(queue(session, name))));
     }

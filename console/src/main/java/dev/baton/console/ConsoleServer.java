@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MINUTES;
 
+import com.google.common.base.Ascii;
+import com.google.common.base.Ticker;
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
@@ -14,20 +16,18 @@ import com.sun.net.httpserver.HttpServer;
 import dev.baton.ConfigurationException;
 import dev.baton.console.http.ConsoleRequest;
 import dev.baton.console.http.ConsoleResponse;
-import com.google.common.base.Ascii;
-import com.google.common.base.Ticker;
 import dev.baton.console.web.Hosts;
 import dev.baton.console.web.Router;
 import dev.baton.console.web.SignIn;
-import java.util.HashSet;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Serves a {@link Console} on a port of its own, with the JDK's HTTP server. By default only this machine can reach it. It
@@ -58,7 +58,9 @@ public final class ConsoleServer implements AutoCloseable {
             server = HttpServer.create(wanted, 0);
         } catch (IOException e) {
             throw new ConfigurationException(
-                    "The console cannot listen on " + hostAndPort(wanted) + ": " + e.getMessage() + ". Choose another port or address", e);
+                    "The console cannot listen on " + hostAndPort(wanted) + ": " + e.getMessage()
+                            + ". Choose another port or address",
+                    e);
         }
         address = builder.address.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : builder.address;
         hosts = new Hosts(Set.copyOf(builder.hosts), builder.address.isLoopbackAddress());
@@ -89,7 +91,8 @@ public final class ConsoleServer implements AutoCloseable {
 
     /** Returns the address of the first page. */
     public URI uri() {
-        HostAndPort own = hostAndPort(new InetSocketAddress(address, server.getAddress().getPort()));
+        HostAndPort own =
+                hostAndPort(new InetSocketAddress(address, server.getAddress().getPort()));
         return URI.create("http://" + own + router.basePath() + "/");
     }
 
@@ -171,7 +174,8 @@ public final class ConsoleServer implements AutoCloseable {
                     secret.length() >= SHORTEST_PASSWORD,
                     "The console's password must have at least %s characters",
                     SHORTEST_PASSWORD);
-            checkArgument(secret.lines().count() == 1 && !secret.endsWith("\n"), "The console's password must be one line");
+            checkArgument(
+                    secret.lines().count() == 1 && !secret.endsWith("\n"), "The console's password must be one line");
             password = secret;
             return this;
         }

@@ -68,8 +68,8 @@ public record Overview(Map<String, Survey> surveys, Map<String, String> failures
             return new Overview(surveys, Map.of("The server's keys", String.valueOf(e.getMessage())), true);
         }
         // Each survey blocks on its own calls, so they run side by side.
-        Map<String, CompletableFuture<Survey>> running = ImmutableMap.copyOf(Maps.transformValues(
-                families, survey -> CompletableFuture.supplyAsync(survey, Overview::startThread)));
+        Map<String, CompletableFuture<Survey>> running = ImmutableMap.copyOf(
+                Maps.transformValues(families, survey -> CompletableFuture.supplyAsync(survey, Overview::startThread)));
         running.forEach((title, survey) -> {
             try {
                 surveys.put(title, Futures.getUnchecked(survey));
@@ -110,9 +110,15 @@ public record Overview(Map<String, Survey> surveys, Map<String, String> failures
         }
         failures.forEach((title, why) ->
                 items.add(new Item(Severity.CRITICAL, "overview", title, "cannot be read", why, Optional.empty())));
-        for (Checkup.Result risk : checkup.map(found -> found.with(Finding.Status.RISK)).orElse(List.of())) {
+        for (Checkup.Result risk :
+                checkup.map(found -> found.with(Finding.Status.RISK)).orElse(List.of())) {
             items.add(new Item(
-                    Severity.WARNING, "doctor", risk.node(), risk.check(), risk.finding().text(), Optional.empty()));
+                    Severity.WARNING,
+                    "doctor",
+                    risk.node(),
+                    risk.check(),
+                    risk.finding().text(),
+                    Optional.empty()));
         }
         surveys.values().stream()
                 .flatMap(survey -> survey.concerns().stream())

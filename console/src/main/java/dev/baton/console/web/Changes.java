@@ -18,11 +18,8 @@ import dev.baton.console.html.Tone;
 import dev.baton.console.http.ConsoleResponse;
 import dev.baton.console.http.Parameters;
 import j2html.tags.DomContent;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Takes an action through its two posts. The first is answered with a question. The second has the answer, makes the change

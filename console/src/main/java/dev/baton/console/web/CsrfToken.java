@@ -3,12 +3,10 @@ package dev.baton.console.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
-import com.google.common.io.BaseEncoding;
 import dev.baton.console.http.ConsoleRequest;
 import dev.baton.console.http.ConsoleResponse;
 import dev.baton.console.http.Parameters;
 import java.security.MessageDigest;
-import java.security.SecureRandom;
 import java.util.List;
 import java.util.Optional;
 

@@ -111,7 +111,9 @@ final class Frame {
     }
 
     private DomContent siteTitle() {
-        return site.options.title().isEmpty() ? NOTHING : p(site.options.title()).withClass("site-title");
+        return site.options.title().isEmpty()
+                ? NOTHING
+                : p(site.options.title()).withClass("site-title");
     }
 
     private DomContent menu(Optional<Routes.Section> current) {
@@ -133,7 +135,11 @@ final class Frame {
     }
 
     private DomContent preferences() {
-        DomContent signOut = signedIn.<DomContent>map(user -> form(hiddenFields(), button("Sign out").withTitle("Signed in as " + Formats.visible(user)).withClass("quiet-button"))
+        DomContent signOut = signedIn.<DomContent>map(user -> form(
+                                hiddenFields(),
+                                button("Sign out")
+                                        .withTitle("Signed in as " + Formats.visible(user))
+                                        .withClass("quiet-button"))
                         .withMethod("post")
                         .withAction(Link.to(SignIn.SIGN_OUT).href()))
                 .orElse(NOTHING);
@@ -151,11 +157,17 @@ final class Frame {
                         .attr("autocomplete", "off"))
                 .withAction(Link.to("search").href())
                 .attr("role", "search");
-        DomContent state = Components.connectionBadge(site.operator.baton().state().status());
+        DomContent state =
+                Components.connectionBadge(site.operator.baton().state().status());
         return header(
                         search,
                         a(state).withHref(Link.to("").href()).withId("connection"),
-                        view.isLive ? button("Freeze").withTitle("Stop or start the live refresh").withId("live").withClass("button needs-script") : NOTHING)
+                        view.isLive
+                                ? button("Freeze")
+                                        .withTitle("Stop or start the live refresh")
+                                        .withId("live")
+                                        .withClass("button needs-script")
+                                : NOTHING)
                 .withClass("toolbar");
     }
 

@@ -20,9 +20,10 @@ public record Hosts(Set<String> names, boolean isLoopbackOnly) {
     public Optional<ConsoleResponse> refusalOf(ConsoleRequest request) {
         return request.header("Host").filter(this::isOwn).isPresent()
                 ? Optional.empty()
-                : Optional.of(Responses.plain(
-                        Status.FORBIDDEN,
-                        "The console does not answer under this host name. Use its address, or allow the name, as with --allow-host."));
+                : Optional.of(
+                        Responses.plain(
+                                Status.FORBIDDEN,
+                                "The console does not answer under this host name. Use its address, or allow the name, as with --allow-host."));
     }
 
     private boolean isOwn(String header) {

@@ -1,13 +1,9 @@
 package dev.baton.console.web;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.baton.console.html.Formats;
 import dev.baton.console.html.Link;
 import dev.baton.console.http.ConsoleRequest;
 import dev.baton.console.http.ConsoleResponse;
 import dev.baton.console.http.Parameters;
-import java.net.URLEncoder;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -84,7 +80,9 @@ public final class Router {
             // The form for signing in, from a tab that was open before another signed in.
             return Responses.redirect(link.href());
         }
-        return isPost ? change(link, form, frame, new ChangeLog(signedIn.or(request::user), request)) : show(link, frame);
+        return isPost
+                ? change(link, form, frame, new ChangeLog(signedIn.or(request::user), request))
+                : show(link, frame);
     }
 
     private ConsoleResponse show(Link link, Frame frame) {

@@ -73,7 +73,12 @@ public final class SignIn {
             return page(frame, Status.UNAUTHORIZED, wanted, name, "Give your name.");
         } else if (!guesses.tryGuess(request.remoteAddress())) {
             long seconds = GuessLimit.PAUSE_FOR_ONE_ADDRESS.toSeconds();
-            return page(frame, Status.TOO_MANY_REQUESTS, wanted, name, "Too many wrong passwords. Wait " + seconds + " seconds.")
+            return page(
+                            frame,
+                            Status.TOO_MANY_REQUESTS,
+                            wanted,
+                            name,
+                            "Too many wrong passwords. Wait " + seconds + " seconds.")
                     .withHeader("Retry-After", String.valueOf(seconds));
         }
         ChangeLog log = new ChangeLog(Optional.of(name), request);

@@ -42,7 +42,8 @@ final class DoctorPage {
     static View show(RecentCheckup.Latest latest) {
         View view = View.titled("Doctor")
                 .under("Overview", OverviewPages.OVERVIEW)
-                .describedAs("Whether each server can keep Baton's promises. It checks once a minute, and changes nothing.");
+                .describedAs(
+                        "Whether each server can keep Baton's promises. It checks once a minute, and changes nothing.");
         if (latest.checkup().isEmpty()) {
             return view.add(noFindings(latest));
         }
@@ -72,7 +73,11 @@ final class DoctorPage {
                     ? Formats.count(results.size(), "check")
                     : results.stream().map(Result::check).distinct().collect(joining(", "));
             if (!results.isEmpty()) {
-                lines.add(new Fact(label(status), status == Status.OK ? text(checks) : span(checks).withClass(tone(status).on("toned"))));
+                lines.add(new Fact(
+                        label(status),
+                        status == Status.OK
+                                ? text(checks)
+                                : span(checks).withClass(tone(status).on("toned"))));
             }
         }
         lines.add(new Fact("Checked", Formats.when(checkup.time())));
@@ -95,7 +100,11 @@ final class DoctorPage {
                 .toList();
         return Table.of(sorted, Result::check)
                 .column("Check", result -> Formats.name(Formats.sentence(result.check())))
-                .column("Status", result -> badge(tone(result.finding().status()), label(result.finding().status())))
+                .column(
+                        "Status",
+                        result -> badge(
+                                tone(result.finding().status()),
+                                label(result.finding().status())))
                 .text("Finding", result -> Formats.visible(result.finding().text()))
                 .render();
     }

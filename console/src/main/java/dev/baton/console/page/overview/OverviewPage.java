@@ -54,12 +54,16 @@ final class OverviewPage {
                                 ? notice(
                                         Tone.BAD,
                                         "The server is unavailable",
-                                        text("Nothing can be read from it. This page comes back by itself when it does."))
+                                        text(
+                                                "Nothing can be read from it. This page comes back by itself when it does."))
                                 : NOTHING,
                         items.isEmpty() ? allClear(overview) : attention(visit, items),
                         overview.hasSeenAllKeys()
                                 ? NOTHING
-                                : notice(Tone.INFO, "Still looking through the server's keys", text("More may appear here in a moment.")),
+                                : notice(
+                                        Tone.INFO,
+                                        "Still looking through the server's keys",
+                                        text("More may appear here in a moment.")),
                         overview.surveys().isEmpty()
                                 ? NOTHING
                                 : columns(each(
@@ -77,22 +81,31 @@ final class OverviewPage {
 
     private static DomContent allClear(Overview overview) {
         return overview.isComplete()
-                ? notice(Tone.GOOD, "Nothing needs attention", text("Whatever is stuck, dead, paused or refused shows up here."))
+                ? notice(
+                        Tone.GOOD,
+                        "Nothing needs attention",
+                        text("Whatever is stuck, dead, paused or refused shows up here."))
                 : notice(Tone.GOOD, "Nothing needs attention among the objects that were looked at");
     }
 
     private static DomContent attention(Visit visit, List<Item> items) {
         boolean wantsAll = visit.optional(ALL_ITEMS).isPresent();
-        List<Item> shown = items.stream().limit(wantsAll ? MOST_ITEMS : ITEMS_AT_FIRST).toList();
+        List<Item> shown =
+                items.stream().limit(wantsAll ? MOST_ITEMS : ITEMS_AT_FIRST).toList();
         DomContent rest = muted("The first " + shown.size() + " of " + Formats.number(items.size()));
-        DomContent showAll = a("Show all").withHref(visit.here().with(ALL_ITEMS, "yes").href());
+        DomContent showAll =
+                a("Show all").withHref(visit.here().with(ALL_ITEMS, "yes").href());
         return cardWithTools(
                 "Needs attention",
                 shown.size() == items.size() ? NOTHING : each(rest, wantsAll ? NOTHING : showAll),
                 Table.of(shown, item -> String.join(" ", item.source(), item.topic(), item.name()))
                         .column("Where", item -> where(visit, item))
                         .column("How urgent", OverviewPage::urgency)
-                        .column("What", item -> twoLines(text(Formats.sentence(item.topic())), text(Formats.sentence(Formats.visible(item.text())))))
+                        .column(
+                                "What",
+                                item -> twoLines(
+                                        text(Formats.sentence(item.topic())),
+                                        text(Formats.sentence(Formats.visible(item.text())))))
                         .render());
     }
 

@@ -12,7 +12,10 @@ public final class OverviewPages {
 
     public static void addTo(Routes routes) {
         RecentCheckup checkup = RecentCheckup.onOwnThread();
-        routes.section("Overview", OVERVIEW.path(), visit -> OverviewPage.show(visit, DoctorPage.latest(visit, checkup)))
+        routes.section(
+                        "Overview",
+                        OVERVIEW.path(),
+                        visit -> OverviewPage.show(visit, DoctorPage.latest(visit, checkup)))
                 .page(DOCTOR.path(), visit -> DoctorPage.show(DoctorPage.latest(visit, checkup)))
                 .page("search", SearchPage::show);
     }

@@ -47,8 +47,8 @@ final class RecentCheckup {
     /** Returns at once, and starts a new run if one is due. */
     synchronized Latest get(ConnectionState.Status status, Supplier<Checkup> doctor) {
         boolean isOutdated = latest.failure.isPresent() || status != statusAtStart;
-        boolean isDue = statusAtStart == null
-                || ticker.read() - endedAt >= (isOutdated ? SHORTEST_PAUSE : LIFETIME).toNanos();
+        boolean isDue =
+                statusAtStart == null || ticker.read() - endedAt >= (isOutdated ? SHORTEST_PAUSE : LIFETIME).toNanos();
         if (isDue && !isRunning) {
             isRunning = true;
             statusAtStart = status;

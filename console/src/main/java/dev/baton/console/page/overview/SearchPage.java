@@ -9,12 +9,9 @@ import dev.baton.console.operator.Search;
 import dev.baton.console.web.View;
 import dev.baton.console.web.Visit;
 import dev.baton.core.store.Listing;
-import dev.baton.core.store.ObjectKind;
 import dev.baton.core.store.ObjectName;
 import j2html.tags.DomContent;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** Finds objects of every kind by a part of their name. */
@@ -25,10 +22,15 @@ final class SearchPage {
         Listing<ObjectName> found = Search.find(visit.operator(), visit.optional("kind"), visit.listingQuery());
         View view = View.titled("Search")
                 .add(
-                        visit.filter("Search", Field.text("q", "Name contains", ""), Field.choice("kind", "Kind", kindChoices())),
+                        visit.filter(
+                                "Search",
+                                Field.text("q", "Name contains", ""),
+                                Field.choice("kind", "Kind", kindChoices())),
                         Table.of(found.items(), object -> object.kind() + " " + object.name())
                                 .column("Name", object -> name(visit, object))
-                                .text("Kind", object -> Formats.sentence(object.kind().word()))
+                                .text(
+                                        "Kind",
+                                        object -> Formats.sentence(object.kind().word()))
                                 .whenEmpty(
                                         found.isComplete() ? "No object has such a name" : "Nothing found so far",
                                         "To find a message, a subject, an order or an account, open its queue, limiter,"
@@ -47,8 +49,7 @@ final class SearchPage {
     }
 
     private static List<Field.Choice> kindChoices() {
-        Stream<Field.Choice> kinds = Search.KINDS.stream()
-                .map(word -> new Field.Choice(word, Formats.sentence(word)));
+        Stream<Field.Choice> kinds = Search.KINDS.stream().map(word -> new Field.Choice(word, Formats.sentence(word)));
         return Stream.concat(Stream.of(new Field.Choice("", "Any")), kinds).toList();
     }
 }

@@ -2,53 +2,76 @@ package dev.baton.guard;
 
 import dev.baton.Registration;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One call of a guarded method, and what its framework knows about it. Immutable. */
+/** One call of a guarded method, and what its framework knows about it. Each method returns a changed copy. */
 public final class GuardedCall {
     final @Nullable Object[] arguments;
-    final Optional<String> caller;
-    final Optional<GuardedTransaction> transaction;
-    final LockScope enclosingLocks;
-    private final Supplier<Registration> callersSpan;
 
-    private GuardedCall(
-            @Nullable Object[] arguments,
-            Optional<String> caller,
-            Optional<GuardedTransaction> transaction,
-            LockScope enclosingLocks,
-            Supplier<Registration> callersSpan) {
+    Optional<String> caller = Optional.empty();
+    Optional<GuardedTransaction> transaction = Optional.empty();
+    Optional<LockOwner> owner = Optional.empty();
+    LockScope enclosingLocks = LockScope.NONE;
+    BooleanSupplier undone = () -> false;
+    private Supplier<Registration> callersSpan = GuardedCall::keepThreadsSpan;
+
+    private GuardedCall(@Nullable Object[] arguments) {
         this.arguments = arguments;
-        this.caller = caller;
-        this.transaction = transaction;
-        this.enclosingLocks = enclosingLocks;
-        this.callersSpan = callersSpan;
     }
 
     /** Returns a call with no user, outside any transaction or lock. */
     public static GuardedCall of(@Nullable Object... arguments) {
-        return new GuardedCall(
-                arguments, Optional.empty(), Optional.empty(), LockScope.NONE, GuardedCall::keepThreadsSpan);
+        return new GuardedCall(arguments);
     }
 
     private static Registration keepThreadsSpan() {
         return () -> {};
     }
 
-    /** Names the user, whose idempotency keys are apart from everyone else's. */
+    private GuardedCall copyWith(Consumer<GuardedCall> change) {
+        GuardedCall copy = new GuardedCall(arguments);
+        copy.caller = caller;
+        copy.transaction = transaction;
+        copy.owner = owner;
+        copy.enclosingLocks = enclosingLocks;
+        copy.undone = undone;
+        copy.callersSpan = callersSpan;
+        change.accept(copy);
+        return copy;
+    }
+
+    /** Names the user, whose idempotency keys are apart from everyone else's. See {@link CallerNames}. */
     public GuardedCall byCaller(String user) {
-        return new GuardedCall(arguments, Optional.of(user), transaction, enclosingLocks, callersSpan);
+        return copyWith(copy -> copy.caller = Optional.of(user));
     }
 
     /** Names the caller's transaction. The lock lasts until that ends, and the result is stored only if it commits. */
     public GuardedCall inTransaction(GuardedTransaction open) {
-        return new GuardedCall(arguments, caller, Optional.of(open), enclosingLocks, callersSpan);
+        return copyWith(copy -> copy.transaction = Optional.of(open));
+    }
+
+    /**
+     * Names the owner whose leases a call outside any transaction shares. By default a blocking call has its thread's,
+     * which is wrong where a transaction can outlive its thread's task.
+     */
+    public GuardedCall ownedBy(LockOwner sharer) {
+        return copyWith(copy -> copy.owner = Optional.of(sharer));
     }
 
     /** Names the locks of the calls around this one, which it enters again without waiting for itself. */
     public GuardedCall within(LockScope locks) {
-        return new GuardedCall(arguments, caller, transaction, locks, callersSpan);
+        return copyWith(copy -> copy.enclosingLocks = locks);
+    }
+
+    /**
+     * Names what tells, once the work has succeeded, that its own transaction was rolled back without an exception. Its
+     * result is then not stored.
+     */
+    public GuardedCall undoneIf(BooleanSupplier rolledBack) {
+        return copyWith(copy -> copy.undone = rolledBack);
     }
 
     /**
@@ -58,7 +81,7 @@ public final class GuardedCall {
      * @param makeCurrent makes that span the thread's current one, until the registration is closed
      */
     public GuardedCall underSpan(Supplier<Registration> makeCurrent) {
-        return new GuardedCall(arguments, caller, transaction, enclosingLocks, makeCurrent);
+        return copyWith(copy -> copy.callersSpan = makeCurrent);
     }
 
     <T> T inCallersSpan(Supplier<T> step) {

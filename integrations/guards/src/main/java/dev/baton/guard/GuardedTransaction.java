@@ -60,6 +60,11 @@ public final class GuardedTransaction {
         }
     }
 
+    /** Runs {@code callback} for each of its present leases that is lost, even after {@link #checkLeases}. */
+    public void onLeaseLost(Runnable callback) {
+        leases.forEach(lease -> lease.onLost(callback));
+    }
+
     /**
      * Leaves an action for the end. Actions run in the order that they were left, before any result is stored or lock is
      * released. If the end has come already, it runs now in the given style, and the future is its own.

@@ -34,8 +34,7 @@ final class IdempotencyGuard implements Guard {
                                 : failure))
                 .thenApply(attempt -> switch (attempt.status()) {
                     case STARTED ->
-                        new KeyClaim(
-                                method, settings, attempt, call.transaction.filter(any -> settings.joinsTransaction()));
+                        new KeyClaim(method, settings, attempt, call);
                     case RUNNING ->
                         throw exceptions.keyInUse(
                                 "An earlier call of " + method + " with the same key is still running");

@@ -2,6 +2,7 @@ package dev.baton.guard;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import java.util.function.BooleanSupplier;
 import dev.baton.BatonClosedException;
 import dev.baton.OutcomeUnknownException;
 import dev.baton.UnavailableException;
@@ -27,6 +28,7 @@ final class KeyClaim implements Guard.Pass {
     private final Idempotency settings;
     private final Deduplicator.Attempt attempt;
     private final Optional<GuardedTransaction> transaction;
+private final BooleanSupplier undone;
 
     private boolean alive = true;
     private @Nullable Future<?> nextExtension;
@@ -35,11 +37,12 @@ final class KeyClaim implements Guard.Pass {
             String method,
             Idempotency settings,
             Deduplicator.Attempt attempt,
-            Optional<GuardedTransaction> transaction) {
+GuardedCall call) {
         this.method = method;
         this.settings = settings;
         this.attempt = attempt;
-        this.transaction = transaction;
+        transaction = call.transaction.filter(any -> settings.joinsTransaction());
+undone = call.undone;
         extendLater();
     }
 
@@ -76,7 +79,7 @@ final class KeyClaim implements Guard.Pass {
         byte[] record = encode(outcome);
         GuardedTransaction.Action end = (committed, endStyle) -> {
             stopExtending();
-            if (!committed || outcome == Outcome.FAILED) {
+            if (!committed || outcome == Outcome.FAILED || undone.getAsBoolean()) {
                 return endStyle.run(attempt::abandon, () -> attempt.async().abandon());
             }
             // Cancelled work may have been done, so its key is left to the timeout, as after a crash.

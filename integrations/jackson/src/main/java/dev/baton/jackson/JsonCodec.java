@@ -1,5 +1,7 @@
 package dev.baton.jackson;
 
+import java.util.Optional;
+import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JavaType;
@@ -37,6 +39,18 @@ public final class JsonCodec<T> implements PayloadCodec<T> {
     /** Returns the codec for a type that is known only at run time. */
     public static JsonCodec<Object> of(ObjectMapper mapper, JavaType type) {
         return new JsonCodec<>(mapper, type);
+    }
+
+    /** Returns why no JSON at all could be read as a type, as for an interface or a class with no usable constructor. */
+    public static Optional<String> whyUnreadable(ObjectMapper mapper, JavaType type) {
+        try {
+            mapper.readValue("{}", type);
+            return Optional.empty();
+        } catch (InvalidDefinitionException e) {
+            return Optional.of(e.getOriginalMessage());
+        } catch (IOException | RuntimeException needsOtherContent) {
+            return Optional.empty();
+        }
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.baton.spring.internal;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.baton.guard.method.AnnotationRules;
 import dev.baton.ConfigurationException;
 import dev.baton.Durations;
 import java.lang.annotation.Annotation;
@@ -39,21 +40,14 @@ public record AnnotatedMethod(Method method, Class<?> owner, ConfigurableListabl
     }
 
     public ConfigurationException mistake(String reason, @Nullable Throwable cause) {
-        return new ConfigurationException("Baton's annotation on " + this + " cannot work: " + reason, cause);
+        return AnnotationRules.mistake(toString(), reason, cause);
     }
 
     /** Throws unless a subclass of the owner can override the method, as a proxy must. */
     public void requireReachable() {
-        int modifiers = method.getModifiers();
-        if (Modifier.isPrivate(modifiers) || Modifier.isStatic(modifiers) || Modifier.isFinal(modifiers)) {
-            throw mistake(
-                    "a proxy cannot reach a private, static or final method. In Kotlin make it open, as the kotlin-spring plugin does",
-                    null);
-        }
-        boolean packagePrivate = !Modifier.isPublic(modifiers) && !Modifier.isProtected(modifiers);
-        if (packagePrivate && !method.getDeclaringClass().getPackageName().equals(owner.getPackageName())) {
-            throw mistake("a proxy cannot reach a package-private method of another package. Make it public", null);
-        }
+AnnotationRules.whyUnreachable(method, owner).ifPresent(reason -> {
+throw mistake(reason, null);
+});
     }
 
     public <A extends Annotation> Optional<A> annotation(Class<A> type) {

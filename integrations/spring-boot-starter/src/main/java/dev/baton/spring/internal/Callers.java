@@ -1,5 +1,7 @@
 package dev.baton.spring.internal;
 
+import dev.baton.guard.CallerNames;
+import dev.baton.guard.method.Types;
 import dev.baton.ConfigurationException;
 import jakarta.servlet.http.HttpServletRequest;
 import java.lang.reflect.Method;
@@ -47,7 +49,7 @@ public final class Callers {
     /** Returns the caller for a principal, which may be one of Spring Security's. */
     public static String of(Principal principal) {
         Optional<String> ofSecurity = Libraries.SECURITY ? Security.of(principal) : Optional.empty();
-        return ofSecurity.orElseGet(() -> user("", principal));
+        return ofSecurity.orElseGet(() -> CallerNames.of("", principal));
     }
 
     public static boolean isAnonymous(Principal principal) {
@@ -69,21 +71,6 @@ public final class Callers {
         return StackWalker.getInstance()
                 .walk(frames ->
                         frames.map(StackWalker.StackFrame::getClassName).anyMatch(CALLING_FOR_NOBODY::contains));
-    }
-
-    /** A name is unique only within its realm. The length keeps the two apart. */
-    private static String user(String realm, Principal principal) {
-        String name = principal.getName();
-        if (!StringUtils.hasLength(name)) {
-            throw unnamed("The signed-in user has no name");
-        }
-        return "user " + realm.length() + ":" + realm + name;
-    }
-
-    private static ConfigurationException unnamed(String cause) {
-        return new ConfigurationException(cause
-                + ", so Baton cannot tell users' idempotency keys apart. Have the principal implement java.security.Principal, or set"
-                + " shared = true and put the user in the key");
     }
 
     /** The callers of subscriptions. */
@@ -137,29 +124,19 @@ public final class Callers {
             Object principal = authentication.getPrincipal();
             // Spring names a principal of an unknown type by its toString(), which by default differs for each request.
             if (principal != null && ObjectUtils.identityToString(principal).equals(authentication.getName())) {
-                throw unnamed("The signed-in user is a " + principal.getClass().getName() + ", which has no name");
+                throw CallerNames.unnamed("The signed-in user is a " + principal.getClass().getName() + ", which has no name");
             }
             // Anyone can claim a name that has not been verified.
             return (authentication.isAuthenticated() ? "" : "unverified ")
-                    + user(realm(authentication), authentication);
+                    + CallerNames.of(realm(authentication), authentication);
         }
 
         /** Returns who vouches for the name: a bearer token's issuer, or the provider of an OAuth 2 sign-in. */
         private static String realm(Authentication authentication) {
-            Object realm = property(authentication, "getTokenAttributes") instanceof Map<?, ?> claims
+            Object realm = Types.property(authentication, "getTokenAttributes") instanceof Map<?, ?> claims
                     ? claims.get("iss")
-                    : property(authentication, "getAuthorizedClientRegistrationId");
+                    : Types.property(authentication, "getAuthorizedClientRegistrationId");
             return Objects.toString(realm, "");
-        }
-
-        /** The types that have these getters are in libraries that the application may lack. */
-        private static @Nullable Object property(Authentication authentication, String getter) {
-            Method method = ReflectionUtils.findMethod(authentication.getClass(), getter);
-            if (method == null) {
-                return null;
-            }
-            ReflectionUtils.makeAccessible(method);
-            return ReflectionUtils.invokeMethod(method, authentication);
         }
     }
 
@@ -186,7 +163,7 @@ public final class Callers {
                 // The application handed the request to a thread that has outlived it.
                 return Optional.empty();
             }
-            return Optional.ofNullable(principal).map(found -> user("", found));
+            return Optional.ofNullable(principal).map(found -> CallerNames.of("", found));
         }
     }
 }

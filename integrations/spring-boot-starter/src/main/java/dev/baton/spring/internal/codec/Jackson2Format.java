@@ -23,13 +23,6 @@ record Jackson2Format(ObjectMapper mapper) implements JsonFormat {
 
     @Override
     public Optional<String> whyUnreadable(Type type) {
-        try {
-            mapper.readValue("{}", mapper.constructType(type));
-            return Optional.empty();
-        } catch (InvalidDefinitionException e) {
-            return Optional.of(e.getOriginalMessage());
-        } catch (IOException | RuntimeException needsOtherContent) {
-            return Optional.empty();
-        }
+return JsonCodec.whyUnreadable(mapper, mapper.constructType(type));
     }
 }

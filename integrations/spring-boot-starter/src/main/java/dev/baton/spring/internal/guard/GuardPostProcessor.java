@@ -2,6 +2,7 @@ package dev.baton.spring.internal.guard;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.guard.method.SelfCallCheck;
 import com.google.common.base.Suppliers;
 import dev.baton.Baton;
 import dev.baton.guard.Plans;
@@ -129,7 +130,7 @@ public final class GuardPostProcessor extends AbstractBeanFactoryAwareAdvisingPo
             var unused = guardsOf(method);
         }
         if (!guarded.isEmpty() && !withoutSelfCalls.contains(type)) {
-            SelfCallCheck.run(ClassUtils.getUserClass(type), beans);
+            SelfCallCheck.run(ClassUtils.getUserClass(type), new SpringProxies());
             withoutSelfCalls.add(type);
         }
         return !guarded.isEmpty();

@@ -2,6 +2,7 @@ package dev.baton.spring.internal.guard;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import dev.baton.guard.method.AnnotationRules;
 import dev.baton.Baton;
 import dev.baton.counter.KeyReusedException;
 import dev.baton.guard.GuardExceptions;
@@ -104,17 +105,8 @@ record GuardedMethod(
 
     private static Idempotency idempotency(
             AnnotatedMethod method, Idempotent settings, ReturnKind kind, Optional<RequestFingerprint> fingerprint) {
-        checkArgument(
-                !settings.name().isEmpty() || unnamedOverloads(method) < 2,
-                "its overloads would share their keys and results. Give each a name");
-        checkArgument(
-                settings.checkRequest() || settings.ignoring().length == 0,
-                "it ignores arguments of a request that it does not check. Remove one of the two attributes");
+AnnotationRules.checkIdempotent(settings.name().isEmpty() && unnamedOverloads(method) > 1, settings.checkRequest(), settings.ignoring());
         KeyFunction request = fingerprint.isPresent() ? fingerprint.get() : arguments -> null;
-        // Only a future's own annotation can say that its work is done on its caller's thread.
-        boolean joinsTransaction = method.propagation()
-                .map(propagation -> !propagation.matches("REQUIRES_NEW|NOT_SUPPORTED"))
-                .orElse(!kind.leavesCallersThread());
         return new Idempotency(
                 method.name(settings.name()),
                 new KeyExpression(method, settings.key()),
@@ -122,7 +114,7 @@ record GuardedMethod(
                 kind.codec(new Codecs(method.beans())),
                 method.duration(settings.window()),
                 method.duration(settings.timeout()),
-                joinsTransaction);
+AnnotationRules.joinsTransaction(method.propagation(), kind.leavesCallersThread()));
     }
 
     private static long unnamedOverloads(AnnotatedMethod method) {
@@ -148,9 +140,7 @@ record GuardedMethod(
 
         @Override
         public KeyReusedException keyReused(KeyReusedException cause) {
-            return new KeyReusedException(
-                    cause.getMessage() + ". On " + method
-                            + ", shared = true shares keys between callers, and ignoring leaves an argument out of the request");
+            return AnnotationRules.explain(cause, method.toString());
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.baton.spring.internal.guard;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import dev.baton.guard.method.KeyTemplate;
 import dev.baton.guard.InvalidKeyException;
 import dev.baton.guard.KeyFunction;
 import dev.baton.spring.internal.AnnotatedMethod;
@@ -96,10 +97,7 @@ final class KeyExpression implements KeyFunction {
     /** SpEL would write the object's identity, and two calls for the same thing would have different keys. */
     private void refuseIdentity(@Nullable Object part, String key) {
         if (part != null && key.contains(ObjectUtils.identityToString(part))) {
-            throw method.mistake(
-                    "a part of its key is a " + part.getClass().getName() + ", which has no toString(), so each"
-                            + " object would have a key of its own. Use one of its properties, such as its id",
-                    null);
+            throw method.mistake(KeyTemplate.noText(part.getClass()), null);
         }
     }
 

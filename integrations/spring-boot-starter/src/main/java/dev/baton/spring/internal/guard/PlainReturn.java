@@ -40,7 +40,7 @@ record PlainReturn(AnnotatedMethod method, boolean mustSeeEnd) implements Return
     }
 
     private @Nullable Object requireKnownEnd(@Nullable Object result) {
-        if (result != null && !(result instanceof CompletionStage) && Types.worksLater(result.getClass())) {
+        if (result != null && !(result instanceof CompletionStage) && SpringTypes.worksLater(result.getClass())) {
             throw method.mistake(
                     "it returned a " + result.getClass().getName()
                             + ", whose work would run unguarded. Declare that as its return type",

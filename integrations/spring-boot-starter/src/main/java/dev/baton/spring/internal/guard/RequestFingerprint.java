@@ -2,6 +2,8 @@ package dev.baton.spring.internal.guard;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import dev.baton.guard.method.RequestData;
+import dev.baton.guard.method.Types;
 import dev.baton.guard.Fingerprints;
 import dev.baton.guard.KeyFunction;
 import dev.baton.spring.Idempotent;
@@ -40,23 +42,10 @@ final class RequestFingerprint implements KeyFunction {
             "org.springframework.messaging.handler.annotation.Header",
             "org.springframework.messaging.handler.annotation.Headers");
 
-    /** The packages whose objects are machinery. Spring Data's pages and sorts, and Kotlin's tuples, are data. */
-    private static final Pattern MACHINERY = Pattern.compile(
-            "(org\\.springframework\\.(?!data\\.domain\\.|util\\.)|jakarta\\.|reactor\\.|org\\.reactivestreams\\."
-                    + "|io\\.reactivex\\.|io\\.smallrye\\.|kotlinx\\.coroutines\\.|kotlin\\.(coroutines\\.|Function|Lazy)"
-                    + "|org\\.hibernate\\.|org\\.apache\\.kafka\\.|org\\.slf4j\\.).*");
+    /** Spring Data's pages and sorts are data. */
+    private static final RequestData DATA = new RequestData("org\\.springframework\\.(?!data\\.domain\\.|util\\.)");
 
-    private static final Set<String> JSON_TREES =
-            Set.of("com.fasterxml.jackson.databind.JsonNode", "tools.jackson.databind.JsonNode");
-
-    private static final ClassValue<Boolean> IS_MACHINERY = new ClassValue<>() {
-        @Override
-        protected Boolean computeValue(Class<?> type) {
-            return !type.isEnum()
-                    && Types.namesOf(type).anyMatch(MACHINERY.asMatchPredicate())
-                    && !isApplicationsData(type);
-        }
-    };
+    private static final Pattern MESSAGE = Pattern.compile("org\\.springframework\\.messaging\\.Message");
 
     private final List<Integer> dataPositions;
     private final Optional<Integer> awaitedBody;
@@ -64,14 +53,10 @@ final class RequestFingerprint implements KeyFunction {
     /** @param canAwait whether the method can wait for an argument without a thread */
     RequestFingerprint(AnnotatedMethod method, List<String> ignored, boolean canAwait) {
         List<String> names = method.parameterNames();
-        for (String name : ignored) {
-            checkArgument(names.contains(name), "it ignores \"%s\", which is none of the arguments %s", name, names);
-        }
         // An annotation on a parameter may stand in an interface, where only this class of Spring's looks for it.
         MethodParameter[] parameters =
                 new org.springframework.core.annotation.AnnotatedMethod(method.method()).getMethodParameters();
-        dataPositions = IntStream.range(0, parameters.length)
-                .filter(i -> i >= names.size() || !ignored.contains(names.get(i)))
+        dataPositions = RequestData.positions(parameters.length, names, ignored)
                 .filter(i -> !describesCall(parameters[i]))
                 .boxed()
                 .toList();
@@ -81,7 +66,7 @@ final class RequestFingerprint implements KeyFunction {
                 .findFirst();
         for (int i : dataPositions) {
             checkArgument(
-                    isAwaited(i) || !Types.arrivesLater(types.apply(i)),
+                    isAwaited(i) || !SpringTypes.arrivesLater(types.apply(i)),
                     "the data of its argument \"%s\" comes later, so a repeat with other data would get the first result."
                             + " Take the finished value, or a @RequestBody Mono in a reactive method. To leave it"
                             + " unchecked, name it in ignoring or set checkRequest = false",
@@ -103,18 +88,13 @@ final class RequestFingerprint implements KeyFunction {
         return type.toClass().getName().equals("reactor.core.publisher.Mono")
                 && MergedAnnotations.from(parameter.getParameterAnnotations())
                         .isPresent("org.springframework.web.bind.annotation.RequestBody")
-                && !IS_MACHINERY.get(type.getGeneric(0).toClass())
-                && !Types.arrivesLater(type.getGeneric(0));
+                && !DATA.isMachinery(type.getGeneric(0).toClass())
+                && !SpringTypes.arrivesLater(type.getGeneric(0));
     }
 
     private static boolean describesCall(MethodParameter parameter) {
         MergedAnnotations annotations = MergedAnnotations.from(parameter.getParameterAnnotations());
         return CONTEXT_ANNOTATIONS.stream().anyMatch(annotations::isPresent);
-    }
-
-    /** A record is data even if it implements one of a framework's interfaces. */
-    private static boolean isApplicationsData(Class<?> type) {
-        return type.isRecord() && !MACHINERY.matcher(type.getName()).matches();
     }
 
     @Override
@@ -130,16 +110,10 @@ final class RequestFingerprint implements KeyFunction {
         Optional<Object> content = Libraries.WEB ? Web.contentOf(value) : Optional.empty();
         if (content.isPresent()) {
             return content.get();
-        } else if (!IS_MACHINERY.get(value.getClass())) {
-            return Types.namesOf(value.getClass()).anyMatch(JSON_TREES::contains) ? value.toString() : value;
         }
-        boolean isMessage = Types.namesOf(value.getClass()).anyMatch("org.springframework.messaging.Message"::equals);
-        Method payload = isMessage ? ReflectionUtils.findMethod(value.getClass(), "getPayload") : null;
-        if (payload == null) {
-            return null;
-        }
-        ReflectionUtils.makeAccessible(payload);
-        return Collections.singletonList(ReflectionUtils.invokeMethod(payload, value));
+        return DATA.isMachinery(value.getClass()) && Types.isNamed(MESSAGE, value.getClass())
+                ? Collections.singletonList(Types.property(value, "getPayload"))
+                : DATA.dataOf(value);
     }
 
     private static final class Web {

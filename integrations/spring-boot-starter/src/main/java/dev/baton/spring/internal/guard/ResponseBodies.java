@@ -13,7 +13,7 @@ final class ResponseBodies {
     /** Returns a method's result, unless it is such a response. */
     static @Nullable Object requireFinished(AnnotatedMethod method, @Nullable Object result) {
         Object body = bodyOf(result);
-        if (body != null && Types.worksLater(body.getClass())) {
+        if (body != null && SpringTypes.worksLater(body.getClass())) {
             throw method.mistake(
                     "the body of its response is a " + body.getClass().getName() + ", whose work would run unguarded."
                             + " Finish that first, and make the response from its result",

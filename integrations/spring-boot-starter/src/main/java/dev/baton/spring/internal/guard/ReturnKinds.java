@@ -49,7 +49,7 @@ final class ReturnKinds {
 
     private static void refuseLaterWork(ResolvableType type, int depth) {
         checkArgument(
-                !Types.worksLater(type.toClass()),
+                !SpringTypes.worksLater(type.toClass()),
                 "the work of its %s would go on after the method, and nothing says when that ends. Return a finished"
                         + " result such as a List, or directly a CompletableFuture or a reactive type. Reactive types need"
                         + " the dependency reactor-core, and Kotlin's need kotlinx-coroutines-reactor",

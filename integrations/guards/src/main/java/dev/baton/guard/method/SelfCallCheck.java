@@ -1,8 +1,6 @@
-package dev.baton.spring.internal.guard;
+package dev.baton.guard.method;
 
-import dev.baton.spring.internal.AnnotatedMethod;
-import dev.baton.spring.internal.BeanTypes;
-import dev.baton.spring.internal.guard.CallsWithBean.Call;
+import dev.baton.guard.method.CallsWithBean.Call;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -16,11 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.aop.support.AopUtils;
-import org.springframework.asm.Type;
-import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.core.annotation.AnnotatedElementUtils;
-import org.springframework.core.annotation.MergedAnnotations;
+import org.objectweb.asm.Type;
 
 /**
  * Refuses a bean that calls one of its guarded methods on {@code this}, which passes the proxy by.
@@ -28,30 +22,51 @@ import org.springframework.core.annotation.MergedAnnotations;
  * <p>It starts from the code that runs on the bean itself: constructors, life cycle callbacks, and the methods that a
  * proxy hands on. From there it follows the bean into private, final, static and synthetic methods, lambdas and inner
  * classes. Those are no starting points, since they may be called with the proxy, and then their calls are guarded.
+ *
+ * <p>It needs {@code org.ow2.asm:asm}, which the framework's module brings.
  */
-final class SelfCallCheck {
+public final class SelfCallCheck {
+    /** What differs between frameworks. */
+    public interface Framework {
+        /** Returns the method that runs when one is called on an object of a class. */
+        Method implementationOf(Method method, Class<?> bean);
+
+        /** Returns the guards' annotations that apply to a method. */
+        List<Annotation> guardsOf(Method method);
+
+        /** Returns how a bean gets its own proxy, as in "injected into itself". */
+        String ownProxy();
+    }
+
+    private static final Set<String> LIFE_CYCLE =
+            Set.of("jakarta.annotation.PostConstruct", "jakarta.annotation.PreDestroy");
     private static final String CONSTRUCTOR = "<init>";
 
     private final Class<?> bean;
-    private final ConfigurableListableBeanFactory beans;
+    private final Framework framework;
     private final BeanCode code;
 
     /** The bean's class and its ancestors, the nearest first, by their names in bytecode. */
     private final Map<String, Class<?>> hierarchy = new LinkedHashMap<>();
 
-    private SelfCallCheck(Class<?> bean, ConfigurableListableBeanFactory beans) {
+    private SelfCallCheck(Class<?> bean, Framework framework) {
         this.bean = bean;
-        this.beans = beans;
+        this.framework = framework;
         code = new BeanCode(bean);
         Types.hierarchyOf(bean)
                 .filter(type -> type != Object.class)
                 .forEach(type -> hierarchy.put(Type.getInternalName(type), type));
     }
 
-    static void run(Class<?> bean, ConfigurableListableBeanFactory beans) {
+    /**
+     * Checks a bean's class.
+     *
+     * @throws dev.baton.ConfigurationException that names both methods of a call that would not be guarded
+     */
+    public static void run(Class<?> bean, Framework framework) {
         // A repository runs its default methods on the proxy, and a lazy bean's real class may override anything.
         if (!Modifier.isAbstract(bean.getModifiers())) {
-            new SelfCallCheck(bean, beans).checkAll();
+            new SelfCallCheck(bean, framework).checkAll();
         }
     }
 
@@ -63,19 +78,17 @@ final class SelfCallCheck {
         hierarchy.values().stream()
                 .flatMap(type -> Stream.of(type.getDeclaredMethods()))
                 .filter(method -> !method.isSynthetic())
-                .map(method -> AopUtils.getMostSpecificMethod(method, bean))
+                .map(method -> framework.implementationOf(method, bean))
                 .distinct()
                 .filter(SelfCallCheck::runsOnBeanItself)
                 .forEach(method -> new Walk(method).check(callsIn(method, receiver)));
     }
 
     private static boolean runsOnBeanItself(Method method) {
-        MergedAnnotations annotations = MergedAnnotations.from(method);
         return !method.isSynthetic()
                 && !Modifier.isStatic(method.getModifiers())
                 && ((method.getModifiers() & (Modifier.PRIVATE | Modifier.FINAL)) == 0
-                        || annotations.isPresent("jakarta.annotation.PostConstruct")
-                        || annotations.isPresent("jakarta.annotation.PreDestroy"));
+                        || Stream.of(method.getAnnotations()).anyMatch(each -> LIFE_CYCLE.contains(each.annotationType().getName())));
     }
 
     private List<Call> callsIn(Method method, BitSet beanSlots) {
@@ -115,13 +128,6 @@ final class SelfCallCheck {
                 && hierarchy.keySet().stream().anyMatch(outer -> call.owner().startsWith(outer + "$"));
     }
 
-    private static List<Annotation> guardsOf(Method method) {
-        return BeanTypes.GUARDS.stream()
-                .<Annotation>flatMap(
-                        type -> Stream.ofNullable(AnnotatedElementUtils.findMergedAnnotation(method, type)))
-                .toList();
-    }
-
     /** All that runs on the bean under one method's guards. */
     private final class Walk {
         /** Null for the constructors. */
@@ -155,15 +161,13 @@ final class SelfCallCheck {
             if (Modifier.isStatic(declared.getModifiers())) {
                 check(callsIn(declared, call.beanSlots()));
             } else if (call.beanSlots().get(0)) {
-                Method override = AopUtils.getMostSpecificMethod(declared, bean);
+                Method override = framework.implementationOf(declared, bean);
                 Method callee = call.isVirtual() ? override : declared;
                 if (!override.equals(start) && skipsGuards(callee)) {
-                    throw new AnnotatedMethod(callee, bean, beans)
-                            .mistake(
-                                    (start == null ? "a constructor" : bean.getName() + "." + start.getName())
-                                            + " calls it on this, past the proxy, so that call is not guarded. Call it"
-                                            + " through the bean injected into itself with @Lazy, or move it to another bean",
-                                    null);
+                    throw AnnotationRules.mistake(bean.getName() + "." + callee.getName(),
+ (start == null ? "a constructor" : bean.getName() + "." + start.getName())
+ + " calls it on this, past the proxy, so that call is not guarded. Call it"
+ + " through the bean " + framework.ownProxy() + ", or move it to another bean", null);
                 } else if (!call.isVirtual() || !runsOnBeanItself(callee)) {
                     check(callsIn(callee, call.beanSlots()));
                 }
@@ -172,14 +176,14 @@ final class SelfCallCheck {
 
         private boolean skipsGuards(Method callee) {
             if (start == null) {
-                return !guardsOf(callee).isEmpty();
+                return !framework.guardsOf(callee).isEmpty();
             }
             // A library's method, such as Function.andThen, may never be used. But only such a one calls a protected
             // hook.
             boolean isUsed = Modifier.isProtected(callee.getModifiers())
                     || areShippedTogether(start.getDeclaringClass(), callee.getDeclaringClass())
                     || areShippedTogether(start.getDeclaringClass(), bean);
-            return isUsed && !guardsOf(start).containsAll(guardsOf(callee));
+            return isUsed && !framework.guardsOf(start).containsAll(framework.guardsOf(callee));
         }
     }
 

@@ -1,6 +1,7 @@
-package dev.baton.spring.internal.guard;
+package dev.baton.guard.method;
 
-import dev.baton.spring.internal.guard.CallsWithBean.Call;
+import java.nio.ByteBuffer;
+import dev.baton.guard.method.CallsWithBean.Call;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -12,16 +13,18 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
-import org.springframework.asm.ClassReader;
-import org.springframework.asm.ClassVisitor;
-import org.springframework.asm.MethodVisitor;
-import org.springframework.asm.SpringAsmInfo;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
 
 /**
- * The class files of a bean. Spring's copy of ASM takes any version of them, and throws only at content that it does not
+ * The class files of a bean. They are read whatever their version, and ASM throws only at content that it does not
  * know. Such a class makes no calls here, and nor does one that has no file, as in a native image.
  */
 final class BeanCode {
+    private static final int VERSION_OFFSET = 6;
+
     private final Class<?> bean;
     private final Map<String, Optional<ClassReader>> files = new HashMap<>();
 
@@ -46,7 +49,7 @@ final class BeanCode {
 
     private List<Call> read(String owner, BiPredicate<String, String> methods, BitSet slots, Set<String> fields) {
         List<Call> calls = new ArrayList<>();
-        ClassVisitor visitor = new ClassVisitor(SpringAsmInfo.ASM_VERSION) {
+        ClassVisitor visitor = new ClassVisitor(Opcodes.ASM9) {
             @Override
             public @Nullable MethodVisitor visitMethod(
                     int access,
@@ -65,10 +68,16 @@ final class BeanCode {
         }
     }
 
+    /** ASM would refuse a later version than it knows. */
+    private static ClassReader readerOf(byte[] file) {
+        ByteBuffer.wrap(file).putShort(VERSION_OFFSET, (short) Opcodes.V17);
+        return new ClassReader(file);
+    }
+
     private Optional<ClassReader> file(String owner) {
         return files.computeIfAbsent(owner, name -> {
             try (InputStream bytes = bean.getResourceAsStream("/" + name + ".class")) {
-                return bytes == null ? Optional.empty() : Optional.of(new ClassReader(bytes));
+                return bytes == null ? Optional.empty() : Optional.of(readerOf(bytes.readAllBytes()));
             } catch (IOException | RuntimeException unreadable) {
                 return Optional.empty();
             }

@@ -1,4 +1,4 @@
-package dev.baton.spring.internal.guard;
+package dev.baton.guard.method;
 
 import java.math.BigInteger;
 import java.util.BitSet;
@@ -7,13 +7,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.springframework.asm.ConstantDynamic;
-import org.springframework.asm.Handle;
-import org.springframework.asm.Label;
-import org.springframework.asm.MethodVisitor;
-import org.springframework.asm.Opcodes;
-import org.springframework.asm.SpringAsmInfo;
-import org.springframework.asm.Type;
+import org.objectweb.asm.ConstantDynamic;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+
+import org.objectweb.asm.Type;
 
 /**
  * Reads one method's bytecode, and reports the calls whose receiver or arguments are certainly the bean.
@@ -43,7 +43,7 @@ final class CallsWithBean extends MethodVisitor implements Opcodes {
 
     /** @param beanFields the fields that hold the bean, each as its owner, a dot and its name */
     CallsWithBean(String method, BitSet beanSlots, Set<String> beanFields, Consumer<Call> calls) {
-        super(SpringAsmInfo.ASM_VERSION);
+        super(ASM9);
         this.beanSlots = (BitSet) beanSlots.clone();
         this.beanFields = beanFields;
         this.calls = calls;

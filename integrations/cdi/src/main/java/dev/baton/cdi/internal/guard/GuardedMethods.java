@@ -1,0 +1,64 @@
+package dev.baton.cdi.internal.guard;
+
+import dev.baton.guard.RunningCalls;
+import dev.baton.guard.method.SelfCallCheck;
+import jakarta.annotation.Priority;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.event.Startup;
+import jakarta.enterprise.inject.Any;
+import jakarta.enterprise.inject.Produces;
+import jakarta.enterprise.inject.spi.Bean;
+import jakarta.enterprise.inject.spi.BeanManager;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import jakarta.interceptor.Interceptor;
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The application's guarded methods. All are prepared at the start, so that a mistake fails it. */
+@ApplicationScoped
+public class GuardedMethods {
+    private record Key(Class<?> beanClass, Method method) {}
+
+    private final Map<Key, GuardedMethod> prepared = new ConcurrentHashMap<>();
+
+    @Inject
+    @SuppressWarnings("NullAway.Init") // a client proxy needs a constructor without parameters
+    GuardFactory factory;
+
+    @Produces
+    @Singleton
+    static RunningCalls runningCalls() {
+        return new RunningCalls();
+    }
+
+    void prepareAll(@Observes @Priority(Interceptor.Priority.LIBRARY_BEFORE) Startup start, BeanManager beans) {
+        // Quarkus intercepts a bean's calls to itself. The specification lets other containers pass them by.
+        boolean interceptsSelfCalls = beans.getClass().getName().startsWith("io.quarkus.");
+        List<Class<?>> classes = beans.getBeans(Object.class, Any.Literal.INSTANCE).stream()
+                .<Class<?>>map(Bean::getBeanClass)
+                .distinct()
+                .toList();
+        for (Class<?> beanClass : classes) {
+            List<BeanMethod> methods = BeanMethod.guardedIn(beanClass);
+            methods.forEach(method -> of(beanClass, method.method()));
+            if (!methods.isEmpty() && !interceptsSelfCalls) {
+                SelfCallCheck.run(beanClass, BeanMethod.INTERCEPTION);
+            }
+        }
+    }
+
+    GuardedMethod of(Class<?> beanClass, Method method) {
+        Key key = new Key(beanClass, method);
+        GuardedMethod known = prepared.get(key);
+        if (known == null) {
+            // It may create beans that call guarded methods, which a map's own computation must not.
+            GuardedMethod created = factory.create(BeanMethod.running(method, beanClass));
+            known = prepared.computeIfAbsent(key, unused -> created);
+        }
+        return known;
+    }
+}

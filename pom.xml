@@ -42,6 +42,7 @@
     <module>bench</module>
     <module>integrations/cron</module>
     <module>integrations/guards</module>
+    <module>integrations/guard-cases</module>
     <module>integrations/jackson</module>
     <module>integrations/junit</module>
     <module>integrations/micrometer</module>
@@ -52,6 +53,7 @@
     <module>integrations/spring-boot-starter</module>
     <module>integrations/spring-boot-4-test</module>
     <module>integrations/cdi</module>
+    <module>integrations/quarkus-test</module>
     <module>examples/flash-sale</module>
     <module>examples/tenant-jobs</module>
     <module>acceptance</module>
@@ -150,6 +152,11 @@
       <dependency>
         <groupId>dev.baton</groupId>
         <artifactId>baton-guards</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.baton</groupId>
+        <artifactId>baton-guard-cases</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

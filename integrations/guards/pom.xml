@@ -68,6 +68,7 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
+          <parameters>true</parameters>
           <!-- Reactor's classes name annotations that it does not bring. -->
           <compilerArgs combine.children="append">
             <arg>-Xlint:-classfile</arg>

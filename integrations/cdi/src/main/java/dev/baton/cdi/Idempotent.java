@@ -1,6 +1,8 @@
 package dev.baton.cdi;
 
 import dev.baton.cdi.internal.guard.Guarded;
+import dev.baton.counter.KeyReusedException;
+import dev.baton.guard.KeyInUseException;
 import jakarta.enterprise.util.Nonbinding;
 import jakarta.interceptor.InterceptorBinding;
 import java.lang.annotation.Documented;
@@ -8,8 +10,6 @@ import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
-import dev.baton.counter.KeyReusedException;
-import dev.baton.guard.KeyInUseException;
 
 /**
  * Runs a bean's method once for each key. A repeat gets the first result, or {@link KeyInUseException} while the first

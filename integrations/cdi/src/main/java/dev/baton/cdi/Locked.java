@@ -1,6 +1,8 @@
 package dev.baton.cdi;
 
 import dev.baton.cdi.internal.guard.Guarded;
+import dev.baton.lock.LeaseLostException;
+import dev.baton.lock.LockTimeoutException;
 import jakarta.enterprise.util.Nonbinding;
 import jakarta.interceptor.InterceptorBinding;
 import java.lang.annotation.Documented;
@@ -8,8 +10,6 @@ import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
-import dev.baton.lock.LeaseLostException;
-import dev.baton.lock.LockTimeoutException;
 
 /**
  * Runs a bean's method under a lock, which {@link CurrentLease} then gives. The lock is reentrant, and is held until the

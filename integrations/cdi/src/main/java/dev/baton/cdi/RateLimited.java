@@ -1,6 +1,7 @@
 package dev.baton.cdi;
 
 import dev.baton.cdi.internal.guard.Guarded;
+import dev.baton.guard.LimitDeniedException;
 import jakarta.enterprise.util.Nonbinding;
 import jakarta.interceptor.InterceptorBinding;
 import java.lang.annotation.Documented;
@@ -8,7 +9,6 @@ import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
-import dev.baton.guard.LimitDeniedException;
 
 /**
  * Takes a permit before a bean's method runs, or throws {@link LimitDeniedException}. A {@code Uni} takes one for each

@@ -33,8 +33,7 @@ final class IdempotencyGuard implements Guard {
                                 ? exceptions.keyReused(reused)
                                 : failure))
                 .thenApply(attempt -> switch (attempt.status()) {
-                    case STARTED ->
-                        new KeyClaim(method, settings, attempt, call);
+                    case STARTED -> new KeyClaim(method, settings, attempt, call);
                     case RUNNING ->
                         throw exceptions.keyInUse(
                                 "An earlier call of " + method + " with the same key is still running");

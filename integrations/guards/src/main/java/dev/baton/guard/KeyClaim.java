@@ -2,7 +2,6 @@ package dev.baton.guard;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import java.util.function.BooleanSupplier;
 import dev.baton.BatonClosedException;
 import dev.baton.OutcomeUnknownException;
 import dev.baton.UnavailableException;
@@ -12,6 +11,7 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,21 +28,17 @@ final class KeyClaim implements Guard.Pass {
     private final Idempotency settings;
     private final Deduplicator.Attempt attempt;
     private final Optional<GuardedTransaction> transaction;
-private final BooleanSupplier undone;
+    private final BooleanSupplier undone;
 
     private boolean alive = true;
     private @Nullable Future<?> nextExtension;
 
-    KeyClaim(
-            String method,
-            Idempotency settings,
-            Deduplicator.Attempt attempt,
-GuardedCall call) {
+    KeyClaim(String method, Idempotency settings, Deduplicator.Attempt attempt, GuardedCall call) {
         this.method = method;
         this.settings = settings;
         this.attempt = attempt;
         transaction = call.transaction.filter(any -> settings.joinsTransaction());
-undone = call.undone;
+        undone = call.undone;
         extendLater();
     }
 

@@ -35,7 +35,7 @@ record LockGuard(Baton baton, String method, KeyFunction key, LeaseOptions optio
     private static LockOwner ownerOf(GuardedCall call, CallStyle style) {
         return call.transaction
                 .map(GuardedTransaction::owner)
-.or(() -> call.owner)
+                .or(() -> call.owner)
                 .orElseGet(() -> style == CallStyle.BLOCKING ? LockOwner.ofThisThread() : LockOwner.create());
     }
 }

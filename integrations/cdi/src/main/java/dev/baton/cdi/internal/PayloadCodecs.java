@@ -9,11 +9,11 @@ import com.google.common.reflect.TypeToken;
 import dev.baton.guard.method.Types;
 import dev.baton.jackson.JsonCodec;
 import dev.baton.queue.PayloadCodec;
+import jakarta.enterprise.context.Dependent;
 import jakarta.enterprise.inject.Instance;
 import jakarta.enterprise.inject.spi.Bean;
 import jakarta.enterprise.inject.spi.BeanManager;
 import jakarta.inject.Inject;
-import jakarta.enterprise.context.Dependent;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;
@@ -58,6 +58,7 @@ public final class PayloadCodecs {
 
     /** @param keptBeans is asked for so that Quarkus does not remove the application's codecs as unused */
     @Inject
+    @SuppressWarnings("UnusedVariable")
     PayloadCodecs(BeanManager beans, Instance<Json> json, Instance<PayloadCodec<?>> keptBeans) {
         this.beans = beans;
         this.json = json;
@@ -106,7 +107,8 @@ public final class PayloadCodecs {
     }
 
     private static PayloadCodec<Object> text(Function<Object, String> write, Function<String, Object> read) {
-        return PayloadCodec.of(value -> write.apply(value).getBytes(UTF_8), bytes -> read.apply(new String(bytes, UTF_8)));
+        return PayloadCodec.of(
+                value -> write.apply(value).getBytes(UTF_8), bytes -> read.apply(new String(bytes, UTF_8)));
     }
 
     private static Object constant(Class<?> type, String name) {
@@ -139,7 +141,8 @@ public final class PayloadCodecs {
             ObjectMapper mapper = mappers.get();
             for (TypeToken<?> each : withContents(type).toList()) {
                 Optional<String> reason = JsonCodec.whyUnreadable(mapper, mapper.constructType(each.getType()));
-                checkArgument(reason.isEmpty(), "%s, and Jackson cannot read that type: %s", complaint, reason.orElse(""));
+                checkArgument(
+                        reason.isEmpty(), "%s, and Jackson cannot read that type: %s", complaint, reason.orElse(""));
             }
             return Optional.of(JsonCodec.of(mapper, mapper.constructType(type.getType())));
         }
@@ -147,9 +150,10 @@ public final class PayloadCodecs {
 
     /** Returns a type, and those of what it holds if it is a collection, a map or an optional. */
     public static Stream<TypeToken<?>> withContents(TypeToken<?> type) {
-        Stream<TypeToken<?>> contents = Types.isContainer(type.getRawType()) && type.getType() instanceof ParameterizedType generic
-                ? Stream.of(generic.getActualTypeArguments()).map(TypeToken::of)
-                : Stream.empty();
+        Stream<TypeToken<?>> contents =
+                Types.isContainer(type.getRawType()) && type.getType() instanceof ParameterizedType generic
+                        ? Stream.of(generic.getActualTypeArguments()).map(TypeToken::of)
+                        : Stream.empty();
         return Stream.concat(Stream.of(type), contents.flatMap(PayloadCodecs::withContents));
     }
 }

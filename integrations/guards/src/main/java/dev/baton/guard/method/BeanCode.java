@@ -1,9 +1,9 @@
 package dev.baton.guard.method;
 
-import java.nio.ByteBuffer;
 import dev.baton.guard.method.CallsWithBean.Call;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;

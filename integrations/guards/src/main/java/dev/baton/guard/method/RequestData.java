@@ -15,7 +15,8 @@ public final class RequestData {
             + "|io\\.smallrye\\.|kotlinx\\.coroutines\\.|kotlin\\.(coroutines\\.|Function|Lazy)"
             + "|org\\.hibernate\\.|org\\.apache\\.kafka\\.|org\\.slf4j\\.";
 
-    private static final Pattern JSON_TREES = Pattern.compile("(com\\.fasterxml|tools)\\.jackson\\.databind\\.JsonNode");
+    private static final Pattern JSON_TREES =
+            Pattern.compile("(com\\.fasterxml|tools)\\.jackson\\.databind\\.JsonNode");
 
     private final Pattern machineryNames;
 

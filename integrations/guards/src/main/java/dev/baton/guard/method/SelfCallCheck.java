@@ -88,7 +88,9 @@ public final class SelfCallCheck {
         return !method.isSynthetic()
                 && !Modifier.isStatic(method.getModifiers())
                 && ((method.getModifiers() & (Modifier.PRIVATE | Modifier.FINAL)) == 0
-                        || Stream.of(method.getAnnotations()).anyMatch(each -> LIFE_CYCLE.contains(each.annotationType().getName())));
+                        || Stream.of(method.getAnnotations())
+                                .anyMatch(each -> LIFE_CYCLE.contains(
+                                        each.annotationType().getName())));
     }
 
     private List<Call> callsIn(Method method, BitSet beanSlots) {
@@ -164,10 +166,12 @@ public final class SelfCallCheck {
                 Method override = framework.implementationOf(declared, bean);
                 Method callee = call.isVirtual() ? override : declared;
                 if (!override.equals(start) && skipsGuards(callee)) {
-                    throw AnnotationRules.mistake(bean.getName() + "." + callee.getName(),
- (start == null ? "a constructor" : bean.getName() + "." + start.getName())
- + " calls it on this, past the proxy, so that call is not guarded. Call it"
- + " through the bean " + framework.ownProxy() + ", or move it to another bean", null);
+                    throw AnnotationRules.mistake(
+                            bean.getName() + "." + callee.getName(),
+                            (start == null ? "a constructor" : bean.getName() + "." + start.getName())
+                                    + " calls it on this, past the proxy, so that call is not guarded. Call it"
+                                    + " through the bean " + framework.ownProxy() + ", or move it to another bean",
+                            null);
                 } else if (!call.isVirtual() || !runsOnBeanItself(callee)) {
                     check(callsIn(callee, call.beanSlots()));
                 }

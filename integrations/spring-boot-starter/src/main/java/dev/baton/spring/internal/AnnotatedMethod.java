@@ -3,12 +3,11 @@ package dev.baton.spring.internal;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.baton.guard.method.AnnotationRules;
 import dev.baton.ConfigurationException;
 import dev.baton.Durations;
+import dev.baton.guard.method.AnnotationRules;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -45,9 +44,9 @@ public record AnnotatedMethod(Method method, Class<?> owner, ConfigurableListabl
 
     /** Throws unless a subclass of the owner can override the method, as a proxy must. */
     public void requireReachable() {
-AnnotationRules.whyUnreachable(method, owner).ifPresent(reason -> {
-throw mistake(reason, null);
-});
+        AnnotationRules.whyUnreachable(method, owner).ifPresent(reason -> {
+            throw mistake(reason, null);
+        });
     }
 
     public <A extends Annotation> Optional<A> annotation(Class<A> type) {

@@ -2,23 +2,18 @@ package dev.baton.spring.internal;
 
 import dev.baton.guard.CallerNames;
 import dev.baton.guard.method.Types;
-import dev.baton.ConfigurationException;
 import jakarta.servlet.http.HttpServletRequest;
-import java.lang.reflect.Method;
 import java.security.Principal;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import org.springframework.security.authentication.AnonymousAuthenticationToken;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.core.context.ReactiveSecurityContextHolder;
 import org.springframework.security.core.context.SecurityContext;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.util.ObjectUtils;
-import org.springframework.util.ReflectionUtils;
-import org.springframework.util.StringUtils;
 import org.springframework.web.context.request.RequestContextHolder;
 import org.springframework.web.context.request.ServletRequestAttributes;
 import reactor.core.publisher.Mono;
@@ -124,7 +119,8 @@ public final class Callers {
             Object principal = authentication.getPrincipal();
             // Spring names a principal of an unknown type by its toString(), which by default differs for each request.
             if (principal != null && ObjectUtils.identityToString(principal).equals(authentication.getName())) {
-                throw CallerNames.unnamed("The signed-in user is a " + principal.getClass().getName() + ", which has no name");
+                throw CallerNames.unnamed(
+                        "The signed-in user is a " + principal.getClass().getName() + ", which has no name");
             }
             // Anyone can claim a name that has not been verified.
             return (authentication.isAuthenticated() ? "" : "unverified ")

@@ -28,7 +28,11 @@ class CallContext {
     private final Optional<Security> security;
 
     @Inject
-    CallContext(BeanManager beans, JtaTransactions transactions, Instance<Principal> principal, Instance<Security> security) {
+    CallContext(
+            BeanManager beans,
+            JtaTransactions transactions,
+            Instance<Principal> principal,
+            Instance<Security> security) {
         this.beans = beans;
         this.transactions = transactions;
         this.principal = principal;
@@ -95,7 +99,11 @@ class CallContext {
 
         @Override
         public CompletableFuture<Optional<String>> user() {
-            return identities.get().getDeferredIdentity().subscribeAsCompletionStage().thenApply(QuarkusSecurity::nameOf);
+            return identities
+                    .get()
+                    .getDeferredIdentity()
+                    .subscribeAsCompletionStage()
+                    .thenApply(QuarkusSecurity::nameOf);
         }
 
         private static Optional<String> nameOf(SecurityIdentity identity) {

@@ -91,7 +91,8 @@ public final class GuardExtension implements BuildCompatibleExtension {
     }
 
     private static boolean definesBean(AnnotationInfo annotation) {
-        return Stream.of(Scope.class, NormalScope.class, Stereotype.class).anyMatch(annotation.declaration()::hasAnnotation);
+        return Stream.of(Scope.class, NormalScope.class, Stereotype.class)
+                .anyMatch(annotation.declaration()::hasAnnotation);
     }
 
     private static Optional<ClassInfo> classOf(Type type) {

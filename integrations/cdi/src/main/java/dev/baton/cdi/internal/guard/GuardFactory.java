@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Suppliers;
 import dev.baton.Baton;
+import dev.baton.Durations;
 import dev.baton.cdi.Idempotent;
 import dev.baton.cdi.Locked;
 import dev.baton.cdi.RateLimited;
@@ -19,7 +20,6 @@ import dev.baton.guard.Plans;
 import dev.baton.guard.RunningCalls;
 import dev.baton.guard.method.AnnotationRules;
 import dev.baton.guard.method.KeyTemplate;
-import dev.baton.internal.Durations;
 import dev.baton.limit.RateLimiter;
 import dev.baton.lock.LeaseOptions;
 import jakarta.enterprise.context.Dependent;
@@ -65,7 +65,8 @@ class GuardFactory {
             Guards.Builder guards =
                     Guards.builder(client, method.toString()).countIn(running).exceptions(explaining(method));
             method.annotation(RateLimited.class)
-                    .ifPresent(settings -> guards.limit(key(method, settings.key()), limiters(client, method, settings)));
+                    .ifPresent(
+                            settings -> guards.limit(key(method, settings.key()), limiters(client, method, settings)));
             method.annotation(Locked.class)
                     .ifPresent(settings -> guards.lock(
                             key(method, settings.key()),
@@ -106,7 +107,9 @@ class GuardFactory {
         return new Idempotency(
                 name(method, settings.name()),
                 key(method, settings.key()),
-                settings.checkRequest() ? new RequestFingerprint(method, texts(settings.ignoring())) : arguments -> null,
+                settings.checkRequest()
+                        ? new RequestFingerprint(method, texts(settings.ignoring()))
+                        : arguments -> null,
                 codecs.of(kind.resultType(method).getType()),
                 duration(settings.window()),
                 duration(settings.timeout()),

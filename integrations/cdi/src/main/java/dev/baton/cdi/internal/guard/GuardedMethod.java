@@ -37,9 +37,15 @@ final class GuardedMethod {
         this.guards = guards;
         this.kind = kind;
         this.context = context;
-        perCaller = method.annotation(Idempotent.class).filter(once -> !once.shared()).isPresent();
-        hasPlans = method.annotation(RateLimited.class).filter(limit -> !limit.plans().isEmpty()).isPresent();
-        beginsTransactions = method.propagation().filter(type -> type.matches("REQUIRED|REQUIRES_NEW")).isPresent();
+        perCaller = method.annotation(Idempotent.class)
+                .filter(once -> !once.shared())
+                .isPresent();
+        hasPlans = method.annotation(RateLimited.class)
+                .filter(limit -> !limit.plans().isEmpty())
+                .isPresent();
+        beginsTransactions = method.propagation()
+                .filter(type -> type.matches("REQUIRED|REQUIRES_NEW"))
+                .isPresent();
     }
 
     @Nullable
@@ -72,9 +78,10 @@ final class GuardedMethod {
 
         private @Nullable Object plain() throws Throwable {
             if (EventLoop.runsThisThread()) {
-                throw new ConfigurationException(method + " was called on " + Thread.currentThread().getName()
-                        + ", an event loop that Baton's annotation would block. Have the method return a Uni or a"
-                        + " CompletionStage, or call it on a worker thread, as @Blocking does");
+                throw new ConfigurationException(
+                        method + " was called on " + Thread.currentThread().getName()
+                                + ", an event loop that Baton's annotation would block. Have the method return a Uni or a"
+                                + " CompletionStage, or call it on a worker thread, as @Blocking does");
             }
             return guards.call(CallStyle.join(described), () -> {
                 Object result = proceed();

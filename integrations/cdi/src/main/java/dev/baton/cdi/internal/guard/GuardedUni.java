@@ -2,13 +2,13 @@ package dev.baton.cdi.internal.guard;
 
 import static java.util.Objects.requireNonNull;
 
-import io.smallrye.mutiny.helpers.EmptyUniSubscription;
 import dev.baton.guard.Admission;
 import dev.baton.guard.CallStyle;
 import dev.baton.guard.Outcome;
 import io.smallrye.mutiny.Context;
 import io.smallrye.mutiny.TimeoutException;
 import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.helpers.EmptyUniSubscription;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import io.smallrye.mutiny.subscription.UniEmitter;
 import io.smallrye.mutiny.subscription.UniSubscriber;
@@ -23,7 +23,10 @@ import org.jspecify.annotations.Nullable;
  * and passes its result on once the guards have been left. A lost lease cancels the work.
  */
 final class GuardedUni implements UniSubscriber<@Nullable Object> {
-    private record End(Outcome outcome, @Nullable Object item, @Nullable Throwable failure) {}
+    private record End(
+            Outcome outcome,
+            @Nullable Object item,
+            @Nullable Throwable failure) {}
 
     private final GuardedMethod.Run run;
     private final UniEmitter<? super @Nullable Object> caller;
@@ -61,12 +64,15 @@ final class GuardedUni implements UniSubscriber<@Nullable Object> {
     }
 
     private void work(Admission admission) {
-        UniSteps steps = new UniSteps(admission.scope(), enclosing);
+        UniSteps steps = new UniSteps(admission, enclosing);
         admission.onLeaseLost(this::stop);
         callerHasGone.thenRun(() -> stop(new CancellationException()));
         steps.run(this::subscribe);
         End soFar = ended.getNow(null);
-        if (waitsOnThisThread && soFar != null && soFar.outcome != Outcome.CANCELLED && steps.running().isEmpty()) {
+        if (waitsOnThisThread
+                && soFar != null
+                && soFar.outcome != Outcome.CANCELLED
+                && steps.running().isEmpty()) {
             // The subscriber goes on from here, on the thread that has its request.
             leave(admission, steps, soFar, CallStyle.BLOCKING);
         } else {
@@ -89,19 +95,19 @@ final class GuardedUni implements UniSubscriber<@Nullable Object> {
     }
 
     private void exit(Admission admission, UniSteps steps, End end) {
-CallStyle style = CallStyle.ASYNCHRONOUS;
+        Runnable leave = () -> leave(admission, steps, end, CallStyle.ASYNCHRONOUS);
         if (end.outcome != Outcome.CANCELLED) {
-            leave(admission, steps, end, style);
+            leave.run();
             return;
         }
         boolean started = subscription.isDone();
         CompletableFuture<?> cancelled = subscription.thenAcceptAsync(UniSubscription::cancel, run.eventLoop.resume());
         if (started) {
-            cancelled.whenComplete((done, failure) -> leave(admission, steps, end, style));
+            cancelled.whenComplete((done, failure) -> leave.run());
         } else {
             // The work waits for an executor, which will run its first step although it is cancelled.
             admission.keepForOneTerm();
-            leave(admission, steps, end, style);
+            leave.run();
         }
     }
 

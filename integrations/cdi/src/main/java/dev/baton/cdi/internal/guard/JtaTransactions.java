@@ -62,11 +62,14 @@ public class JtaTransactions {
     @Inject
     Instance<TransactionManager> managers;
 
-    private final Supplier<Optional<TransactionSynchronizationRegistry>> registry = Suppliers.memoize(this::findRegistry);
+    private final Supplier<Optional<TransactionSynchronizationRegistry>> registry =
+            Suppliers.memoize(this::findRegistry);
 
+    @SuppressWarnings("BanJNDI") // the name is a constant of the specification
     private Optional<TransactionSynchronizationRegistry> findRegistry() {
         try {
-            return Optional.of(registries.isUnsatisfied() ? InitialContext.doLookup(REGISTRY_IN_JNDI) : registries.get());
+            return Optional.of(
+                    registries.isUnsatisfied() ? InitialContext.doLookup(REGISTRY_IN_JNDI) : registries.get());
         } catch (NamingException noTransactions) {
             return Optional.empty();
         }
@@ -92,7 +95,8 @@ public class JtaTransactions {
             return call.proceed();
         } catch (Exception failure) {
             Optional<Lease> lost = LockScope.ofThisThread().lease().filter(lease -> !lease.isHeld());
-            if (lost.isEmpty() || Throwables.getCausalChain(failure).stream().noneMatch(RollbackException.class::isInstance)) {
+            if (lost.isEmpty()
+                    || Throwables.getCausalChain(failure).stream().noneMatch(RollbackException.class::isInstance)) {
                 throw failure;
             }
             // The method does not declare JTA's checked exception, so its caller could not catch that.
@@ -115,8 +119,10 @@ public class JtaTransactions {
             AtomicBoolean rolledBack = OWN_ROLLBACK.get();
             if (rolledBack != null) {
                 OWN_ROLLBACK.remove();
-                current().ifPresent(transaction -> transaction.runAtEnd(
-                        (committed, style) -> completedFuture(rolledBack.getAndSet(!committed)), CallStyle.BLOCKING));
+                current()
+                        .ifPresent(transaction -> transaction.runAtEnd(
+                                (committed, style) -> completedFuture(rolledBack.getAndSet(!committed)),
+                                CallStyle.BLOCKING));
             }
             return call.proceed();
         } finally {
@@ -168,7 +174,8 @@ public class JtaTransactions {
     }
 
     /** @param transaction null where the container keeps its transaction manager to itself */
-    private record CommitCheck(GuardedTransaction guarded, @Nullable Transaction transaction) implements Synchronization {
+    private record CommitCheck(
+            GuardedTransaction guarded, @Nullable Transaction transaction) implements Synchronization {
         @Override
         public void beforeCompletion() {
             guarded.checkLeases();

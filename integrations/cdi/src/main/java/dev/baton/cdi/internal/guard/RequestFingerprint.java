@@ -44,7 +44,8 @@ final class RequestFingerprint implements KeyFunction {
 
     RequestFingerprint(BeanMethod method, List<String> ignored) {
         Method declared = method.method();
-        dataPositions = RequestData.positions(declared.getParameterCount(), KeyTemplate.parameterNames(declared), ignored)
+        dataPositions = RequestData.positions(
+                        declared.getParameterCount(), KeyTemplate.parameterNames(declared), ignored)
                 // An annotation on a parameter may stand in an interface.
                 .filter(i -> method.declarations()
                         .noneMatch(each -> hasAny(CONTEXT_ANNOTATIONS, each.getParameterAnnotations()[i])))

@@ -24,14 +24,14 @@ enum ReturnKind {
 
     /** Returns a method's kind, and refuses one whose work would go on after its guards have ended. */
     static ReturnKind of(BeanMethod method) {
-        ReturnKind kind =
-                switch (returnType(method).getRawType().getName()) {
-                    case "java.util.concurrent.CompletionStage", "java.util.concurrent.CompletableFuture" -> STAGE;
-                    case "io.smallrye.mutiny.Uni" -> UNI;
-                    default -> PLAIN;
-                };
+        ReturnKind kind = switch (returnType(method).getRawType().getName()) {
+            case "java.util.concurrent.CompletionStage", "java.util.concurrent.CompletableFuture" -> STAGE;
+            case "io.smallrye.mutiny.Uni" -> UNI;
+            default -> PLAIN;
+        };
         PayloadCodecs.withContents(kind.resultType(method))
-                .forEach(type -> checkArgument(!Types.worksLater(type.getRawType()), "%s", unseenEnd(type.getRawType())));
+                .forEach(type ->
+                        checkArgument(!Types.worksLater(type.getRawType()), "%s", unseenEnd(type.getRawType())));
         boolean mustSeeEnd = method.annotation(Locked.class).isPresent()
                 || method.annotation(Idempotent.class).isPresent();
         for (Class<?> parameter : method.parameterClasses()) {
@@ -51,7 +51,9 @@ enum ReturnKind {
     /** Returns the type of what a method of this kind gives in the end. */
     TypeToken<?> resultType(BeanMethod method) {
         TypeToken<?> returned = returnType(method);
-        return this == PLAIN ? returned : returned.resolveType(returned.getRawType().getTypeParameters()[0]);
+        return this == PLAIN
+                ? returned
+                : returned.resolveType(returned.getRawType().getTypeParameters()[0]);
     }
 
     private static TypeToken<?> returnType(BeanMethod method) {

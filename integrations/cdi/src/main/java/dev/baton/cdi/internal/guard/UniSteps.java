@@ -1,7 +1,7 @@
 package dev.baton.cdi.internal.guard;
 
 import dev.baton.Registration;
-import dev.baton.guard.LockScope;
+import dev.baton.guard.Admission;
 import io.smallrye.mutiny.infrastructure.CallbackDecorator;
 import java.util.List;
 import java.util.Set;
@@ -21,13 +21,13 @@ import org.jspecify.annotations.Nullable;
 public final class UniSteps {
     private static final ThreadLocal<@Nullable UniSteps> OF_THREAD = new ThreadLocal<>();
 
-    private final LockScope locks;
+    private final Admission admission;
     private final @Nullable UniSteps enclosing;
     private final Set<CompletableFuture<?>> running = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
-    UniSteps(LockScope locks, @Nullable UniSteps enclosing) {
-        this.locks = locks;
+    UniSteps(Admission admission, @Nullable UniSteps enclosing) {
+        this.admission = admission;
         this.enclosing = enclosing;
     }
 
@@ -60,7 +60,7 @@ public final class UniSteps {
         noteRunning(end);
         UniSteps before = OF_THREAD.get();
         OF_THREAD.set(this);
-        Registration binding = locks.bindToThisThread();
+        Registration binding = admission.bindToThisThread();
         try {
             return step.get();
         } finally {
@@ -70,6 +70,7 @@ public final class UniSteps {
         }
     }
 
+    @SuppressWarnings("CollectionUndefinedEquality") // it removes the very object that it added
     private void noteRunning(CompletableFuture<?> end) {
         running.add(end);
         end.thenRun(() -> running.remove(end));

@@ -1,10 +1,8 @@
 package dev.baton.spring.internal.codec;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
 import dev.baton.jackson.JsonCodec;
 import dev.baton.queue.PayloadCodec;
-import java.io.IOException;
 import java.lang.reflect.Type;
 import java.util.Optional;
 import org.springframework.beans.factory.BeanFactory;
@@ -23,6 +21,6 @@ record Jackson2Format(ObjectMapper mapper) implements JsonFormat {
 
     @Override
     public Optional<String> whyUnreadable(Type type) {
-return JsonCodec.whyUnreadable(mapper, mapper.constructType(type));
+        return JsonCodec.whyUnreadable(mapper, mapper.constructType(type));
     }
 }

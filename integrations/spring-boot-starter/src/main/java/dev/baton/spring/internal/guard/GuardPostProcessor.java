@@ -2,10 +2,10 @@ package dev.baton.spring.internal.guard;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.baton.guard.method.SelfCallCheck;
 import com.google.common.base.Suppliers;
 import dev.baton.Baton;
 import dev.baton.guard.Plans;
+import dev.baton.guard.method.SelfCallCheck;
 import dev.baton.spring.Idempotent;
 import dev.baton.spring.internal.AnnotatedMethod;
 import dev.baton.spring.internal.BeanTypes;

@@ -1,8 +1,5 @@
 package dev.baton.spring.internal.guard;
 
-import static com.google.common.base.Preconditions.checkArgument;
-
-import dev.baton.guard.method.AnnotationRules;
 import dev.baton.Baton;
 import dev.baton.counter.KeyReusedException;
 import dev.baton.guard.GuardExceptions;
@@ -14,6 +11,7 @@ import dev.baton.guard.LimitDeniedException;
 import dev.baton.guard.PlanLimiters;
 import dev.baton.guard.Plans;
 import dev.baton.guard.RunningCalls;
+import dev.baton.guard.method.AnnotationRules;
 import dev.baton.limit.Decision;
 import dev.baton.limit.RateLimiter;
 import dev.baton.lock.LeaseOptions;
@@ -105,7 +103,10 @@ record GuardedMethod(
 
     private static Idempotency idempotency(
             AnnotatedMethod method, Idempotent settings, ReturnKind kind, Optional<RequestFingerprint> fingerprint) {
-AnnotationRules.checkIdempotent(settings.name().isEmpty() && unnamedOverloads(method) > 1, settings.checkRequest(), settings.ignoring());
+        AnnotationRules.checkIdempotent(
+                settings.name().isEmpty() && unnamedOverloads(method) > 1,
+                settings.checkRequest(),
+                settings.ignoring());
         KeyFunction request = fingerprint.isPresent() ? fingerprint.get() : arguments -> null;
         return new Idempotency(
                 method.name(settings.name()),
@@ -114,7 +115,7 @@ AnnotationRules.checkIdempotent(settings.name().isEmpty() && unnamedOverloads(me
                 kind.codec(new Codecs(method.beans())),
                 method.duration(settings.window()),
                 method.duration(settings.timeout()),
-AnnotationRules.joinsTransaction(method.propagation(), kind.leavesCallersThread()));
+                AnnotationRules.joinsTransaction(method.propagation(), kind.leavesCallersThread()));
     }
 
     private static long unnamedOverloads(AnnotatedMethod method) {

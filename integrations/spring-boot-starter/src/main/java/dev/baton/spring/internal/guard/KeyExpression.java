@@ -2,9 +2,9 @@ package dev.baton.spring.internal.guard;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import dev.baton.guard.method.KeyTemplate;
 import dev.baton.guard.InvalidKeyException;
 import dev.baton.guard.KeyFunction;
+import dev.baton.guard.method.KeyTemplate;
 import dev.baton.spring.internal.AnnotatedMethod;
 import java.util.Collections;
 import java.util.List;

@@ -2,17 +2,16 @@ package dev.baton.spring.internal.guard;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import dev.baton.guard.method.RequestData;
-import dev.baton.guard.method.Types;
 import dev.baton.guard.Fingerprints;
 import dev.baton.guard.KeyFunction;
+import dev.baton.guard.method.RequestData;
+import dev.baton.guard.method.Types;
 import dev.baton.spring.Idempotent;
 import dev.baton.spring.internal.AnnotatedMethod;
 import dev.baton.spring.internal.Libraries;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -20,13 +19,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.MethodParameter;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.http.HttpEntity;
-import org.springframework.util.ReflectionUtils;
 import org.springframework.web.multipart.MultipartFile;
 
 /** The fingerprint of an {@link Idempotent} method's arguments, without those that describe a call and not its request. */

@@ -1,0 +1,279 @@
+package dev.baton.cdi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.baton.Baton;
+import dev.baton.queue.PayloadCodec;
+import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.Uni;
+import jakarta.annotation.PostConstruct;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.inject.Disposes;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jboss.weld.environment.se.WeldContainer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** An annotation that cannot work fails the start, and the message names its method. */
+class GuardMistakesTest {
+    static class Client {
+        @Produces
+        @Singleton
+        Baton baton() {
+            return Baton.connect("embedded:");
+        }
+
+        @Produces
+        ObjectMapper mapper() {
+            return new ObjectMapper();
+        }
+
+        void close(@Disposes Baton baton) {
+            baton.close();
+        }
+    }
+
+    static class Misnamed {
+        @Locked(key = "order:{di}")
+        void bad(String id) {}
+    }
+
+    static class Unlimited {
+        @RateLimited(limits = "many")
+        void bad() {}
+    }
+
+    static class Impatient {
+        @Locked(key = "k", waitFor = "soon")
+        void bad() {}
+    }
+
+    static class Unset {
+        @RateLimited(limits = "${missing}")
+        void bad() {}
+    }
+
+    static class Planless {
+        @RateLimited(limits = "1/s", plans = "gold")
+        void bad() {}
+    }
+
+    static class Private {
+        @Locked(key = "k")
+        @SuppressWarnings("UnusedMethod")
+        private void bad() {}
+    }
+
+    static class Static {
+        @Locked(key = "k")
+        static void bad() {}
+    }
+
+    static class Final {
+        @Locked(key = "k")
+        final void bad() {}
+    }
+
+    static class Initializing {
+        @PostConstruct
+        @Locked(key = "k")
+        void bad() {}
+    }
+
+    static class Streaming {
+        @RateLimited(limits = "1/s")
+        Multi<String> bad() {
+            return Multi.createFrom().empty();
+        }
+    }
+
+    static class Wrapped {
+        @Locked(key = "k")
+        Uni<List<Uni<String>>> bad() {
+            return Uni.createFrom().nothing();
+        }
+    }
+
+    static class Unstorable {
+        @Idempotent(key = "k")
+        CompletionStage<List<Runnable>> bad() {
+            return null;
+        }
+    }
+
+    static class Overloaded {
+        @Idempotent(key = "{id}")
+        void bad(String id) {}
+
+        @Idempotent(key = "{id}")
+        void bad(int id) {}
+    }
+
+    static class IgnoringNothing {
+        @Idempotent(key = "{id}", ignoring = "di")
+        void bad(String id) {}
+    }
+
+    static class LateArgument {
+        @Idempotent(key = "{id}")
+        void bad(String id, Uni<String> body) {}
+    }
+
+    interface Declaring<T> {
+        @Locked(key = "k")
+        void bad(T value);
+    }
+
+    static class Implementing implements Declaring<String> {
+        @Override
+        public void bad(String value) {}
+    }
+
+    static class Made {
+        @Locked(key = "k")
+        void bad() {}
+    }
+
+    static class Overriding extends Made {
+        @Override
+        void bad() {}
+    }
+
+    static class Producing {
+        @Produces
+        Made made() {
+            return new Made();
+        }
+    }
+
+    static class CallingItself {
+        void all(List<String> ids) {
+            ids.forEach(this::bad);
+        }
+
+        @Locked(key = "{id}")
+        void bad(String id) {}
+    }
+
+    static Stream<Arguments> mistakes() {
+        return Stream.of(
+                arguments(Misnamed.class, "{di} is none of the arguments [id]"),
+                arguments(Unlimited.class, "many"),
+                arguments(Impatient.class, "soon"),
+                arguments(Unset.class, "no property is set for ${missing}"),
+                arguments(Planless.class, "@Named(\"gold\")"),
+                arguments(Private.class, "private, static or final"),
+                arguments(Static.class, "private, static or final"),
+                arguments(Initializing.class, "life cycle callback"),
+                arguments(Streaming.class, "the work of its Multi"),
+                arguments(Wrapped.class, "the work of its Uni"),
+                arguments(Unstorable.class, "Jackson cannot read"),
+                arguments(Overloaded.class, "overloads"),
+                arguments(IgnoringNothing.class, "it ignores \"di\""),
+                arguments(LateArgument.class, "\"body\" comes later"),
+                arguments(Implementing.class, "does not take @Locked over"),
+                arguments(Overriding.class, "does not take @Locked over"),
+                arguments(CallingItself.class, "CallingItself.all calls it on this"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("mistakes")
+    void mistakeFailsTheStart(Class<?> bean, String reason) {
+        assertThatThrownBy(() -> GuardedContainers.start(Client.class, bean).close())
+                .hasStackTraceContaining("annotation on " + bean.getName() + ".bad cannot work")
+                .hasStackTraceContaining(reason);
+    }
+
+    @Test
+    void finalMethodFailsTheStart() {
+        assertThatThrownBy(
+                        () -> GuardedContainers.start(Client.class, Final.class).close())
+                .hasStackTraceContaining("Final.bad");
+    }
+
+    @Test
+    void objectThatAProducerMakesFailsTheStart() {
+        assertThatThrownBy(() ->
+                        GuardedContainers.start(Client.class, Producing.class).close())
+                .hasStackTraceContaining(Made.class.getName() + ".bad cannot work: the container intercepts only");
+    }
+
+    enum Size {
+        SMALL
+    }
+
+    static class Ticket {
+        final String text;
+
+        Ticket(String text) {
+            this.text = text;
+        }
+    }
+
+    /** Its bridge method calls the guarded one on {@code this}, and so does a method with the same guards. */
+    @ApplicationScoped
+    static class Sound implements Consumer<String> {
+        @Inject
+        Sound self;
+
+        private int runs;
+
+        @Produces
+        static PayloadCodec<Ticket> tickets() {
+            return PayloadCodec.of(
+                    ticket -> ticket.text.getBytes(StandardCharsets.UTF_8),
+                    bytes -> new Ticket(new String(bytes, StandardCharsets.UTF_8)));
+        }
+
+        int acceptTwice(String id) {
+            self.accept(id);
+            self.accept(id);
+            return runs;
+        }
+
+        @Override
+        @Idempotent(key = "{0}", window = "${unset.window:1h}")
+        public void accept(String id) {
+            runs++;
+        }
+
+        @Idempotent(key = "k")
+        Ticket ticket() {
+            return new Ticket("number " + ++runs);
+        }
+
+        @Idempotent(key = "k")
+        Size size() {
+            return Size.SMALL;
+        }
+
+        @Idempotent(key = "k")
+        int count() {
+            return ++runs;
+        }
+    }
+
+    @Test
+    void beanThatCallsItselfThroughItsProxyIsGuardedAndResultsComeBackInTheirTypes() {
+        try (WeldContainer container = GuardedContainers.start(Client.class, Sound.class)) {
+            Sound sound = container.select(Sound.class).get();
+
+            assertThat(sound.acceptTwice("7")).isEqualTo(1);
+            assertThat(List.of(sound.ticket().text, sound.ticket().text)).containsOnly("number 2");
+            assertThat(List.of(sound.count(), sound.count())).containsOnly(3);
+            assertThat(List.of(sound.size(), sound.size())).containsOnly(Size.SMALL);
+        }
+    }
+}

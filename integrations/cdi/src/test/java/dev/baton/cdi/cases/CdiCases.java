@@ -1,0 +1,291 @@
+package dev.baton.cdi.cases;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.supplyAsync;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.base.Throwables;
+import dev.baton.Baton;
+import dev.baton.cases.Account;
+import dev.baton.cases.GuardCases;
+import dev.baton.cdi.CurrentLease;
+import dev.baton.lock.Lease;
+import dev.baton.lock.LeaseLostException;
+import dev.baton.lock.LockTimeoutException;
+import io.smallrye.mutiny.Context;
+import io.smallrye.mutiny.TimeoutException;
+import io.smallrye.mutiny.Uni;
+import jakarta.enterprise.inject.spi.CDI;
+import jakarta.transaction.Status;
+import jakarta.transaction.Synchronization;
+import jakarta.transaction.TransactionManager;
+import jakarta.transaction.TransactionSynchronizationRegistry;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
+
+/** The guards' cases for any CDI container, and those that only JTA and Mutiny have. */
+public abstract class CdiCases extends GuardCases<Uni<String>> {
+    protected static <T> T bean(Class<T> type) {
+        return CDI.current().select(type).get();
+    }
+
+    @Override
+    public Baton baton() {
+        return bean(Baton.class);
+    }
+
+    @Override
+    public CdiOrders orders() {
+        return bean(CdiOrders.class);
+    }
+
+    @Override
+    public DataSource database() {
+        return bean(DataSource.class);
+    }
+
+    @Override
+    public Lease currentLease() {
+        return CurrentLease.get();
+    }
+
+    @Override
+    public Uni<String> reactive(Supplier<CompletableFuture<String>> work) {
+        return Uni.createFrom().completionStage(work);
+    }
+
+    @Override
+    public CompletableFuture<String> subscribe(Uni<String> work) {
+        return work.subscribeAsCompletionStage();
+    }
+
+    @Override
+    public void inProgrammaticTransaction(Runnable work) {
+        TransactionManager manager = bean(TransactionManager.class);
+        try {
+            manager.begin();
+            work.run();
+            manager.commit();
+        } catch (Exception e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static TransactionSynchronizationRegistry transaction() {
+        return bean(TransactionSynchronizationRegistry.class);
+    }
+
+    private static void atCommit(Runnable before, Runnable after) {
+        transaction().registerInterposedSynchronization(new Synchronization() {
+            @Override
+            public void beforeCompletion() {
+                before.run();
+            }
+
+            @Override
+            public void afterCompletion(int status) {
+                after.run();
+            }
+        });
+    }
+
+    private static Uni<String> onAnotherThread(Supplier<String> step) {
+        return Uni.createFrom().item(step).runSubscriptionOn(NEW_THREAD);
+    }
+
+    @Test
+    public void lockIsStillHeldAfterTheCommit() {
+        CompletableFuture<Boolean> held = new CompletableFuture<>();
+        orders().lockedTransactional(id, () -> atCommit(() -> {}, () -> held.complete(isLocked())));
+
+        assertThat(held).isCompletedWithValue(true);
+    }
+
+    @Test
+    public void leaseLostWhileLaterCallbacksPrepareTheCommitRollsBack() {
+        Account account = Account.open(database(), id);
+
+        assertThatThrownBy(() -> orders().lockedTransactional(id, () -> {
+                    account.add(100);
+                    Lease lease = CurrentLease.get();
+                    Runnable slowFlush = () -> {
+                        revoke(lease);
+                        waitUntil(() -> transaction().getTransactionStatus() == Status.STATUS_MARKED_ROLLBACK);
+                    };
+                    atCommit(slowFlush, () -> {});
+                }))
+                .isInstanceOf(LeaseLostException.class)
+                .satisfies(lost -> assertThat(lost.getSuppressed()[0]).hasStackTraceContaining("RollbackException"))
+                .satisfies(lost ->
+                        assertThat(Throwables.getStackTraceAsString(lost)).doesNotContain("ConditionTimeout"));
+        assertThat(account.balance()).isZero();
+    }
+
+    @Test
+    public void workThatWasRolledBackWithoutAnExceptionRunsAgain() {
+        Account account = Account.open(database(), id);
+        Runnable deposit = () -> orders().onceTransactional(id, () -> account.add(1));
+
+        orders().onceTransactional(id, () -> transaction().setRollbackOnly());
+        orders().transactional(() -> {
+            transaction().setRollbackOnly();
+            orders().onceTransactional(id, this::nextRun);
+        });
+        deposit.run();
+        deposit.run();
+
+        assertThat(account.balance()).isEqualTo(1);
+        assertThat(isLocked()).isFalse();
+    }
+
+    @Test
+    public void threadDoesNotShareTheLeaseOfATransactionThatItHasLeftOpen() {
+        CompletableFuture<String> rest = new CompletableFuture<>();
+        CompletableFuture<String> committed = orders().transactionalFuture(() -> {
+            orders().locked(id, this::nextRun);
+            return rest;
+        });
+
+        assertThatThrownBy(() -> orders().locked(id, this::nextRun)).isInstanceOf(LockTimeoutException.class);
+        rest.complete("done");
+        committed.join();
+        assertThat(orders().locked(id, this::nextRun)).isEqualTo("run 2");
+    }
+
+    @Test
+    public void uniTakesPartInItsSubscribersTransaction() {
+        Account account = Account.open(database(), id);
+        Supplier<Uni<String>> deposit = () -> {
+            account.add(1);
+            return Uni.createFrom().item("done");
+        };
+
+        orders().transactional(() -> {
+            subscribe(orders().lockedReactive(id, () -> orders().onceReactive(id, deposit)))
+                    .join();
+            assertThat(isLocked()).isTrue();
+            transaction().setRollbackOnly();
+        });
+        assertThat(account.balance()).isZero();
+
+        subscribe(orders().onceReactive(id, deposit)).join();
+        assertThat(account.balance()).isEqualTo(1);
+    }
+
+    @Test
+    public void stepsOnOtherThreadsHaveTheLeaseAndEnterTheLockAgain() {
+        Supplier<Uni<String>> inner =
+                () -> Uni.createFrom().item(CurrentLease.get().name());
+        Uni<String> outer = orders().lockedReactive(
+                        id, () -> onAnotherThread(this::nextRun).chain(() -> orders().lockedReactive(id, inner)));
+
+        assertThat(subscribe(outer).join()).isEqualTo("order:" + id);
+    }
+
+    @Test
+    public void transactionInAStepOnAnotherThreadDependsOnTheLease() {
+        Account account = Account.open(database(), id);
+        Uni<String> deposit = orders().lockedReactive(
+                        id,
+                        () -> onAnotherThread(() -> {
+                            orders().transactional(() -> {
+                                account.add(100);
+                                revoke(CurrentLease.get());
+                            });
+                            return "done";
+                        }));
+
+        assertThatThrownBy(subscribe(deposit)::join).hasCauseInstanceOf(LeaseLostException.class);
+        assertThat(account.balance()).isZero();
+    }
+
+    @Test
+    public void stepThatIsRunningKeepsTheLockAfterACancellation() {
+        CompletableFuture<Boolean> started = new CompletableFuture<>();
+        CompletableFuture<String> end = new CompletableFuture<>();
+        CompletableFuture<String> result = subscribe(orders().lockedReactive(
+                        id,
+                        () -> onAnotherThread(() -> {
+                            started.complete(true);
+                            return end.join();
+                        })));
+        started.join();
+        result.cancel(false);
+
+        assertThat(lock().tryAcquireWithin(Duration.ofMillis(200))).isEmpty();
+        end.complete("done");
+        waitUntil(() -> !isLocked());
+    }
+
+    @Test
+    public void stepThatIsRunningKeepsTheLockButNotItsCallerAfterATimeout() {
+        CompletableFuture<String> end = new CompletableFuture<>();
+        CompletableFuture<Boolean> started = new CompletableFuture<>();
+        Uni<String> timeout = Uni.createFrom()
+                .completionStage(started)
+                .onItem()
+                .transformToUni(unused -> Uni.createFrom().failure(new TimeoutException()));
+        Supplier<Uni<String>> work = () -> Uni.combine().any().of(timeout.emitOn(NEW_THREAD), onAnotherThread(() -> {
+            started.complete(true);
+            return end.join();
+        }));
+
+        assertThatThrownBy(subscribe(orders().lockedReactive(id, work))::join)
+                .hasCauseInstanceOf(TimeoutException.class);
+        assertThat(lock().tryAcquireWithin(Duration.ofMillis(200))).isEmpty();
+        end.complete("done");
+        waitUntil(() -> !isLocked());
+    }
+
+    @Test
+    public void workThatWaitsForAnExecutorKeepsTheLockAfterACancellation() {
+        CompletableFuture<Runnable> queued = new CompletableFuture<>();
+        CompletableFuture<Lease> lease = new CompletableFuture<>();
+        CompletableFuture<String> result = subscribe(orders().lockedReactive(id, () -> {
+            lease.complete(CurrentLease.get());
+            return Uni.createFrom().item(this::nextRun).runSubscriptionOn(queued::complete);
+        }));
+        Runnable firstStep = queued.join();
+        result.cancel(false);
+
+        assertThat(lock().tryAcquireWithin(Duration.ofMillis(200))).isEmpty();
+        firstStep.run();
+        assertThat(lease.join().isHeld()).isTrue();
+    }
+
+    @Test
+    public void workHasItsSubscribersContext() {
+        Uni<String> greeting = orders().lockedReactive(
+                        id,
+                        () -> Uni.createFrom()
+                                .context(context -> Uni.createFrom().item(context.<String>get("name"))));
+
+        assertThat(greeting.subscribeAsCompletionStage(Context.of("name", "ann"))
+                        .join())
+                .isEqualTo("ann");
+    }
+
+    @Test
+    public void unisOutsideARequestWaitWithoutAThreadEach() {
+        Lease other = lock().acquire();
+        Supplier<Uni<String>> work = () -> reactive(() -> completedFuture(nextRun()));
+        Supplier<CompletableFuture<?>> subscribeTwice = () -> CompletableFuture.allOf(
+                subscribe(orders().lockedReactive(id, work)), subscribe(orders().lockedReactive(id, work)));
+        CompletableFuture<?> both = supplyAsync(subscribeTwice, NEW_THREAD).join();
+
+        assertThat(both).isNotDone();
+        other.close();
+        both.join();
+        assertThat(nextRun()).isEqualTo("run 3");
+    }
+
+    @Test
+    public void laterWorkBehindAnUndeclaredReturnTypeIsRefused() {
+        assertThatThrownBy(() -> orders().locked(id, () -> completedFuture("later")))
+                .hasMessageContainingAll(".locked cannot work", "unguarded");
+    }
+}

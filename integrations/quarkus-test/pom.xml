@@ -19,6 +19,8 @@
     <!-- Those that Quarkus gives its applications, whatever a driver asks for. -->
     <netty.version>4.1.133.Final</netty.version>
     <slf4j.version>2.0.17</slf4j.version>
+    <!-- Lettuce 7 needs a later Netty. -->
+    <lettuce.version>6.6.0.RELEASE</lettuce.version>
   </properties>
 
   <dependencyManagement>

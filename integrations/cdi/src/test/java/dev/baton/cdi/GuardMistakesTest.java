@@ -1,12 +1,16 @@
 package dev.baton.cdi;
 
+import static dev.baton.spi.Endpoint.Topology.STANDALONE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.baton.Baton;
+import dev.baton.ConfigurationException;
 import dev.baton.queue.PayloadCodec;
+import dev.baton.tck.server.Deployment;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import jakarta.annotation.PostConstruct;
@@ -21,6 +25,8 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jboss.weld.environment.se.WeldContainer;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -28,11 +34,16 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** An annotation that cannot work fails the start, and the message names its method. */
 class GuardMistakesTest {
+    @AutoClose
+    private static final Deployment REDIS = Deployment.start(STANDALONE);
+
+    private static List<String> reported;
+
     static class Client {
         @Produces
         @Singleton
         Baton baton() {
-            return Baton.connect("embedded:");
+            return Baton.connect(REDIS.uri());
         }
 
         @Produces
@@ -188,12 +199,23 @@ class GuardMistakesTest {
                 arguments(CallingItself.class, "CallingItself.all calls it on this"));
     }
 
+    @BeforeAll
+    static void startWithAllMistakes() {
+        Class<?>[] beans = Stream.concat(Stream.of(Client.class), mistakes().map(mistake -> mistake.get()[0]))
+                .toArray(Class<?>[]::new);
+        Throwable failure = catchThrowable(() -> GuardedContainers.start(beans).close());
+        assertThat(failure).isInstanceOf(ConfigurationException.class);
+        reported = Stream.concat(Stream.of(failure), Stream.of(failure.getSuppressed()))
+                .map(Throwable::getMessage)
+                .toList();
+    }
+
     @ParameterizedTest
     @MethodSource("mistakes")
     void mistakeFailsTheStart(Class<?> bean, String reason) {
-        assertThatThrownBy(() -> GuardedContainers.start(Client.class, bean).close())
-                .hasStackTraceContaining("annotation on " + bean.getName() + ".bad cannot work")
-                .hasStackTraceContaining(reason);
+        assertThat(reported)
+                .anySatisfy(message ->
+                        assertThat(message).contains("annotation on " + bean.getName() + ".bad cannot work", reason));
     }
 
     @Test

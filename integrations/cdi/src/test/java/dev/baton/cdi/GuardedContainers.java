@@ -8,7 +8,6 @@ final class GuardedContainers {
     private GuardedContainers() {}
 
     static WeldContainer start(Class<?>... beans) {
-        Weld weld = new Weld().skipShutdownHook().addBeanClasses(beans);
-        return weld.initialize();
+        return new Weld().skipShutdownHook().addBeanClasses(beans).initialize();
     }
 }

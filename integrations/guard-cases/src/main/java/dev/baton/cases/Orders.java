@@ -51,7 +51,7 @@ public interface Orders<R> {
     /** Idempotent, with keys that all callers share. */
     String onceForAll(String id, Supplier<String> work);
 
-    /** Idempotent as {@code payments}, ignoring {@code sentAt}. */
+    /** Idempotent under the name "payments", ignoring {@code sentAt}. */
     Receipt pay(String id, Payment payment, long sentAt, Supplier<Receipt> work);
 
     /** Transactional. */

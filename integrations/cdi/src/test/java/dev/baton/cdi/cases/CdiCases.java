@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.supplyAsync;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.google.common.base.Throwables;
 import dev.baton.Baton;
@@ -189,15 +190,12 @@ public abstract class CdiCases extends GuardCases<Uni<String>> {
     @Test
     public void transactionInAStepOnAnotherThreadDependsOnTheLease() {
         Account account = Account.open(database(), id);
-        Uni<String> deposit = orders().lockedReactive(
-                        id,
-                        () -> onAnotherThread(() -> {
-                            orders().transactional(() -> {
-                                account.add(100);
-                                revoke(CurrentLease.get());
-                            });
-                            return "done";
-                        }));
+        Runnable losing = () -> {
+            account.add(100);
+            revoke(CurrentLease.get());
+        };
+        Supplier<String> step = () -> String.valueOf(catchThrowable(() -> orders().transactional(losing)));
+        Uni<String> deposit = orders().lockedReactive(id, () -> onAnotherThread(step));
 
         assertThatThrownBy(subscribe(deposit)::join).hasCauseInstanceOf(LeaseLostException.class);
         assertThat(account.balance()).isZero();

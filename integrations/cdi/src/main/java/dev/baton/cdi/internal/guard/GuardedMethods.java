@@ -1,5 +1,6 @@
 package dev.baton.cdi.internal.guard;
 
+import dev.baton.ConfigurationException;
 import dev.baton.guard.RunningCalls;
 import dev.baton.guard.method.SelfCallCheck;
 import jakarta.annotation.Priority;
@@ -14,6 +15,7 @@ import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import jakarta.interceptor.Interceptor;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -42,12 +44,22 @@ public class GuardedMethods {
                 .<Class<?>>map(Bean::getBeanClass)
                 .distinct()
                 .toList();
+        List<ConfigurationException> mistakes = new ArrayList<>();
         for (Class<?> beanClass : classes) {
-            List<BeanMethod> methods = BeanMethod.guardedIn(beanClass);
-            methods.forEach(method -> of(beanClass, method.method()));
-            if (!methods.isEmpty() && !interceptsSelfCalls) {
-                SelfCallCheck.run(beanClass, BeanMethod.INTERCEPTION);
+            try {
+                List<BeanMethod> methods = BeanMethod.guardedIn(beanClass);
+                methods.forEach(method -> of(beanClass, method.method()));
+                if (!methods.isEmpty() && !interceptsSelfCalls) {
+                    SelfCallCheck.run(beanClass, BeanMethod.INTERCEPTION);
+                }
+            } catch (ConfigurationException mistake) {
+                mistakes.add(mistake);
             }
+        }
+        // One start reports a mistake of every bean.
+        if (!mistakes.isEmpty()) {
+            mistakes.stream().skip(1).forEach(mistakes.get(0)::addSuppressed);
+            throw mistakes.get(0);
         }
     }
 

@@ -65,6 +65,11 @@
     </dependency>
     <dependency>
       <groupId>dev.baton</groupId>
+      <artifactId>baton-micrometer</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.baton</groupId>
       <artifactId>baton-cli</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

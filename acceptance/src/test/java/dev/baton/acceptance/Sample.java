@@ -43,6 +43,8 @@ public record Sample(Optional<String> origin, String code) {
                     "dev.baton.cron",
                     "dev.baton.guard",
                     "dev.baton.jackson",
+                    "dev.baton.micrometer",
+                    "io.micrometer.observation",
                     "dev.baton.jedis",
                     "dev.baton.embedded",
                     "com.fasterxml.jackson.databind")

@@ -27,8 +27,9 @@ import org.jspecify.annotations.Nullable;
 public final class BatonMetrics implements BatonListener, MeterBinder {
     private final CompositeMeterRegistry meters = new CompositeMeterRegistry();
 
-    // It is there from the start, since an alert on its increase would miss a counter that appears at 1.
+    // These are there from the start, since an alert on an increase would miss a counter that appears at 1.
     private final Counter dataLosses = meters.counter("baton.data.losses");
+    private final Counter lostLeases = meters.counter("baton.lock.lost");
 
     // It stays null if this is no client's listener, which must not look like an outage.
     private final AtomicReference<@Nullable ConnectionState> state = new AtomicReference<>();
@@ -96,7 +97,7 @@ public final class BatonMetrics implements BatonListener, MeterBinder {
 
     @Override
     public void onLeaseLost(String name) {
-        meters.counter("baton.lock.lost").increment();
+        lostLeases.increment();
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.baton.micrometer;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.baton.Baton;
 import dev.baton.embedded.EmbeddedServer;
@@ -55,6 +56,7 @@ class BatonMetricsTest {
             Thread.sleep(10);
         }
         assertThat(registry.getMetersAsString()).contains(names).doesNotContain("secret");
+        await().until(() -> registry.get("baton.lock.lost").counter().count() == 1);
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.baton.spring;
 import com.google.common.collect.Comparators;
 import dev.baton.Baton;
 import dev.baton.BatonListener;
+import dev.baton.BatonTracer;
 import dev.baton.ConfigurationException;
 import dev.baton.Durations;
 import dev.baton.guard.RunningCalls;
@@ -54,10 +55,12 @@ public final class BatonAutoConfiguration {
             BatonProperties settings,
             ConfigurableListableBeanFactory beans,
             ObjectProvider<BatonListener> listeners,
+            ObjectProvider<BatonTracer> tracers,
             ObjectProvider<BatonCustomizer> customizers) {
         Baton.Builder builder = builder(settings, beans);
         ClientSettings.apply(builder, settings.ofClient()::get);
         BatonListeners.register(builder, listeners.orderedStream().toList());
+        tracers.ifAvailable(builder::tracer);
         customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
         return builder.connect();
     }

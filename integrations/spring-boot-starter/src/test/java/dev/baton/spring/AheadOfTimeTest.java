@@ -32,7 +32,8 @@ import reactor.core.publisher.Mono;
 /** The hints for a native image, and an application that was processed ahead of time and has only MVC beside Baton. */
 class AheadOfTimeTest {
     private static final Pattern OPTIONAL_LIBRARIES = Pattern.compile(
-            ".*/(kotlin|reactor|reactive-streams|rxjava|lettuce|redisson|netty|r2dbc|hibernate|h2-|jakarta\\.persistence|HikariCP|micrometer-(core|jakarta)"
+            ".*/(kotlin|reactor|reactive-streams|rxjava|lettuce|redisson|netty|r2dbc|hibernate|h2-|jakarta\\.persistence|HikariCP|micrometer-(core|jakarta|tracing)"
+                    + "|brave|baton-console"
                     + "|spring-(webflux|tx|orm|jdbc|r2dbc|data|security|integration|messaging)"
                     + "|spring-boot-(actuator|health|webflux|reactor|netty|data|jdbc|sql|transaction|persistence|micrometer))[^/]*\\.jar");
 

@@ -73,7 +73,7 @@ final class GuardedCoroutine extends AbstractCoroutineContextElement implements 
         if (job != null && !started.getAndSet(true)) {
             keepUntilCompleted(admission, job);
         }
-        return admission.scope().bindToThisThread();
+        return admission.bindToThisThread();
     }
 
     @Override

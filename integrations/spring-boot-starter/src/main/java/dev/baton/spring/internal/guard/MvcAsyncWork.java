@@ -68,7 +68,7 @@ final class MvcAsyncWork implements CallableProcessingInterceptor, DeferredResul
     @Override
     public <T> void preProcess(NativeWebRequest request, Callable<T> task) {
         checkState(!taken.getAndSet(true), "The request has ended, and its guards with it");
-        binding = admission.scope().bindToThisThread();
+        binding = admission.bindToThisThread();
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.baton.queue.PayloadCodec;
 import dev.baton.spring.internal.AnnotatedMethod;
 import dev.baton.spring.internal.Callers;
 import dev.baton.spring.internal.Libraries;
+import dev.baton.spring.internal.ReactiveSpans;
 import dev.baton.spring.internal.codec.Codecs;
 import dev.baton.spring.internal.transaction.ReactiveTransactions;
 import java.util.Optional;
@@ -80,11 +81,11 @@ record ReactiveReturn(
                 : Mono.just(Optional.empty());
         Mono<Optional<GuardedTransaction>> transaction =
                 Libraries.TRANSACTIONS ? ReactiveTransactions.current() : Mono.just(Optional.empty());
-        Mono<GuardedCall> call = user.zipWith(transaction, invocation::describe);
+        Mono<GuardedCall> call = ReactiveSpans.underSubscriber(user.zipWith(transaction, invocation::describe));
         if (invocation.hasPlans()) {
             call = call.publishOn(Schedulers.boundedElastic());
         }
-        ReactorGuards.Work work = admission -> checked(start(invocation, admission));
+        ReactorGuards.Work work = admission -> ReactiveSpans.insideBatonsSpan(checked(start(invocation, admission)));
         return many ? ReactorGuards.flux(guards, call, work) : ReactorGuards.mono(guards, call, work);
     }
 

@@ -13,6 +13,7 @@ import dev.baton.spring.QueueListener;
 import dev.baton.spring.internal.AnnotatedMethod;
 import dev.baton.spring.internal.Callers;
 import dev.baton.spring.internal.Libraries;
+import dev.baton.spring.internal.ReactiveSpans;
 import dev.baton.spring.internal.codec.Codecs;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -146,7 +147,7 @@ final class BeanListener implements ListenerMethod {
         static @Nullable Object await(Object work) throws InterruptedException, ExecutionException {
             ReactiveAdapter adapter =
                     requireNonNull(ReactiveAdapterRegistry.getSharedInstance().getAdapter(work.getClass()));
-            Flux<Object> values = Flux.from(adapter.toPublisher(work));
+            Flux<Object> values = Flux.from(ReactiveSpans.insideBatonsSpan(adapter.toPublisher(work)));
             Future<?> ended = (adapter.isMultiValue() ? values.then() : values.singleOrEmpty())
                     .contextWrite(Callers.Reactive::forNobody)
                     .toFuture();

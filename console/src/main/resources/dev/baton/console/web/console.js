@@ -182,7 +182,9 @@
   async function refresh() {
     clearTimeout(refreshTimer);
     const number = ++latestRefresh;
-    const reply = await request(location.href, { signal: AbortSignal.timeout(REFRESH_TIMEOUT_MILLIS) }).catch(() => null);
+    const reply = await request(location.href, { signal: AbortSignal.timeout(REFRESH_TIMEOUT_MILLIS) }).catch(
+      () => null,
+    );
     if (number !== latestRefresh) {
       return;
     }

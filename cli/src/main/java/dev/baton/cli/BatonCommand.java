@@ -25,6 +25,8 @@ import picocli.CommandLine.ScopeType;
             SearchCommand.class,
             DoctorCommand.class,
             LocksCommand.class,
+            LatchesCommand.class,
+            FleetCommand.class,
             LimitsCommand.class,
             CountersCommand.class,
             StockCommand.class,

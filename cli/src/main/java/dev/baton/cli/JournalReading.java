@@ -1,14 +1,18 @@
 package dev.baton.cli;
 
+import dev.baton.console.operator.stock.JournaledOperations;
+import dev.baton.console.operator.stock.Period;
+import dev.baton.console.operator.stock.Statement;
 import dev.baton.counter.Journal;
 import dev.baton.counter.JournalCursor;
 import dev.baton.counter.JournalEntry;
-import dev.baton.counter.JournalGapException;
 import dev.baton.internal.Checks;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options of the commands that show the journal of a ledger or an inventory, and the reading that they ask for. */
@@ -24,15 +28,6 @@ abstract class JournalReading {
         return (int) Math.min(Checks.MOST_ITEMS, Checks.count("--max", max, MOST_ENTRIES) - read.size());
     }
 
-    /** A journal that is off or has a gap is an answer to the operator, and no fault of the server. */
-    private static <T> T refusingGaps(Supplier<T> read) {
-        try {
-            return read.get();
-        } catch (IllegalStateException | JournalGapException e) {
-            throw new Refusal(String.valueOf(e.getMessage()));
-        }
-    }
-
     /** All entries, oldest first. */
     static final class FromCursor extends JournalReading {
         @Option(
@@ -42,41 +37,59 @@ abstract class JournalReading {
                         "An entry's cursor; start, which fails if any entry has been dropped; or oldest, the default.")
         String after = JournalCursor.OLDEST_KEPT.toString();
 
-        <E extends JournalEntry> Stream<E> entries(Journal<E> journal) {
-            return refusingGaps(() -> {
-                List<E> entries = new ArrayList<>();
-                Journal.Page<E> page = journal.read(JournalCursor.parse(after), nextPageSize(entries));
+        <E extends JournalEntry> Stream<E> entries(JournaledOperations<E> objects, String name) {
+            List<E> entries = new ArrayList<>();
+            JournalCursor cursor = JournalCursor.parse(after);
+            Journal.Page<E> page;
+            do {
+                page = objects.entriesAfter(name, cursor, nextPageSize(entries));
                 entries.addAll(page.entries());
-                while (page.hasMore() && entries.size() < max) {
-                    page = journal.read(page.next(), nextPageSize(entries));
-                    entries.addAll(page.entries());
-                }
-                if (page.hasMore()) {
-                    System.err.println("There is more. Go on with --after " + page.next());
-                }
-                return entries.stream();
-            });
+                cursor = page.next();
+            } while (page.hasMore() && entries.size() < max);
+            if (page.hasMore()) {
+                System.err.println("There is more. Go on with --after " + cursor);
+            }
+            return entries.stream();
         }
     }
 
-    /** The entries of one account or item, newest first. */
+    /** The entries of a period, newest first. */
     static final class Newest extends JournalReading {
-        <E extends JournalEntry> Stream<E> entries(Journal<E> journal, String name) {
-            return refusingGaps(() -> {
-                List<E> entries = new ArrayList<>();
-                Journal.Statement<E> page = journal.statement(name, nextPageSize(entries));
+        @Option(
+                names = "--since",
+                paramLabel = "TIME",
+                description =
+                        "From then on: today, yesterday, 2026-03-01, 2026-03-01T14:30, or how long ago, such as 2h. In UTC, unless a time has an offset.")
+        @Nullable
+        String since;
+
+        @Option(names = "--until", paramLabel = "TIME", description = "Before then. A day counts whole.")
+        @Nullable
+        String until;
+
+        @Option(names = "--after", paramLabel = "CURSOR", description = "Go on where an earlier run has ended.")
+        @Nullable
+        String after;
+
+        /** @param row the account or item, or null for all */
+        <E extends JournalEntry> Stream<E> entries(JournaledOperations<E> objects, String name, @Nullable String row) {
+            Period period = Period.parse(Optional.ofNullable(since), Optional.ofNullable(until), Instant.now());
+            List<E> entries = new ArrayList<>();
+            Optional<String> cursor = Optional.ofNullable(after);
+            Statement<E> page;
+            do {
+                page = objects.statement(name, Optional.ofNullable(row), period, cursor, nextPageSize(entries));
                 entries.addAll(page.entries());
-                while (page.older().isPresent() && entries.size() < max) {
-                    page = journal.statement(name, page.older().get(), nextPageSize(entries));
-                    entries.addAll(page.entries());
-                }
-                if (page.older().isPresent()) {
-                    System.err.println("There are older entries. Raise --max to see them");
-                } else if (page.isCutShort()) {
-                    System.err.println("The journal has dropped the older entries");
-                }
-                return entries.stream();
-            });
+                cursor = page.next();
+            } while (cursor.isPresent() && entries.size() < max);
+            if (cursor.isPresent()) {
+                System.err.println("There are older entries. Go on with --after " + cursor.get());
+            } else if (page.isCutShort()) {
+                System.err.println("The journal has dropped the older entries");
+            } else if (entries.isEmpty()) {
+                objects.journalStart(name).ifPresent(start -> System.err.println("The journal goes back to " + start));
+            }
+            return entries.stream();
         }
     }
 }

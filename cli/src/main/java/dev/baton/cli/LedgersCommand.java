@@ -3,19 +3,22 @@ package dev.baton.cli;
 import static dev.baton.cli.Output.row;
 import static java.util.stream.Collectors.toMap;
 
+import dev.baton.console.operator.stock.LedgerOperations;
 import dev.baton.core.store.ObjectKind;
 import dev.baton.counter.Account;
-import dev.baton.counter.Ledger;
 import dev.baton.counter.LedgerEntry;
 import dev.baton.counter.Leg;
 import dev.baton.counter.Movement;
 import dev.baton.internal.Checks;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Reads ledgers, turns their journals on and off, and lets one go on after a loss. */
@@ -26,17 +29,27 @@ import picocli.CommandLine.Parameters;
             "",
             "Examples:",
             "  baton ledgers show bank alice",
-            "  baton ledgers holds bank",
-            "  baton ledgers statement bank alice --max 20",
+            "  baton ledgers holds bank --account alice",
+            "  baton ledgers statement bank alice --since yesterday --until yesterday",
             "  baton ledgers journal bank --after start --json > bank.json",
             "  baton ledgers accept-loss bank"
         })
-final class LedgersCommand extends OperatorCommand {
-    @Command(description = "Lists the accounts of every ledger.")
-    void list() {
-        print(session -> session.catalog.names(ObjectKind.LEDGER).stream().flatMap(name -> {
-            Ledger ledger = session.baton.ledger(name);
-            return Pages.all(ledger.accounts(Checks.MOST_ITEMS), cursor -> ledger.accounts(cursor, Checks.MOST_ITEMS))
+final class LedgersCommand extends JournaledCommand {
+    LedgersCommand() {
+        super(ObjectKind.LEDGER);
+    }
+
+    @Override
+    LedgerOperations operations(Session session) {
+        return session.operator.ledgers();
+    }
+
+    @Command(description = "Lists the accounts of a ledger, or of all.")
+    void list(@Parameters(paramLabel = "NAME", arity = "0..1") @Nullable String given, @Mixin NameSearch search) {
+        print(session -> names(session, given).flatMap(name -> {
+            warnOfLoss(session, name);
+            return Pages.<Account>all(
+                            cursor -> operations(session).accounts(name, search.text, cursor, Checks.MOST_ITEMS))
                     .collect(toMap(Account::name, account -> account, (earlier, later) -> later, TreeMap::new))
                     .values()
                     .stream()
@@ -46,72 +59,54 @@ final class LedgersCommand extends OperatorCommand {
 
     @Command(description = "Shows an account's balance, and what is held of it.")
     void show(@Parameters(paramLabel = "NAME") String name, @Parameters(paramLabel = "ACCOUNT") String account) {
-        print(session -> Stream.of(session.baton
-                .ledger(name)
-                .account(account)
-                .map(found -> accountRow(name, found))
-                .orElseThrow(() -> new Refusal("Ledger \"" + name + "\" has no account \"" + account + "\""))));
+        print(session -> {
+            warnOfLoss(session, name);
+            return Stream.of(accountRow(name, operations(session).account(name, account)));
+        });
     }
 
     @Command(description = "Lists a ledger's open holds, the next to lapse first.")
-    void holds(@Parameters(paramLabel = "NAME") String name) {
-        print(session -> {
-            Ledger ledger = session.baton.ledger(name);
-            return Pages.all(ledger.holds(Checks.MOST_ITEMS), cursor -> ledger.holds(cursor, Checks.MOST_ITEMS))
-                    .flatMap(LedgersCommand::legRows);
-        });
+    void holds(
+            @Parameters(paramLabel = "NAME") String name,
+            @Option(names = "--account", description = "Only those that this account pays or receives.") @Nullable
+                    String account) {
+        print(session -> Pages.<Movement>all(cursor ->
+                        operations(session).holds(name, Optional.ofNullable(account), cursor, Checks.MOST_ITEMS))
+                .flatMap(LedgersCommand::legRows));
     }
 
     @Command(description = "Shows the legs of the movement or hold that has an id.")
     void movement(@Parameters(paramLabel = "NAME") String name, @Parameters(paramLabel = "ID") String id) {
-        print(session -> legRows(session.baton
-                .ledger(name)
-                .movement(id)
-                .orElseThrow(() -> new Refusal("Ledger \"" + name + "\" remembers no movement \"" + id + "\""))));
+        print(session -> legRows(operations(session).movement(name, id)));
+    }
+
+    @Command(description = "Ends a hold and moves nothing.")
+    void release(
+            @Parameters(paramLabel = "NAME") String name,
+            @Parameters(paramLabel = "HOLD") String id,
+            @Mixin Consent consent) {
+        consent.require("Release hold \"" + id + "\", so that it can no longer be captured?");
+        print(session ->
+                Stream.of(row("outcome", operations(session).releaseHold(name, id) ? "applied" : "duplicate")));
     }
 
     @Command(description = "Shows a ledger's journal, oldest first, with a row for each account that an entry changes.")
     void journal(@Parameters(paramLabel = "NAME") String name, @Mixin JournalReading.FromCursor reading) {
-        print(session -> reading.entries(session.baton.ledger(name).journal())
-                .flatMap(entry -> entry.changes().stream().map(change -> changeRow(entry, change))));
+        print(session -> reading.entries(operations(session), name).flatMap(entry -> changeRows(entry, null)));
     }
 
-    @Command(description = "Shows an account's entries in the journal, newest first.")
+    @Command(description = "Shows the journal's entries for an account, or for all, newest first.")
     void statement(
-            @Parameters(paramLabel = "NAME") String name,
-            @Parameters(paramLabel = "ACCOUNT") String account,
+            @Parameters(index = "0", paramLabel = "NAME") String name,
+            @Parameters(index = "1", paramLabel = "ACCOUNT", arity = "0..1") @Nullable String account,
             @Mixin JournalReading.Newest reading) {
-        print(session -> reading.entries(session.baton.ledger(name).journal(), account)
-                .map(entry -> changeRow(entry, entry.change(account).orElseThrow())));
+        print(session ->
+                reading.entries(operations(session), name, account).flatMap(entry -> changeRows(entry, account)));
     }
 
-    @Command(name = "enable-journal", description = "Turns a ledger's journal on, or changes its capacity.")
-    void enableJournal(
-            @Parameters(paramLabel = "NAME") String name,
-            @Parameters(paramLabel = "CAPACITY") long capacity,
-            @Mixin Consent consent) {
-        JournalSwitch journal = new JournalSwitch("ledger", name);
-        consent.require(journal.askToEnable(capacity));
-        print(session -> journal.enable(session.baton.ledger(name).journal(), capacity));
-    }
-
-    @Command(name = "disable-journal", description = "Turns a ledger's journal off, and deletes its entries.")
-    void disableJournal(@Parameters(paramLabel = "NAME") String name, @Mixin Consent consent) {
-        JournalSwitch journal = new JournalSwitch("ledger", name);
-        consent.require(journal.askToDisable());
-        print(session -> journal.disable(session.baton.ledger(name).journal()));
-    }
-
-    @Command(name = "accept-loss", description = "Lets a ledger that the server has rolled back take writes again.")
-    void acceptLoss(@Parameters(paramLabel = "NAME") String name, @Mixin Consent consent) {
-        consent.require(
-                "Go on from the balances that ledger \"" + name + "\" has now, though some may have been spent?");
-        print(session -> {
-            if (!session.baton.ledger(name).acceptLoss()) {
-                throw new Refusal("Ledger \"" + name + "\" was not refusing writes. Check the name and --prefix");
-            }
-            return Stream.of(row("accepted", true));
-        });
+    private static Stream<Map<String, Object>> changeRows(LedgerEntry entry, @Nullable String account) {
+        return (account == null ? entry.changes().stream() : entry.change(account).stream())
+                .map(change -> changeRow(entry, change));
     }
 
     private static Map<String, Object> accountRow(String ledger, Account account) {

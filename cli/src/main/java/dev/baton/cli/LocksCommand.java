@@ -1,106 +1,143 @@
 package dev.baton.cli;
 
 import static dev.baton.cli.Output.row;
+import static java.util.stream.Collectors.joining;
 
-import dev.baton.Baton;
+import dev.baton.console.operator.lock.LockOperations;
+import dev.baton.console.operator.lock.LockReport;
 import dev.baton.core.store.ObjectKind;
-import dev.baton.lock.DistributedLock;
-import dev.baton.lock.LockStatus;
+import dev.baton.lock.LockStatus.Waiter;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import picocli.CommandLine;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ScopeType;
 
-/** Looks at locks, and frees them. */
+/** Looks at locks and elections, and frees them. */
 @Command(
         name = "locks",
-        description = "Lists, shows and frees locks.",
+        description = "Shows who holds locks and leads elections, and frees them.",
         footer = {
             "",
             "Examples:",
             "  baton locks show invoice:42",
+            "  baton locks waiters invoice:42",
+            "  baton locks release invoice:42 --holder 3fa85f6457",
             "  baton locks release exports --kind semaphore --yes"
         })
 final class LocksCommand extends OperatorCommand {
-    private enum Kind {
-        LOCK(ObjectKind.LOCK),
-        RWLOCK(ObjectKind.RWLOCK),
-        SEMAPHORE(ObjectKind.SEMAPHORE),
-        ELECTION(ObjectKind.ELECTION);
-
-        final ObjectKind stored;
-
-        Kind(ObjectKind stored) {
-            this.stored = stored;
-        }
-
-        String word() {
-            return stored.word();
-        }
-    }
-
     @Option(
             names = "--kind",
-            scope = CommandLine.ScopeType.INHERIT,
-            description = "For show and release: lock (the default), rwlock, semaphore or election.")
-    private Kind kind = Kind.LOCK;
+            scope = ScopeType.INHERIT,
+            description =
+                    "Only lock, rwlock, semaphore or election. Default: all, but lock for a release without --holder.")
+    @Nullable
+    String kind;
 
-    @Command(description = "Lists the locks of every kind that are held.")
-    void list() {
-        print(session -> Stream.of(Kind.values())
-                .flatMap(each -> session.catalog.names(each.stored).stream()
-                        .flatMap(name -> holders(session.baton, each, name))));
+    @Command(description = "Lists the holders of all locks and elections.")
+    void list(@Mixin NameSearch search) {
+        List<ObjectKind> kinds = kinds();
+        print(session -> Pages.allNamed(
+                        search.text, query -> session.operator.locks().inUse(kinds, query))
+                .sorted(Comparator.comparing(LockReport::kind))
+                .flatMap(LocksCommand::holderRows));
     }
 
-    @Command(description = "Shows who holds a lock, and how many wait.")
+    @Command(description = "Shows who holds a lock of any kind, and how many wait.")
     void show(@Parameters(paramLabel = "NAME") String name) {
-        print(session -> holders(session.baton, kind, name));
+        List<ObjectKind> kinds = kinds();
+        print(session -> session.operator.locks().inUse(kinds, name).stream().flatMap(LocksCommand::holderRows));
     }
 
-    @Command(description = "Ends every lease on a lock, or a leader's term. The holders are told first.")
-    void release(@Parameters(paramLabel = "NAME") String name, @Mixin Consent consent) {
-        consent.require("Take " + kind.word() + " \"" + name + "\" from its holders?");
+    @Command(description = "Shows the first 100 that wait for a lock, or stand behind a leader, in order.")
+    void waiters(@Parameters(paramLabel = "NAME") String name) {
+        List<ObjectKind> kinds = kinds();
+        print(session -> session.operator.locks().inUse(kinds, name).stream()
+                .flatMap(lock ->
+                        IntStream.range(0, lock.status().line().size()).mapToObj(index -> waiterRow(lock, index))));
+    }
+
+    @Command(description = "Takes a lock from its holders, or ends a leader's term. They are told first.")
+    void release(
+            @Parameters(paramLabel = "NAME") String name,
+            @Option(
+                            names = "--holder",
+                            paramLabel = "ID",
+                            description =
+                                    "Only from this holder, by the id that show prints. Refused if the lock has changed hands.")
+                    @Nullable
+                    List<String> holderIds,
+            @Mixin Consent consent) {
+        List<ObjectKind> kinds = holderIds == null && kind == null ? List.of(ObjectKind.LOCK) : kinds();
         print(session -> {
-            boolean wasHeld = kind == Kind.ELECTION
-                    ? session.baton.election(name).forceRelease()
-                    : lock(session.baton, kind, name).forceRelease();
-            if (!wasHeld) {
-                throw new Refusal("Nobody holds " + kind.word() + " \"" + name + "\". Check --kind and --prefix");
+            LockOperations locks = session.operator.locks();
+            if (holderIds == null && consent.given) {
+                locks.releaseAll(kinds.get(0), name);
+                return Stream.of(row("released", true));
             }
-            return Stream.of(row("released", true));
+            List<LockReport> inUse = locks.inUse(kinds, name);
+            LockReport lock = inUse.stream()
+                    .filter(each ->
+                            holderIds != null && each.holder(holderIds.get(0)).isPresent())
+                    .findFirst()
+                    .or(() -> inUse.stream()
+                            .filter(each -> !each.holders().isEmpty())
+                            .findFirst())
+                    .orElseThrow(() -> locks.notHeld(kinds.get(0), name));
+            List<String> ids = holderIds != null
+                    ? holderIds
+                    : lock.holders().stream().map(LockReport::idOf).toList();
+            consent.require("Take the " + lock + " from "
+                    + ids.stream()
+                            .map(id -> lock.holder(id).map(LockReport::describe).orElse(id))
+                            .collect(joining(", "))
+                    + "?");
+            return locks.release(lock.kind(), name, ids).stream()
+                    .map(holder -> row("released", true, "holder", holder.label()));
         });
     }
 
-    private static Stream<Map<String, Object>> holders(Baton baton, Kind kind, String name) {
-        LockStatus status = kind == Kind.ELECTION
-                ? baton.election(name).inspect()
-                : lock(baton, kind, name).inspect();
-        return status.holders().stream()
-                .map(holder -> row(
-                        "kind",
-                        kind.word(),
-                        "name",
-                        name,
-                        "holder",
-                        holder.label(),
-                        "token",
-                        holder.fencingToken(),
-                        "permits",
-                        holder.permits(),
-                        "since",
-                        holder.since(),
-                        "remainingMs",
-                        holder.remaining().toMillis(),
-                        "waiters",
-                        status.waiters()));
+    private List<ObjectKind> kinds() {
+        return kind == null ? LockOperations.KINDS : List.of(LockOperations.kind(kind));
     }
 
-    private static DistributedLock lock(Baton baton, Kind kind, String name) {
-        return kind == Kind.LOCK
-                ? baton.lock(name)
-                : kind == Kind.RWLOCK ? baton.readWriteLock(name).writeLock() : baton.semaphore(name, 1);
+    private static Stream<Map<String, Object>> holderRows(LockReport lock) {
+        return lock.holders().stream().map(holder -> {
+            Map<String, Object> row = row("kind", lock.kind().word(), "name", lock.name(), "holder", holder.label());
+            row.putAll(row(
+                    "process",
+                    holder.process().orElse(""),
+                    "state",
+                    lock.roleOf(holder),
+                    "id",
+                    LockReport.idOf(holder)));
+            row.putAll(row("token", holder.fencingToken(), "permits", holder.permits(), "since", holder.since()));
+            row.putAll(row(
+                    "remainingMs",
+                    holder.remaining().toMillis(),
+                    "waiters",
+                    lock.status().waiters()));
+            return row;
+        });
+    }
+
+    private static Map<String, Object> waiterRow(LockReport lock, int index) {
+        Waiter waiter = lock.status().line().get(index);
+        Map<String, Object> row = row(
+                "kind",
+                lock.kind().word(),
+                "place",
+                index + 1,
+                "of",
+                lock.status().waiters());
+        row.putAll(row("waiter", waiter.label(), "process", waiter.process().orElse(""), "as", lock.roleOf(waiter)));
+        row.putAll(row("permits", waiter.permits(), "since", waiter.since()));
+        return row;
     }
 }

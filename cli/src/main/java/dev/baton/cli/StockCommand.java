@@ -2,24 +2,23 @@ package dev.baton.cli;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static dev.baton.cli.Output.row;
-import static dev.baton.cli.StockRows.describe;
 import static dev.baton.cli.StockRows.entryRow;
-import static dev.baton.cli.StockRows.noItem;
-import static dev.baton.cli.StockRows.noOrder;
 import static dev.baton.cli.StockRows.orderRow;
 import static dev.baton.cli.StockRows.resultRow;
 import static dev.baton.cli.StockRows.stockRow;
+import static dev.baton.console.operator.stock.StockOperations.describe;
 import static dev.baton.internal.Checks.MOST_ITEMS;
 import static java.util.stream.Collectors.toMap;
 
 import com.google.common.primitives.Longs;
+import dev.baton.console.operator.stock.StockOperations;
 import dev.baton.core.store.ObjectKind;
 import dev.baton.counter.Inventory;
-import dev.baton.counter.OrderResult;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -38,12 +37,13 @@ import picocli.CommandLine.Parameters;
             "",
             "Examples:",
             "  baton stock show shop hat",
+            "  baton stock reservations shop --item hat",
             "  baton stock order shop order-17",
             "  baton stock adjust shop hat --by -3 --id breakage-4",
             "  baton stock refund shop order-17 --id return-2 --item hat=1",
-            "  baton stock statement shop hat --max 20"
+            "  baton stock statement shop hat --since 2h"
         })
-final class StockCommand extends OperatorCommand {
+final class StockCommand extends JournaledCommand {
     /** The options of a partial refund, which go together. */
     static final class Part {
         @Option(names = "--id", required = true, description = "The refund's id, which makes it safe to repeat.")
@@ -77,44 +77,68 @@ final class StockCommand extends OperatorCommand {
         @Option(
                 names = "--retention",
                 paramLabel = "TIME",
-                description = "How long the id, and a refunded order, are kept. Give your application's. Default: 7d.")
+                description =
+                        "How long the id, and a refunded or cancelled order, are kept. Give your application's. Default: 7d.")
         @Nullable
         Duration time;
 
-        Inventory on(Inventory shop) {
-            return time == null ? shop : shop.withRetention(time);
+        Optional<Duration> given() {
+            return Optional.ofNullable(time);
         }
     }
 
-    @Command(description = "Lists the items of every inventory.")
-    void list() {
-        print(session -> session.catalog.names(ObjectKind.INVENTORY).stream().flatMap(name -> {
-            Inventory shop = session.baton.inventory(name);
-            return Pages.all(shop.items(MOST_ITEMS), cursor -> shop.items(cursor, MOST_ITEMS))
+    StockCommand() {
+        super(ObjectKind.INVENTORY);
+    }
+
+    @Override
+    StockOperations operations(Session session) {
+        return session.operator.stock();
+    }
+
+    @Command(description = "Lists the items of an inventory, or of all.")
+    void list(@Parameters(paramLabel = "NAME", arity = "0..1") @Nullable String given, @Mixin NameSearch search) {
+        print(session -> names(session, given).flatMap(name -> {
+            warnOfLoss(session, name);
+            return Pages.<Inventory.Item>all(cursor -> operations(session).items(name, search.text, cursor, MOST_ITEMS))
                     .collect(toMap(Inventory.Item::name, item -> item, (earlier, later) -> later, TreeMap::new))
                     .values()
                     .stream()
-                    .map(item -> stockRow(name, item.name(), item));
+                    .map(item -> stockRow(name, item));
         }));
     }
 
     @Command(description = "Shows an item's quantities.")
     void show(@Parameters(paramLabel = "NAME") String name, @Parameters(paramLabel = "ITEM") String item) {
-        printFrom(
-                name, shop -> Stream.of(stockRow(name, item, shop.stock(item).orElseThrow(() -> noItem(name, item)))));
+        print(session -> {
+            warnOfLoss(session, name);
+            return Stream.of(stockRow(name, operations(session).item(name, item)));
+        });
     }
 
     @Command(description = "Shows an order.")
     void order(@Parameters(paramLabel = "NAME") String name, @Parameters(paramLabel = "ID") String id) {
-        printFrom(name, shop -> Stream.of(orderRow(shop.order(id).orElseThrow(() -> noOrder(name, id)))));
+        printRow(stock -> orderRow(stock.order(name, id)));
     }
 
     @Command(description = "Lists an inventory's reservations, the next to lapse first.")
-    void reservations(@Parameters(paramLabel = "NAME") String name) {
-        printFrom(
-                name,
-                shop -> Pages.all(shop.reservations(MOST_ITEMS), cursor -> shop.reservations(cursor, MOST_ITEMS))
-                        .map(StockRows::orderRow));
+    void reservations(
+            @Parameters(paramLabel = "NAME") String name,
+            @Option(names = "--item", description = "Only those with this item.") @Nullable String item,
+            @Option(names = "--buyer", description = "Only this buyer's.") @Nullable String buyer) {
+        print(session -> Pages.<Inventory.OrderRecord>all(cursor -> operations(session)
+                        .reservations(name, Optional.ofNullable(item), Optional.ofNullable(buyer), cursor, MOST_ITEMS))
+                .map(StockRows::orderRow));
+    }
+
+    @Command(description = "Cancels a reservation, so that its stock is available again.")
+    void cancel(
+            @Parameters(paramLabel = "NAME") String name,
+            @Parameters(paramLabel = "ORDER") String id,
+            @Mixin Retention retention,
+            @Mixin Consent consent) {
+        consent.require("Cancel order \"" + id + "\", so that it can no longer be confirmed?");
+        printRow(stock -> resultRow(stock.cancel(name, id, retention.given())));
     }
 
     @Command(description = "Corrects what is available of an item, up or down.")
@@ -127,8 +151,7 @@ final class StockCommand extends OperatorCommand {
             @Mixin Retention retention,
             @Mixin Consent consent) {
         consent.require("Change the stock of " + describe(name, item) + " by " + delta + "?");
-        printFrom(
-                name, shop -> Stream.of(resultRow(name, item, retention.on(shop).adjust(id, item, delta))));
+        printRow(stock -> resultRow(stock.adjust(name, item, delta, id, retention.given())));
     }
 
     @Command(description = "Sets an item's stock to what was counted, reserved units included.")
@@ -141,8 +164,7 @@ final class StockCommand extends OperatorCommand {
             @Mixin Consent consent) {
         consent.require(
                 "Set what is available and reserved of " + describe(name, item) + " to " + counted + " in all?");
-        printFrom(
-                name, shop -> Stream.of(resultRow(name, item, retention.on(shop).setOnHand(id, item, counted))));
+        printRow(stock -> resultRow(stock.count(name, item, counted, id, retention.given())));
     }
 
     @Command(description = "Takes an item off sale, and writes off what is available.")
@@ -151,7 +173,7 @@ final class StockCommand extends OperatorCommand {
             @Parameters(paramLabel = "ITEM") String item,
             @Mixin Consent consent) {
         consent.require("Take " + describe(name, item) + " off sale, and write off its stock?");
-        printFrom(name, shop -> Stream.of(resultRow(name, item, shop.retire(item))));
+        printRow(stock -> resultRow(stock.retire(name, item)));
     }
 
     @Command(description = "Refunds an order, or with --id and --item a part of it.")
@@ -162,12 +184,10 @@ final class StockCommand extends OperatorCommand {
             @Mixin Retention retention,
             @Mixin Consent consent) {
         consent.require("Return " + (part == null ? "all" : part.quantities()) + " of order \"" + id + "\" to stock?");
-        printFrom(name, shop -> {
-            OrderResult result = part == null
-                    ? retention.on(shop).refund(id)
-                    : retention.on(shop).refundPart(part.id, id, part.quantities());
-            return Stream.of(resultRow(name, id, result));
-        });
+        printRow(stock -> resultRow(
+                part == null
+                        ? stock.refund(name, id, retention.given())
+                        : stock.refundPart(name, id, part.quantities(), part.id, retention.given())));
     }
 
     @Command(description = "Has a reservation last for at least so long from now.")
@@ -175,7 +195,7 @@ final class StockCommand extends OperatorCommand {
             @Parameters(paramLabel = "NAME") String name,
             @Parameters(paramLabel = "ORDER") String id,
             @Parameters(paramLabel = "TIME") Duration time) {
-        printFrom(name, shop -> Stream.of(resultRow(name, id, shop.extend(id, time))));
+        printRow(stock -> resultRow(stock.extend(name, id, time)));
     }
 
     @Command(name = "clear-cap", description = "Gives a buyer the whole cap for an item again.")
@@ -185,61 +205,26 @@ final class StockCommand extends OperatorCommand {
             @Parameters(paramLabel = "ITEM") String item,
             @Mixin Consent consent) {
         consent.require("Forget what \"" + buyer + "\" has bought of " + describe(name, item) + "?");
-        printFrom(name, shop -> {
-            long cleared = shop.clearBuyerCap(buyer, item);
-            if (cleared == 0) {
-                throw new Refusal("Nothing counts towards the cap of \"" + buyer + "\" for " + describe(name, item));
-            }
-            return Stream.of(row("cleared", cleared));
-        });
+        printRow(stock -> row("cleared", stock.clearCap(name, buyer, item)));
     }
 
     @Command(description = "Shows an inventory's journal, oldest first, with a row for each item that an entry names.")
     void journal(@Parameters(paramLabel = "NAME") String name, @Mixin JournalReading.FromCursor reading) {
-        printFrom(name, shop -> reading.entries(shop.journal()).flatMap(StockRows::entryRows));
+        print(session -> reading.entries(operations(session), name).flatMap(StockRows::entryRows));
     }
 
-    @Command(description = "Shows an item's entries in the journal, newest first.")
+    @Command(description = "Shows the journal's entries for an item, or for all, newest first.")
     void statement(
-            @Parameters(paramLabel = "NAME") String name,
-            @Parameters(paramLabel = "ITEM") String item,
+            @Parameters(index = "0", paramLabel = "NAME") String name,
+            @Parameters(index = "1", paramLabel = "ITEM", arity = "0..1") @Nullable String item,
             @Mixin JournalReading.Newest reading) {
-        printFrom(
-                name,
-                shop -> reading.entries(shop.journal(), item)
-                        .map(entry -> entryRow(entry, entry.change(item).orElseThrow())));
+        print(session -> reading.entries(operations(session), name, item)
+                .flatMap(entry -> item == null
+                        ? StockRows.entryRows(entry)
+                        : entry.change(item).map(change -> entryRow(entry, change)).stream()));
     }
 
-    @Command(name = "enable-journal", description = "Turns an inventory's journal on, or changes its capacity.")
-    void enableJournal(
-            @Parameters(paramLabel = "NAME") String name,
-            @Parameters(paramLabel = "CAPACITY") long capacity,
-            @Mixin Consent consent) {
-        JournalSwitch journal = new JournalSwitch("inventory", name);
-        consent.require(journal.askToEnable(capacity));
-        printFrom(name, shop -> journal.enable(shop.journal(), capacity));
-    }
-
-    @Command(name = "disable-journal", description = "Turns an inventory's journal off, and deletes its entries.")
-    void disableJournal(@Parameters(paramLabel = "NAME") String name, @Mixin Consent consent) {
-        JournalSwitch journal = new JournalSwitch("inventory", name);
-        consent.require(journal.askToDisable());
-        printFrom(name, shop -> journal.disable(shop.journal()));
-    }
-
-    @Command(name = "accept-loss", description = "Lets an inventory that the server has rolled back take writes again.")
-    void acceptLoss(@Parameters(paramLabel = "NAME") String name, @Mixin Consent consent) {
-        consent.require(
-                "Go on from the stock that inventory \"" + name + "\" has now, though some may have been sold?");
-        printFrom(name, shop -> {
-            if (!shop.acceptLoss()) {
-                throw new Refusal("Inventory \"" + name + "\" was not refusing writes. Check the name and --prefix");
-            }
-            return Stream.of(row("accepted", true));
-        });
-    }
-
-    private void printFrom(String name, Function<Inventory, Stream<Map<String, Object>>> job) {
-        print(session -> job.apply(session.baton.inventory(name)));
+    private void printRow(Function<StockOperations, Map<String, Object>> job) {
+        print(session -> Stream.of(job.apply(operations(session))));
     }
 }

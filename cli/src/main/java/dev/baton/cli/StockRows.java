@@ -10,13 +10,13 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** What {@link StockCommand} prints of an inventory's answers. One that says no becomes a {@link Refusal}. */
+/** What {@link StockCommand} prints of an inventory's answers. */
 final class StockRows {
     private StockRows() {}
 
-    static Map<String, Object> stockRow(String name, String item, Inventory.Stock stock) {
-        Map<String, Object> row = row("name", name, "item", item);
-        row.putAll(quantities("", stock));
+    static Map<String, Object> stockRow(String name, Inventory.Item item) {
+        Map<String, Object> row = row("name", name, "item", item.name());
+        row.putAll(quantities("", item));
         return row;
     }
 
@@ -28,33 +28,16 @@ final class StockRows {
         return row;
     }
 
-    static Map<String, Object> resultRow(String name, String item, StockResult result) {
-        return switch (result.outcome()) {
-            case APPLIED, DUPLICATE ->
-                row("outcome", word(result.outcome()), "change", result.change(), "available", result.available());
-            case CONFLICT -> throw new Refusal("Nothing was changed: another adjustment has that --id");
-            case SHORTFALL ->
-                throw new Refusal("Nothing was changed: only " + result.available() + " of " + describe(name, item)
-                        + " are available, and what is reserved cannot be written off");
-            case STILL_RESERVED ->
-                throw new Refusal("Nothing was changed: some of " + describe(name, item)
-                        + " is reserved. See baton stock reservations");
-            case UNKNOWN_ITEM -> throw noItem(name, item);
-        };
+    static Map<String, Object> resultRow(StockResult result) {
+        return row("outcome", word(result.outcome()), "change", result.change(), "available", result.available());
     }
 
-    static Map<String, Object> resultRow(String name, String id, OrderResult result) {
-        String state = result.state().map(StockRows::word).orElse("forgotten");
-        return switch (result.outcome()) {
-            case APPLIED, DUPLICATE -> row("outcome", word(result.outcome()), "state", state);
-            case UNKNOWN_ORDER -> throw noOrder(name, id);
-            default ->
-                throw new Refusal("Nothing was changed: "
-                        + result.item()
-                                .map(item -> "order \"" + id + "\" has less of \"" + item + "\" left than that")
-                                .orElse("order \"" + id + "\" is " + state
-                                        + ", which rules that out, unless it is an --id that another refund has"));
-        };
+    static Map<String, Object> resultRow(OrderResult result) {
+        return row(
+                "outcome",
+                word(result.outcome()),
+                "state",
+                result.state().map(StockRows::word).orElse("forgotten"));
     }
 
     /** An entry that names no item gets a row too, so that an export has every entry. */
@@ -72,18 +55,6 @@ final class StockRows {
         row.putAll(quantities("_change", change.difference()));
         row.putAll(quantities("", change.after()));
         return row;
-    }
-
-    static String describe(String name, String item) {
-        return "\"" + item + "\" in inventory \"" + name + "\"";
-    }
-
-    static Refusal noItem(String name, String item) {
-        return new Refusal("Inventory \"" + name + "\" has no item \"" + item + "\"");
-    }
-
-    static Refusal noOrder(String name, String id) {
-        return new Refusal("Inventory \"" + name + "\" has no order \"" + id + "\"");
     }
 
     private static Map<String, Object> entryHead(InventoryEntry entry, String item) {

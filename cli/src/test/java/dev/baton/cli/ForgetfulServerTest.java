@@ -54,6 +54,8 @@ class ForgetfulServerTest {
 
             assertThat(Run.on(redis.uri(), "ledgers", "list", "--json").columns("name", "account", "balance"))
                     .containsExactly("bank alice 0");
+            assertThat(Run.on(redis.uri(), "stock", "status", "--json").columns("name", "rolled_back"))
+                    .containsExactly("shop true");
             assertThat(Run.on(redis.uri(), "ledgers", "accept-loss", "bank", "-y")
                             .code())
                     .isZero();

@@ -7,10 +7,13 @@ import com.google.common.collect.ObjectArrays;
 import dev.baton.Baton;
 import dev.baton.counter.Inventory;
 import dev.baton.counter.Order;
+import dev.baton.fleet.PartitionLease;
+import dev.baton.fleet.Partitions;
 import dev.baton.limit.Limit;
 import dev.baton.limit.RateLimiter;
 import dev.baton.lock.LeaderElection;
 import dev.baton.lock.Lease;
+import dev.baton.lock.LeaseOptions;
 import dev.baton.queue.Message;
 import dev.baton.queue.PayloadCodec;
 import dev.baton.queue.Schedule;
@@ -22,6 +25,7 @@ import dev.baton.tck.server.Eventually;
 import dev.baton.tck.server.Server;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;
@@ -85,6 +89,98 @@ class InspectionTest {
     }
 
     @Test
+    void aLockOfAnyKindIsFoundAndAMinimumHoldIsNamed() {
+        String process = ManagementFactory.getRuntimeMXBean().getName();
+        baton.readWriteLock("catalog", LeaseOptions.defaults().withLabel(ODD))
+                .readLock()
+                .acquire();
+        var unused = baton.readWriteLock("catalog").writeLock().async().acquire();
+        baton.lock("nightly").runOrSkip(Duration.ofHours(1), lease -> {});
+        Eventually.expect(
+                "the writer waits",
+                () -> baton.readWriteLock("catalog").readLock().inspect().waiters() == 1);
+
+        assertThat(run("locks", "show", "catalog").columns("kind", "holder", "process", "state", "waiters"))
+                .containsExactly("rwlock " + ODD + " " + process + " reader 1");
+        assertThat(run("locks", "waiters", "catalog").columns("place", "process", "as"))
+                .containsExactly("1 " + process + " writer");
+        assertThat(run("locks", "list", "--search", "NIGHT").columns("name", "state"))
+                .containsExactly("nightly minimum hold");
+        assertThat(run("locks", "release", "catalog", "-y").err())
+                .contains("The rwlock \"catalog\" is in use", "--kind");
+        assertThat(run("locks", "show", "catalog", "--kind", "mutex").code()).isEqualTo(BatonCommand.MISTAKE);
+    }
+
+    @Test
+    void aReleaseOfOneHolderSparesItsSuccessor() {
+        Lease earlier = baton.semaphore("pool", 1).acquire();
+        String seen = run("locks", "show", "pool").columns("id").get(0);
+        earlier.release();
+        Lease successor = baton.semaphore("pool", 1).acquire();
+
+        assertThat(run("locks", "release", "pool", "--holder", seen, "-y"))
+                .returns(BatonCommand.FAILED, Run::code)
+                .satisfies(refused -> assertThat(refused.err()).contains("has changed hands"));
+        assertThat(successor.isHeld()).isTrue();
+        String present = run("locks", "show", "pool").columns("id").get(0);
+        assertThat(run("locks", "release", "pool", "--holder", present, "-y").columns("released"))
+                .containsExactly("true");
+        Eventually.expect("it knows", () -> !successor.isHeld());
+    }
+
+    @Test
+    void latches() {
+        var unused = baton.latch("awaited", 2, Duration.ofHours(1)).async().await(Duration.ofHours(1));
+        baton.latch("deploy", 3, Duration.ofHours(1)).countDown(ODD);
+        Eventually.expect(
+                "it waits",
+                () -> baton.latch("awaited", 2, Duration.ofHours(1)).inspect().waiters() == 1);
+        assertThat(run("latches", "list").columns("name", "counted", "missing", "waiters"))
+                .containsExactly("awaited 0 2 1", "deploy 1 2 0");
+        assertThat(run("latches", "show", "deploy").columns("state", "who")).containsExactly("counted " + ODD);
+    }
+
+    @Test
+    void groupsAndPartitions() {
+        baton.group("crawlers").join(ODD, Map.of("port", "1"));
+        Partitions.Assignment member = baton.partitions("orders", 3).join("ann", new Partitions.Listener() {
+            @Override
+            public void onAssigned(List<PartitionLease> leases) {}
+
+            @Override
+            public void onRevoked(List<PartitionLease> leases) {}
+        });
+        Eventually.expect("it owns all", () -> member.leases().size() == 3);
+
+        assertThat(run("fleet", "list").columns("kind", "name", "members", "partitions", "unowned"))
+                .containsExactly("group crawlers 1 0 0", "partitions orders 1 3 0");
+        assertThat(run("fleet", "members", "crawlers").columns("member")).containsExactly(ODD);
+        assertThat(run("fleet", "members", "orders").columns("member", "partitions"))
+                .containsExactly("ann 0-2");
+        assertThat(run("fleet", "partitions", "orders").columns("partition", "owner"))
+                .containsExactly("0 ann", "1 ann", "2 ann");
+        assertThat(run("fleet", "partitions", "orders", "--unowned").columns("partition"))
+                .isEmpty();
+        assertThat(run("fleet", "partitions", "mistyped").err()).contains("have no member");
+    }
+
+    @Test
+    void theReservationsOfOneItemAreListedAndCancelled() {
+        Inventory shop = baton.inventory("shop");
+        List.of("hat", "ink").forEach(item -> shop.restock(item, 20));
+        shop.reserve(Order.of("o", "ann", Map.of("hat", 14L, "ink", 1L)), Duration.ofHours(1));
+        shop.reserve(Order.of("p", "bo", "ink", 1), Duration.ofHours(2));
+
+        assertThat(run("stock", "reservations", "shop", "--item", "hat").columns("buyer"))
+                .containsExactly("ann");
+        assertThat(run("stock", "reservations", "shop", "--buyer", "bo").columns("id"))
+                .containsExactly("p");
+        assertThat(run("stock", "cancel", "shop", "o", "-y").columns("state")).containsExactly("cancelled");
+        assertThat(run("stock", "list", "shop", "--search", "HA").columns("item", "available"))
+                .containsExactly("hat 20");
+    }
+
+    @Test
     void leaders() {
         baton.election("boss").stand("ann", new LeaderElection.Listener() {
             @Override
@@ -97,6 +193,9 @@ class InspectionTest {
         assertThat(run("locks", "list").columns("kind", "name", "holder")).containsExactly("election boss ann");
         assertThat(run("locks", "show", "boss", "--kind", "election").columns("holder"))
                 .containsExactly("ann");
+        assertThat(run("fleet", "elections").columns("name", "leader", "process"))
+                .containsExactly(
+                        "boss ann " + ManagementFactory.getRuntimeMXBean().getName());
         long term = baton.election("boss").leader().orElseThrow().fencingToken();
         assertThat(run("locks", "release", "boss", "--kind", "election", "-y").code())
                 .isZero();

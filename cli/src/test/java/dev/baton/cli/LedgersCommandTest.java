@@ -54,6 +54,38 @@ class LedgersCommandTest {
     }
 
     @Test
+    void showsAndReleasesOneAccountsHolds() {
+        List.of("ann", "bo").forEach(account -> bank.open(account, -100));
+        bank.hold("room", "ann", 60, ofDays(2));
+        bank.hold("cash", "bo", 1, ofDays(1));
+
+        assertThat(ledgers("holds", "bank", "--account", "ann").columns("id")).containsExactly("room");
+        assertThat(ledgers("release", "bank", "room", "-y").columns("outcome")).containsExactly("applied");
+        assertThat(ledgers("release", "bank", "room", "-y").columns("outcome")).containsExactly("duplicate");
+        assertThat(ledgers("list", "bank", "--search", "an").columns("account", "held"))
+                .containsExactly("ann 0");
+    }
+
+    @Test
+    void showsAStatementByTime() {
+        List.of("ann", "bo").forEach(bank::open);
+        assertThat(ledgers("statement", "bank", "ann").err()).contains("is off", "baton ledgers enable-journal");
+        bank.journal().enable(100);
+        List.of("a", "b", "c", "d").forEach(id -> bank.deposit(id, "ann", 1));
+        bank.deposit("e", "bo", 1);
+        List<String> times = ledgers("statement", "bank", "ann").columns("time");
+
+        assertThat(ledgers("statement", "bank", "ann", "--since", times.get(2), "--until", times.get(0))
+                        .columns("id"))
+                .containsExactly("c", "b");
+        assertThat(ledgers("statement", "bank", "--max", "2").columns("id")).containsExactly("e", "d");
+        assertThat(ledgers("statement", "bank", "--since", "the other day").code())
+                .isEqualTo(BatonCommand.MISTAKE);
+        assertThat(ledgers("status").columns("name", "rolled_back", "journal_entries"))
+                .containsExactly("bank false 7");
+    }
+
+    @Test
     void turnsTheJournalOnAndOff() {
         bank.open("ann");
         assertThat(ledgers("enable-journal", "bank", "9", "-y").columns("was_off"))

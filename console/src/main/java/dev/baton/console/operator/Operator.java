@@ -4,6 +4,10 @@ import dev.baton.Baton;
 import dev.baton.console.operator.doctor.Checkup;
 import dev.baton.console.operator.doctor.Doctor;
 import dev.baton.console.operator.doctor.DoctorSettings;
+import dev.baton.console.operator.lock.FleetOperations;
+import dev.baton.console.operator.lock.LockOperations;
+import dev.baton.console.operator.stock.LedgerOperations;
+import dev.baton.console.operator.stock.StockOperations;
 import dev.baton.core.client.Client;
 import dev.baton.core.store.Catalog;
 
@@ -31,6 +35,22 @@ public final class Operator {
 
     public Baton baton() {
         return baton;
+    }
+
+    public LockOperations locks() {
+        return new LockOperations(baton, catalog);
+    }
+
+    public FleetOperations fleet() {
+        return new FleetOperations(baton, catalog);
+    }
+
+    public StockOperations stock() {
+        return new StockOperations(baton, catalog);
+    }
+
+    public LedgerOperations ledgers() {
+        return new LedgerOperations(baton, catalog);
     }
 
     public Catalog catalog() {

@@ -13,11 +13,13 @@ public final class Surveys {
         Map<String, Supplier<Survey>> surveys = new LinkedHashMap<>();
         // Queues
 
-        // Locks
+        surveys.put("Locks", operator.locks()::survey);
+        surveys.put("Fleet", operator.fleet()::survey);
 
         // Limits
 
-        // Stock
+        surveys.put("Stock", operator.stock()::survey);
+        surveys.put("Ledgers", operator.ledgers()::survey);
 
         return surveys;
     }

@@ -1,6 +1,8 @@
 package dev.baton.console.page;
 
+import dev.baton.console.page.lock.LockSections;
 import dev.baton.console.page.overview.OverviewPages;
+import dev.baton.console.page.stock.StockSections;
 import dev.baton.console.web.Routes;
 
 /** The console's sections, in the order of its menu. */
@@ -12,11 +14,11 @@ public final class Sections {
         OverviewPages.addTo(routes);
         // Queues
 
-        // Locks
+        LockSections.addTo(routes);
 
         // Limits
 
-        // Stock
+        StockSections.addTo(routes);
 
         return routes;
     }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.Baton;
 import dev.baton.ConnectionState;
-import dev.baton.core.async.Blocking;
 import dev.baton.core.async.Environment;
 import dev.baton.core.async.Futures;
 import dev.baton.core.async.Timing;
@@ -55,6 +54,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 
 /** Joins the families to their stores. */
 public final class Client implements Baton {
@@ -111,8 +111,8 @@ public final class Client implements Baton {
     }
 
     /** Returns the members of a group or of partitions, for Baton's own tools, which do not know the number of partitions. */
-    public static RosterStore.Listing rosterOf(Baton baton, ObjectName roster) {
-        return Blocking.join(((Client) baton).parts.stores.rosters().inspect(roster));
+    public static CompletableFuture<RosterStore.Listing> rosterOf(Baton baton, ObjectName roster) {
+        return ((Client) baton).parts.stores.rosters().inspect(roster);
     }
 
     @Override

@@ -13,6 +13,9 @@ record ObjectScope(Keyspace keys) implements CatalogScope {
     private static final Set<String> QUEUE_PARTS =
             Set.of("", ":idle", ":paused", ":limits", ":groups", ":kept", RedisWorkerStore.WORKERS);
 
+    /** Of an inventory or a ledger that the server has lost altogether, only the version is left, which says so. */
+    private static final Set<String> JOURNALED_PARTS = Set.of("", ":journal", ":version");
+
     static ObjectName objectOf(CatalogEntry entry) {
         return new ObjectName(ObjectKind.valueOf(entry.field(1)), entry.field(0));
     }
@@ -35,7 +38,8 @@ record ObjectScope(Keyspace keys) implements CatalogScope {
         boolean showsObject = switch (kind) {
             case QUEUE -> QUEUE_PARTS.contains(key.part()) || key.part().startsWith(RedisScheduleStore.NEXT_TICK);
             case LIMITER, BULK_DEDUPLICATOR -> !key.isReceipt();
-            case INVENTORY, LEDGER -> key.part().isEmpty() || key.part().equals(":journal");
+            case INVENTORY, LEDGER -> JOURNALED_PARTS.contains(key.part());
+            case LATCH -> key.part().isEmpty() || key.part().equals(":idle");
             default -> key.part().isEmpty();
         };
         if (!showsObject) {

@@ -1,81 +1,62 @@
 package dev.baton.cli;
 
 import static dev.baton.cli.Output.row;
-import static dev.baton.internal.Checks.MOST_ITEMS;
 
+import dev.baton.console.operator.queue.Cause;
+import dev.baton.console.operator.queue.Causes;
+import dev.baton.console.operator.queue.Messages;
+import dev.baton.console.operator.queue.Payload;
+import dev.baton.console.operator.queue.QueueSummary;
 import dev.baton.queue.BatchStatus;
 import dev.baton.queue.GroupStats;
-import dev.baton.queue.ListedState;
 import dev.baton.queue.MessageStatus;
 import dev.baton.queue.QueueStats;
 import dev.baton.queue.QueuedMessage;
 import dev.baton.queue.ScheduleStatus;
-import dev.baton.queue.WorkQueue;
+import dev.baton.queue.Throughput;
 import dev.baton.queue.WorkerStatus;
-import java.time.Instant;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** What {@link QueuesCommand} prints. A value that is absent is an empty text, so every row has every column. */
 final class QueueRows {
+    private static final int LONGEST_EXCERPT = 200;
+
     private QueueRows() {}
 
-    /** A queue as a whole. */
-    record Overview(String name, QueueStats stats, boolean hasGroups, int workers, List<ScheduleStatus> schedules) {
-        static Overview of(WorkQueue<?> queue) {
-            return new Overview(
-                    queue.name(),
-                    queue.stats(),
-                    !queue.groups(1).items().isEmpty(),
-                    allWorkers(queue).size(),
-                    Pages.all(queue.schedules(MOST_ITEMS), cursor -> queue.schedules(cursor, MOST_ITEMS))
-                            .toList());
-        }
-
-        /** Returns whether it looks the same as a name that nobody has ever used. */
-        boolean isUnused() {
-            return stats.ready() + stats.delayed() + stats.inFlight() + stats.dead() == 0
-                    && !stats.isPaused()
-                    && !hasGroups
-                    && workers == 0
-                    && schedules.isEmpty();
-        }
-
-        Map<String, Object> asRow() {
-            Optional<Instant> nextTick = schedules.stream()
-                    .filter(ScheduleStatus::isRunning)
-                    .flatMap(schedule -> schedule.nextTick().stream())
-                    .min(Instant::compareTo);
-            return row(
-                    "name", name,
-                    "ready", stats.ready(),
-                    "delayed", stats.delayed(),
-                    "inFlight", stats.inFlight(),
-                    "dead", stats.dead(),
-                    "lagMs", stats.lag().toMillis(),
-                    "paused", stats.isPaused(),
-                    "workers", workers,
-                    "schedules", schedules.size(),
-                    "nextTick", orBlank(nextTick));
-        }
+    static Map<String, Object> queueRow(QueueSummary queue) {
+        QueueStats stats = queue.stats();
+        return row(
+                "name", queue.name(),
+                "ready", stats.ready(),
+                "delayed", stats.delayed(),
+                "inFlight", stats.inFlight(),
+                "dead", stats.dead(),
+                "lagMs", stats.lag().toMillis(),
+                "paused", stats.isPaused(),
+                "completedPerMin", queue.completed(),
+                "failedPerMin", queue.failed(),
+                "workers", queue.liveWorkers(),
+                "schedules", queue.schedules().size(),
+                "nextTick", orBlank(queue.nextTick()));
     }
 
-    static List<WorkerStatus> allWorkers(WorkQueue<?> queue) {
-        return Pages.all(queue.workers(MOST_ITEMS), cursor -> queue.workers(cursor, MOST_ITEMS))
-                .toList();
+    static Map<String, Object> throughputRow(Throughput interval) {
+        return row(
+                "start", interval.start(),
+                "end", interval.end(),
+                "completed", interval.completed(),
+                "failed", interval.failed());
     }
 
-    /**
-     * Returns the columns that tell of a message in its state.
-     *
-     * @param processes the live workers' processes, by their ids
-     */
-    static Map<String, Object> messageRow(QueuedMessage<String> message, Map<String, String> processes) {
+    /** Returns the columns that tell of a message in its state, without its payload. */
+    static Map<String, Object> messageRow(
+            QueuedMessage<Payload> message, Function<String, Optional<WorkerStatus>> workers) {
         Map<String, Object> row = row(
                 "id", message.id(),
-                "state", word(stateOf(message)),
+                "state", word(Messages.stateOf(message)),
                 "group", orBlank(message.group()),
                 "batch", orBlank(message.batch()),
                 "attempts", message.attempt(),
@@ -87,17 +68,57 @@ final class QueueRows {
                         row(
                                 "startedAt", orBlank(message.startedAt()),
                                 "worker", orBlank(message.worker()),
-                                "process", orBlank(message.worker().map(processes::get)));
-                    case DEAD -> row();
+                                "process",
+                                        orBlank(message.worker()
+                                                .flatMap(workers)
+                                                .map(WorkerStatus::process)));
+                    case DEAD ->
+                        row(
+                                "diedAt",
+                                orBlank(message.diedAt()),
+                                "cause",
+                                Cause.of(message).id());
                 });
-        row.putAll(
-                row("error", orBlank(message.lastError()), "headers", message.headers(), "payload", message.payload()));
+        row.putAll(row("error", orBlank(message.lastError()), "headers", message.headers()));
         return row;
     }
 
-    private static Enum<?> stateOf(QueuedMessage<?> message) {
-        boolean isRetrying = message.state() == QueuedMessage.State.DELAYED && message.attempt() > 0;
-        return isRetrying ? ListedState.RETRYING : message.state();
+    /** Returns a payload or a result for JSON: whole, as UTF-8, and also in base64 if it is not text. */
+    static Map<String, Object> contentFields(String name, Payload content) {
+        return row(
+                name,
+                content.text(),
+                name + "Bytes",
+                content.size(),
+                name + "Base64",
+                content.isText() ? "" : content.base64());
+    }
+
+    /** Returns a payload for a table of many, which says where it is cut. */
+    static String excerpt(Payload payload) {
+        String text = payload.textOrSummary();
+        return text.codePointCount(0, text.length()) <= LONGEST_EXCERPT
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, LONGEST_EXCERPT)) + "... (cut, " + payload.size()
+                        + " bytes in all)";
+    }
+
+    static String whole(Payload content) {
+        return content.isText()
+                ? content.text()
+                : "binary, " + content.size() + " bytes, in base64: " + content.base64();
+    }
+
+    static Map<String, Object> causeRow(Causes.Share share, Causes causes) {
+        return row(
+                "cause", share.cause().id(),
+                "count", share.count(),
+                "exact", causes.isExact(),
+                "firstDiedAt", share.firstDiedAt(),
+                "lastDiedAt", share.lastDiedAt(),
+                "example", share.exampleId(),
+                "reason", share.cause().reason(),
+                "root", orBlank(share.cause().root()));
     }
 
     static Map<String, Object> groupRow(GroupStats group) {
@@ -130,9 +151,11 @@ final class QueueRows {
                 "concurrency", worker.concurrency(),
                 "startedAt", worker.startedAt(),
                 "lastHeard", worker.lastHeard(),
-                "silentMs", worker.silence().toMillis());
+                "silentMs", worker.silence().toMillis(),
+                "live", !QueueSummary.isSilent(worker));
     }
 
+    /** Returns the columns of a message's outcome, without its result. */
     static Map<String, Object> resultRow(String id, MessageStatus status) {
         return row(
                 "id", id,
@@ -140,8 +163,7 @@ final class QueueRows {
                 "percent", orBlank(status.progress().map(MessageStatus.Progress::percent)),
                 "note", orBlank(status.progress().map(MessageStatus.Progress::note)),
                 "endedAt", orBlank(status.endedAt()),
-                "error", orBlank(status.error()),
-                "result", orBlank(status.result()));
+                "error", orBlank(status.error()));
     }
 
     static Map<String, Object> batchRow(BatchStatus batch) {

@@ -62,6 +62,8 @@ class QueuesCommandTest {
 
         assertThat(json("messages", "mail", "--state", "in-flight").columns("id", "worker", "process", "startedAt"))
                 .containsExactly("stuck " + worker.id() + " " + worker.process() + " " + start);
+        assertThat(json("running", "mail").columns("id", "process", "startedAt"))
+                .containsExactly("stuck " + worker.process() + " " + start);
         Run workers = json("workers", "mail");
         assertThat(workers.columns("id", "host", "concurrency"))
                 .containsExactly(worker.id() + " " + worker.host() + " 3");
@@ -101,6 +103,86 @@ class QueuesCommandTest {
         assertThat(json("purge", "mail", "--payload", "n399", "-y").columns("purged"))
                 .containsExactly("1");
         assertThat(json("show", "mail").columns("ready", "dead")).containsExactly("200 99");
+    }
+
+    @Test
+    void deadLettersAreGroupedByCauseAndOneCauseIsRedriven() {
+        kill(401, i -> Message.of("n" + i));
+
+        Run causes = json("causes", "mail");
+        assertThat(causes.columns("count", "exact", "reason", "root"))
+                .containsExactly(
+                        "201 true java.lang.IllegalStateException: not sent java.net.ConnectException",
+                        "200 true java.lang.IllegalArgumentException: no such user # ");
+        assertThat(json("causes", "mail", "--exact").out()).isEqualTo(causes.out());
+        String second = causes.columns("cause").get(1);
+        assertThat(json("dead", "mail", "--cause", second, "--max", "2").columns("payload", "cause"))
+                .containsExactly("n1 " + second, "n3 " + second);
+        assertThat(json("redrive", "mail", "--cause", second, "-y").columns("redriven"))
+                .containsExactly("200");
+        assertThat(json("causes", "mail").columns("count")).containsExactly("201");
+    }
+
+    @Test
+    void severalMessagesAreChangedAndThoseThatCannotBeAreNamed() {
+        kill(3, i -> Message.of("dead").withId("d" + i));
+        mail.offer(Message.of("a").withId("failed"));
+        mail.poll().orElseThrow().retryAfter(ofHours(1), "busy");
+        List.of("a", "b", "c")
+                .forEach(id -> mail.offer(Message.of(id).withId(id).withDelay(ofHours(1))));
+
+        assertThat(json("run-now", "mail", "a", "b", "-y").columns("ready")).containsExactly("2");
+        assertThat(json("run-now", "mail", "--retrying", "-y").columns("ready")).containsExactly("1");
+        assertThat(json("messages", "mail", "--state", "delayed").columns("id")).containsExactly("c");
+        Run purge = json("purge", "mail", "d0", "a", "gone", "-y");
+        assertThat(purge.code()).isOne();
+        assertThat(purge.out()).contains("\"purged\":1");
+        assertThat(purge.err()).contains("\"a\" is not a dead letter; \"gone\" is not in the queue");
+        assertThat(json("redrive", "mail", "d1", "d2", "-y").columns("redriven"))
+                .containsExactly("2");
+        assertThat(json("cancel", "mail", "b", "c", "-y").columns("cancelled")).containsExactly("2");
+        assertThat(json("show", "mail").columns("ready", "delayed", "dead")).containsExactly("4 0 0");
+    }
+
+    @Test
+    void throughputIsShownByIntervalAndInTheList() {
+        kill(2, i -> Message.of("dead"));
+        mail.send("done");
+        mail.poll().orElseThrow().ack();
+
+        Run intervals = json("throughput", "mail", "--last", "10m");
+        assertThat(intervals.columns("completed")).hasSize(61).containsOnlyOnce("1");
+        assertThat(intervals.columns("failed").stream()
+                        .mapToInt(Integer::parseInt)
+                        .sum())
+                .isEqualTo(2);
+        assertThat(json("list").columns("name", "completedPerMin", "failedPerMin"))
+                .containsExactly("mail 1 2");
+    }
+
+    @Test
+    void binaryAndHugePayloadsAreCutOnlyInATableOfManyWhichSaysSo() {
+        byte[] binary = {0, (byte) 0xff, 'a'};
+        baton.queue("mail", PayloadCodec.bytes()).offer(Message.of(binary).withId("binary"));
+        mail.offer(Message.of("x".repeat(5000)).withId("huge"));
+
+        assertThat(text("messages", "mail", "--state", "ready").out())
+                .contains("binary, 3 bytes: 00 ff 61", "x... (cut, 5000 bytes in all)");
+        assertThat(text("message", "mail", "huge").out()).contains("x".repeat(5000));
+        assertThat(text("message", "mail", "binary").out()).contains("AP9h");
+        assertThat(json("messages", "mail", "--state", "ready").columns("payloadBytes", "payloadBase64"))
+                .containsExactly("3 AP9h", "5000 ");
+    }
+
+    @Test
+    void severalQueuesOrGroupsArePausedAtOnce() {
+        mail.send("a");
+        baton.queue("sms", PayloadCodec.utf8()).send("b");
+
+        assertThat(json("pause", "mail", "sms").columns("name", "paused")).containsExactly("mail true", "sms true");
+        assertThat(json("pause", "mail", "--group", "a", "--group", "b").columns("group", "paused"))
+                .containsExactly("a true", "b true");
+        assertThat(json("resume", "mail", "sms").columns("paused")).containsExactly("false", "false");
     }
 
     @Test
@@ -182,6 +264,7 @@ class QueuesCommandTest {
         first.ackWith("sent");
         assertThat(json("result", "mail", "a", "--wait", "1m").columns("state", "result"))
                 .containsExactly("succeeded sent");
+        assertThat(json("batches", "mail").columns("name", "pending")).containsExactly("news 1");
         assertThat(json("batch", "mail", "news").columns("state", "pending", "succeeded"))
                 .containsExactly("sealed 1 1");
         mail.poll().orElseThrow().deadLetter("no");
@@ -198,6 +281,12 @@ class QueuesCommandTest {
                         json("purge", "mail", "--error", "", "-y"),
                         json("redrive", "mail", "kept", "--group", "acme", "-y"),
                         json("cancel", "mail", "-y"),
+                        json("purge", "mail", "", "-y"),
+                        json("purge", "mail", "kept", "", "-y"),
+                        json("purge", "mail", "--cause", "timeout", "-y"),
+                        json("run-now", "mail", "-y"),
+                        json("pause", "mail", "other", "--group", "acme"),
+                        json("throughput", "mail", "--last", "2h"),
                         json("cancel", "mail", "kept", "--group", "acme", "-y"),
                         json("messages", "mail", "--state", "stuck"),
                         json("dead", "mail", "--after", "no cursor"),
@@ -217,7 +306,7 @@ class QueuesCommandTest {
                     .deadLetter(
                             i % 2 == 0
                                     ? new IllegalStateException("not sent", new ConnectException())
-                                    : new IllegalArgumentException("no such user"));
+                                    : new IllegalArgumentException("no such user " + i));
         }
     }
 

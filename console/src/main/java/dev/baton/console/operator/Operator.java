@@ -6,6 +6,7 @@ import dev.baton.console.operator.doctor.Doctor;
 import dev.baton.console.operator.doctor.DoctorSettings;
 import dev.baton.console.operator.lock.FleetOperations;
 import dev.baton.console.operator.lock.LockOperations;
+import dev.baton.console.operator.queue.Queues;
 import dev.baton.console.operator.stock.LedgerOperations;
 import dev.baton.console.operator.stock.StockOperations;
 import dev.baton.core.client.Client;
@@ -35,6 +36,10 @@ public final class Operator {
 
     public Baton baton() {
         return baton;
+    }
+
+    public Queues queues() {
+        return new Queues(this);
     }
 
     public LockOperations locks() {

@@ -11,7 +11,7 @@ public final class Surveys {
     /** Returns how to survey each family, under the title of its section in the console. */
     public static Map<String, Supplier<Survey>> of(Operator operator) {
         Map<String, Supplier<Survey>> surveys = new LinkedHashMap<>();
-        // Queues
+        surveys.put("Queues", operator.queues()::survey);
 
         surveys.put("Locks", operator.locks()::survey);
         surveys.put("Fleet", operator.fleet()::survey);

@@ -2,6 +2,7 @@ package dev.baton.console.page;
 
 import dev.baton.console.page.lock.LockSections;
 import dev.baton.console.page.overview.OverviewPages;
+import dev.baton.console.page.queue.QueuePages;
 import dev.baton.console.page.stock.StockSections;
 import dev.baton.console.web.Routes;
 
@@ -12,7 +13,7 @@ public final class Sections {
     public static Routes routes() {
         Routes routes = new Routes();
         OverviewPages.addTo(routes);
-        // Queues
+        QueuePages.addTo(routes);
 
         LockSections.addTo(routes);
 

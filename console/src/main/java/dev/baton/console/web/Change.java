@@ -15,7 +15,7 @@ public final class Change {
     final List<Field> fields = new ArrayList<>();
     String consequence = "";
     boolean isDestructive;
-    Optional<Link> destination = Optional.empty();
+    Supplier<Optional<Link>> destination = Optional::empty;
 
     private Change(String question, String confirmation, Supplier<String> work) {
         this.question = question;
@@ -55,7 +55,12 @@ public final class Change {
 
     /** Leads to another page afterwards, where the present one would have nothing left to show. */
     public Change thenGoTo(Link page) {
-        destination = Optional.of(page);
+        return thenMaybeGoTo(() -> Optional.of(page));
+    }
+
+    /** As {@link #thenGoTo}, where that depends on what the work has done. */
+    public Change thenMaybeGoTo(Supplier<Optional<Link>> page) {
+        destination = page;
         return this;
     }
 }

@@ -89,6 +89,7 @@ final class Changes {
         }
         log.made(answered, outcome);
         DomContent next = change.destination
+                .get()
                 .<DomContent>map(page -> a("Go on").withHref(page.href()).withId("destination"))
                 .orElse(NOTHING);
         return reply("Done", div(Components.notice(Tone.GOOD, outcome, next)).withId("outcome"));

@@ -1,0 +1,240 @@
+package dev.baton.console.operator.queue;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static dev.baton.queue.QueuedMessage.State.DEAD;
+import static dev.baton.queue.QueuedMessage.State.IN_FLIGHT;
+
+import dev.baton.BatonException;
+import dev.baton.OutcomeUnknownException;
+import dev.baton.Page;
+import dev.baton.internal.Checks;
+import dev.baton.queue.ListedState;
+import dev.baton.queue.QueuedMessage;
+import dev.baton.queue.WorkQueue;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * One queue's messages, and changes to those that an operator has chosen by their ids.
+ *
+ * <p>An id may have passed to another message since the operator saw it. So a change takes {@code seenAt}, the server's time
+ * then, and leaves alone a message that was sent or has died since.
+ */
+public final class Messages {
+    /** For an operator who names messages without having been shown them. */
+    public static final Instant ANY_TIME = Instant.MAX;
+
+    /** The most messages that one change may take. */
+    public static final int MOST_CHOSEN = 10_000;
+
+    private static final int STEP = 100;
+
+    /** A page ends early once its payloads are this large. */
+    private static final long MOST_BYTES = 8 << 20;
+
+    private static final String GONE = "is not in the queue";
+
+    private final WorkQueue<Payload> queue;
+
+    /**
+     * The messages in flight that were started first.
+     *
+     * @param isComplete false if there are more in flight than were looked at
+     */
+    public record Running(List<QueuedMessage<Payload>> longest, boolean isComplete) {}
+
+    Messages(WorkQueue<Payload> queue) {
+        this.queue = queue;
+    }
+
+    /** Returns the state under which a message is listed. */
+    public static ListedState stateOf(QueuedMessage<?> message) {
+        return switch (message.state()) {
+            case READY -> ListedState.READY;
+            case DELAYED -> message.attempt() > 0 ? ListedState.RETRYING : ListedState.DELAYED;
+            case IN_FLIGHT -> ListedState.IN_FLIGHT;
+            case DEAD -> ListedState.DEAD;
+        };
+    }
+
+    /** Returns a state as it is typed, such as {@code in-flight}. */
+    public static String wordFor(ListedState state) {
+        return state.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    public static ListedState stateNamed(String word) {
+        return Stream.of(ListedState.values())
+                .filter(state -> wordFor(state).equalsIgnoreCase(word.replace('_', '-')))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "The state must be ready, delayed, retrying, in-flight or dead, but is \"" + word + "\""));
+    }
+
+    /** Returns up to {@code max} in a state. A page whose time or room runs out is short, and has a cursor. */
+    public Page<QueuedMessage<Payload>> list(ListedState state, Optional<String> after, int max) {
+        TimeLimit limit = new TimeLimit(TimeLimit.FOR_A_PAGE);
+        List<QueuedMessage<Payload>> found = new ArrayList<>();
+        Optional<String> cursor = after;
+        do {
+            Page<QueuedMessage<Payload>> page = read(state, cursor, Math.min(STEP, max - found.size()));
+            found.addAll(page.items());
+            cursor = page.next();
+        } while (cursor.isPresent() && found.size() < max && !limit.isOver() && !isLarge(found));
+        return Page.of(found, cursor);
+    }
+
+    /** Returns up to {@code max} in flight, the longest first. The queue lists them in another order, so this reads on. */
+    public Running running(int max) {
+        return running(max, TimeLimit.FOR_A_PAGE);
+    }
+
+    /** As {@link #running(int)}, with more or less time than a page has. */
+    public Running running(int max, Duration time) {
+        return running(read(ListedState.IN_FLIGHT, Optional.empty(), STEP), max, new TimeLimit(time));
+    }
+
+    Running running(Page<QueuedMessage<Payload>> first, int max, TimeLimit limit) {
+        Page<QueuedMessage<Payload>> page = first;
+        List<QueuedMessage<Payload>> longest = longestOf(page.items(), max);
+        while (page.next().isPresent() && !limit.isOver()) {
+            page = read(ListedState.IN_FLIGHT, page.next(), STEP);
+            List<QueuedMessage<Payload>> both = new ArrayList<>(longest);
+            both.addAll(page.items());
+            longest = longestOf(both, max);
+        }
+        return new Running(longest, page.next().isEmpty());
+    }
+
+    /** One that is extended meanwhile is listed twice. One that version 0.1 has, whose start is not known, comes last. */
+    private static List<QueuedMessage<Payload>> longestOf(List<QueuedMessage<Payload>> inFlight, int max) {
+        Set<String> ids = new LinkedHashSet<>();
+        return inFlight.stream()
+                .filter(message -> ids.add(message.id()))
+                .sorted(Comparator.comparing(message -> message.startedAt().orElse(Instant.MAX)))
+                .limit(max)
+                .toList();
+    }
+
+    /** Makes delayed and retrying messages due. */
+    public Tally runNow(List<String> ids, Instant seenAt) {
+        return change(ids, seenAt, message -> switch (queue.runNow(message.id())) {
+            case APPLIED -> Optional.empty();
+            case NOT_FOUND -> Optional.of(GONE);
+            case WRONG_STATE ->
+                Optional.of(
+                        message.state() == DEAD
+                                ? "is a dead letter"
+                                : message.state() == IN_FLIGHT ? "is in flight" : "is due already");
+        });
+    }
+
+    /**
+     * Makes up to {@link #MOST_CHOSEN} messages due that wait for a retry, and returns how many. They are all listed first,
+     * since one that failed again at once would otherwise be met again, and use up its attempts.
+     */
+    public long runRetriesNow() {
+        Set<String> ids = new LinkedHashSet<>();
+        Optional<String> cursor = Optional.empty();
+        do {
+            Page<QueuedMessage<Payload>> page =
+                    read(ListedState.RETRYING, cursor, Math.min(STEP, MOST_CHOSEN - ids.size()));
+            page.items().forEach(message -> ids.add(message.id()));
+            cursor = page.next();
+        } while (cursor.isPresent() && ids.size() < MOST_CHOSEN);
+
+        long changed = 0;
+        try {
+            for (String id : ids) {
+                changed += queue.runNow(id) == WorkQueue.Outcome.APPLIED ? 1 : 0;
+            }
+        } catch (BatonException e) {
+            throw after(changed, e);
+        }
+        return changed;
+    }
+
+    /** Removes messages that are not in flight. */
+    public Tally cancel(List<String> ids, Instant seenAt) {
+        return change(ids, seenAt, message -> switch (queue.cancel(message.id())) {
+            case APPLIED -> Optional.empty();
+            case NOT_FOUND -> Optional.of(GONE);
+            case WRONG_STATE -> Optional.of("is in flight, and so cannot be cancelled");
+        });
+    }
+
+    /** Redrives or purges those that are dead letters. */
+    public Tally changeDead(DeadLetters.Action action, List<String> ids, Instant seenAt) {
+        return change(
+                ids,
+                seenAt,
+                message -> message.state() == DEAD && changeDead(action, message)
+                        ? Optional.empty()
+                        : Optional.of("is not a dead letter"));
+    }
+
+    private boolean changeDead(DeadLetters.Action action, QueuedMessage<Payload> dead) {
+        if (dead.diedAt().isPresent()) {
+            return new DeadLetters(queue).change(action, List.of(dead)) == 1;
+        }
+        // It has only just expired, and is not among the dead letters yet.
+        return (action == DeadLetters.Action.REDRIVE ? queue.redrive(dead.id()) : queue.cancel(dead.id()))
+                == WorkQueue.Outcome.APPLIED;
+    }
+
+    /** @param change changes a message, or else says why not */
+    private Tally change(List<String> ids, Instant seenAt, Function<QueuedMessage<Payload>, Optional<String>> change) {
+        checkArgument(
+                !ids.isEmpty() && ids.size() <= MOST_CHOSEN,
+                "Choose from 1 to %s messages, not %s",
+                MOST_CHOSEN,
+                ids.size());
+        ids.forEach(id -> Checks.name("message id", id));
+        List<Tally.LeftAlone> leftAlone = new ArrayList<>();
+        long changed = 0;
+        try {
+            for (String id : new LinkedHashSet<>(ids)) {
+                Optional<QueuedMessage<Payload>> found = queue.find(id);
+                Optional<String> refusal = found.isEmpty()
+                        ? Optional.of(GONE)
+                        : whatIsNew(found.get(), seenAt).or(() -> change.apply(found.get()));
+                refusal.ifPresent(reason -> leftAlone.add(new Tally.LeftAlone(id, reason)));
+                changed += refusal.isEmpty() ? 1 : 0;
+            }
+        } catch (BatonException e) {
+            throw after(changed, e);
+        }
+        return new Tally(changed, leftAlone);
+    }
+
+    private static Optional<String> whatIsNew(QueuedMessage<?> message, Instant seenAt) {
+        if (message.sentAt().isAfter(seenAt)) {
+            return Optional.of("is now the id of a later message");
+        }
+        return message.diedAt().filter(seenAt::isBefore).map(time -> "has died since it was shown");
+    }
+
+    /** Returns a step's failure, which must not say that nothing has happened if earlier steps have changed something. */
+    static BatonException after(long changed, BatonException failure) {
+        return changed == 0
+                ? failure
+                : new OutcomeUnknownException(
+                        "It stopped after at least " + changed + " were changed: " + failure.getMessage(), failure);
+    }
+
+    static boolean isLarge(List<QueuedMessage<Payload>> page) {
+        return page.stream().mapToLong(message -> message.payload().size()).sum() > MOST_BYTES;
+    }
+
+    private Page<QueuedMessage<Payload>> read(ListedState state, Optional<String> cursor, int max) {
+        return cursor.isPresent() ? queue.list(state, cursor.get(), max) : queue.list(state, max);
+    }
+}

@@ -13,6 +13,7 @@ import dev.baton.core.watch.PrimaryWatch;
 import dev.baton.core.watch.PrimaryWatches;
 import dev.baton.core.watch.ReplicaBarrier;
 import dev.baton.lock.ReplicationException;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,9 @@ final class Clearance {
 
     /** See {@code include/envelope.lua}. */
     private static final String UNLESS_BEFORE = "/";
+
+    /** See {@code include/envelope.lua}. */
+    private static final String ON_NODE = "@";
 
     sealed interface Verdict {}
 
@@ -180,9 +184,14 @@ final class Clearance {
         // A release does not say what it has found, so it can renew nothing.
         boolean renews = call.route.effect() != Route.Effect.RELEASE && watch.proof.takeTurnToRenew(timers.now());
         OptionalLong until = watch.proof.holdsUntil(state.facts().runId(), timers.now());
-        return hasBeenSent || withSettings || renews || until.isEmpty() || !watches.hasOneShard()
-                ? ""
-                : UNLESS_BEFORE + until.getAsLong();
+        if (hasBeenSent || withSettings || renews || until.isEmpty()) {
+            return "";
+        }
+        Optional<String> node = state.facts().nodeId();
+        if (node.isPresent()) {
+            return UNLESS_BEFORE + until.getAsLong() + ON_NODE + node.get();
+        }
+        return watches.hasOneShard() ? UNLESS_BEFORE + until.getAsLong() : "";
     }
 
     /** If a check has found nothing new, the script ran on another primary than the one that was checked. */

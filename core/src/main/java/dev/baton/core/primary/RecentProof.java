@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * calls skip that check, which costs the server a fifth as much as a grant does.
  *
  * <p>No server restarts, is reconnected to and gets its scripts again within ten milliseconds. So a call that runs that
- * soon after the proof runs on the same process.
+ * soon after the proof runs on the same process. On a Cluster a call may reach another node than the client expects, so
+ * there it also names the node, which its script can verify far more cheaply than the process.
  */
 public final class RecentProof {
     private static final long HOLDS_FOR = MILLISECONDS.toNanos(10);

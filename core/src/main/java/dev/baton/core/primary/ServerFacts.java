@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
  * What a primary's {@code INFO} says about the ways in which it can forget.
  *
  * @param runId names the process, so it changes with a restart or a failover. Empty if the server does not say
+ * @param nodeId names a node of a Cluster, and outlasts its restarts. Empty elsewhere, or if the server does not say
  * @param startedBy a time by which the process had started, at most a second late
  * @param evictionPolicy the policy, if the server can evict
  * @param replicasConnected how many replicas it lists, in whatever state
@@ -22,6 +23,7 @@ import java.util.stream.Collectors;
  */
 public record ServerFacts(
         String runId,
+        Optional<String> nodeId,
         long startedBy,
         Optional<String> evictionPolicy,
         int replicasConnected,
@@ -47,6 +49,7 @@ public record ServerFacts(
         boolean cluster = "1".equals(fields.get("cluster_enabled"));
         return new ServerFacts(
                 fields.getOrDefault("run_id", ""),
+                Optional.ofNullable(fields.get("cluster_myid")),
                 startedBy(fields, now),
                 Optional.of(policy).filter(any -> !policy.equals("noeviction") && !unlimited),
                 replicas.size(),

@@ -15,16 +15,17 @@ final class Facts {
 
     /** A server that has never been a replica. */
     static ServerFacts started(String runId, double seconds, int replicas) {
-        return new ServerFacts(runId, at(seconds), Optional.empty(), replicas, replicas, false, false, false, "");
+        return new ServerFacts(
+                runId, Optional.empty(), at(seconds), Optional.empty(), replicas, replicas, false, false, false, "");
     }
 
     /** The first server, with one replica in sync and another that is catching up. */
     static ServerFacts withASecondReplicaCatchingUp() {
-        return new ServerFacts("first", at(0), Optional.empty(), 2, 1, false, false, false, "");
+        return new ServerFacts("first", Optional.empty(), at(0), Optional.empty(), 2, 1, false, false, false, "");
     }
 
     /** A server that was a replica. */
     static ServerFacts promoted(String runId, double startedAt) {
-        return new ServerFacts(runId, at(startedAt), Optional.empty(), 0, 0, false, true, false, "");
+        return new ServerFacts(runId, Optional.empty(), at(startedAt), Optional.empty(), 0, 0, false, true, false, "");
     }
 }

@@ -1,9 +1,10 @@
 -- The arguments that every script takes first, and the start of every reply. Times are microseconds on the server's
 -- clock, unless a name says otherwise.
 --
--- ARGV[1]  "<sent>[/<checked until>][ <section> <text>]...[ paused]"
+-- ARGV[1]  "<sent>[/<checked until>[@<node>]][ <section> <text>]...[ paused]"
 --            sent           when the client believes that it sent the call
 --            checked until  another call has just checked the texts, so they need no check before this time
+--            node           the id of the Cluster's node that it has checked. Any other node checks them anyway
 --            section, text  a section of INFO, and a text that it must contain, such as "server run_id:9f2e"
 --            paused         the server may have forgotten leases, so no lock may be granted
 -- ARGV[2]  the call's deadline
@@ -34,16 +35,22 @@ local function server_time()
   return time[1] * 1e6 + time[2]
 end
 
+-- It takes an eighth of the time of reading INFO.
+local function is_named_node()
+  return string.find(ARGV[1], tostring(redis.pcall('CLUSTER', 'MYID')), 1, true)
+end
+
 -- Returns the call's status.
 local function check_call(now)
   local sent = ARGV[1]
   if #sent == TIME_DIGITS then
     sent = sent + 0
   else
-    local sent_text, checked_until = string.match(sent, '^(%-?%d+)/?(%d*)')
+    local sent_text, checked_until, names_node = string.match(sent, '^(%-?%d+)/?(%d*)(@?)')
     sent = sent_text + 0
     -- A clock that shows less than the client expects may be another server's.
-    if checked_until == '' or now >= checked_until + 0 or now + CHECKED_CLOCK_TOLERANCE < sent then
+    if checked_until == '' or now >= checked_until + 0 or now + CHECKED_CLOCK_TOLERANCE < sent
+      or names_node ~= '' and not is_named_node() then
       for section, text in string.gmatch(ARGV[1], ' (%a+) ([^ ]+)') do
         local info = redis.pcall('INFO', section)
         if type(info) ~= 'string' or not string.find(info, text, 1, true) then

@@ -4,7 +4,8 @@
 -- KEYS   the marker
 -- ARGV   1 to read the Cluster's nodes or 0; the marker that was read, the one to store or '', its lifetime in
 --        milliseconds, and the run id of the server that it is meant for
--- Reply  the marker or ''; INFO or ''; CLUSTER NODES or ''; the error for which one of these is missing, or ''
+-- Reply  the marker or ''; INFO or '', with a line `cluster_myid` added on a Cluster; CLUSTER NODES or ''; the error for
+--        which one of these is missing, or ''
 -- @runs-while-migrating
 -- @include include/envelope
 local now = server_time()
@@ -26,8 +27,11 @@ if info ~= '' then
     .. text(redis.pcall('INFO', 'cluster'))
 end
 local nodes = ''
-if wants_nodes and string.find(info, 'cluster_enabled:1', 1, true) then
-  nodes = text(redis.pcall('CLUSTER', 'NODES'))
+if string.find(info, 'cluster_enabled:1', 1, true) then
+  nodes = wants_nodes and text(redis.pcall('CLUSTER', 'NODES')) or ''
+  -- A client that cannot have the id is only slower, so that is no failure.
+  local id = redis.pcall('CLUSTER', 'MYID')
+  info = type(id) == 'string' and info .. 'cluster_myid:' .. id .. '\r\n' or info
 end
 
 local marker = redis.call('GET', KEYS[1]) or ''

@@ -5,6 +5,7 @@ import dev.baton.WaitInterruptedException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -16,21 +17,13 @@ public final class Blocking {
 
     /** Waits for a call that ends within its timeout. An interrupt is kept for later. */
     public static <T extends @Nullable Object> T join(CompletableFuture<T> answer) {
-        if (answer.isDone() && !answer.isCompletedExceptionally()) {
-            return answer.join();
-        }
-        WatchedTasks.waitsFor(answer);
-        long began = BriefWaits.begin(answer);
         try {
-            return answer.join();
+            return answer.isDone() ? answer.join() : block(answer, answer::join);
         } catch (CompletionException e) {
             Throwable cause = Futures.unwrap(e);
             // It was made on another thread, whose stack would not tell the caller which of its calls failed.
             Throwables.throwIfUnchecked(cause.fillInStackTrace());
             throw e;
-        } finally {
-            WatchedTasks.waitsFor(null);
-            BriefWaits.end(began);
         }
     }
 
@@ -49,22 +42,35 @@ public final class Blocking {
     public static <T> T await(Object what, Supplier<CompletableFuture<T>> start) {
         if (!Thread.currentThread().isInterrupted()) {
             CompletableFuture<T> answer = start.get();
-            WatchedTasks.waitsFor(answer);
-            long began = BriefWaits.begin(answer);
-            try {
-                return answer.get();
-            } catch (ExecutionException e) {
+            if (block(answer, () -> endsUninterrupted(answer)) || !answer.cancel(false)) {
                 return join(answer);
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                if (!answer.cancel(false)) {
-                    return join(answer);
-                }
-            } finally {
-                WatchedTasks.waitsFor(null);
-                BriefWaits.end(began);
             }
         }
         throw new WaitInterruptedException("The wait for " + what + " was interrupted");
+    }
+
+    /** Waits for a future to end in any way. If this thread is interrupted first, it returns false and keeps that. */
+    private static boolean endsUninterrupted(Future<?> answer) {
+        try {
+            answer.get();
+            return true;
+        } catch (ExecutionException e) {
+            return true;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+
+    /** Runs {@code sleep}, which blocks until the answer comes, and tells those who need to know of a blocked thread. */
+    private static <T extends @Nullable Object> T block(Future<?> answer, Supplier<T> sleep) {
+        WatchedTasks.waitsFor(answer);
+        long began = BriefWaits.begin(answer);
+        try {
+            return sleep.get();
+        } finally {
+            WatchedTasks.waitsFor(null);
+            BriefWaits.end(began);
+        }
     }
 }

@@ -64,7 +64,7 @@ public final class CallPath {
         KeyspaceProof proof = new KeyspaceProof(sender, watches, keys, ids, timing, settings.combining());
         exchanges =
                 new Exchanges(timing, sender, serverClock, copies, proof, traffic, watches, events, settings.server());
-        objects = new ObjectCombiner(exchanges::start, proof, settings.combining(), proof.linkDelay, timing);
+        objects = new ObjectCombiner(exchanges::start, proof, settings.combining(), proof.linkDelay, timing.realTime());
         // A client that is busy from its start has no quicker call than its first checks.
         watches.onObservation((key, seen) -> proof.linkDelay.observe(seen.received() - seen.sent()));
         combiner = new Combiner((calls, onEnd) -> objects.submit(new Part(calls, onEnd)));

@@ -1,17 +1,13 @@
 package dev.baton.core.call;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.stream.Collectors.partitioningBy;
 
 import dev.baton.core.async.Futures;
 import dev.baton.core.async.Timers;
 import dev.baton.core.async.Timing;
 import dev.baton.core.common.AttemptFailure;
 import dev.baton.lua.Program;
-import dev.baton.lua.Script;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
@@ -30,11 +26,11 @@ import org.jspecify.annotations.Nullable;
  * <p>Each attempt needs {@link Clearance}, which may hold it back. Where the primary has replicas, a reply counts only
  * once they have its writes. If another process takes over first, the batch is sent to that one, as after a lost reply.
  *
- * <p>A part leaves a combined batch, and goes alone, if the script has left it out or {@link ProofClearance} says so.
+ * <p>A batch of several objects needs more at a few steps, which {@link CombinedExchange} overrides.
  *
  * <p>The monitor guards the state, and is never held while a backend or a call's future is used.
  */
-final class Exchange implements SendWindow.Occupant {
+sealed class Exchange implements SendWindow.Occupant permits CombinedExchange {
     static final AttemptFailure SILENCE = AttemptFailure.delayed("the server has not answered");
     private static final AttemptFailure UNCONFIRMED =
             AttemptFailure.delayed("the primary has done it, and its replicas have not confirmed it");
@@ -45,15 +41,14 @@ final class Exchange implements SendWindow.Occupant {
 
     private static final long LONGEST_RETRY_PAUSE_MILLIS = 100;
 
-    private final Exchanges all;
+    final Exchanges all;
+    final Batch batch;
+
     private final Timing timing;
     private final Timers realTime;
-    private final Batch batch;
     private final AtomicReference<@Nullable Consumer<Executor>> onFirstOutcome;
     private final Traffic traffic;
     private final Clearance clearance;
-    private final ProofClearance proofClearance;
-    private final PartOutcomes outcomes;
     private final Runnable nextAttempt = this::attempt;
 
     private final long arrival;
@@ -65,29 +60,20 @@ final class Exchange implements SendWindow.Occupant {
     private AttemptFailure latestFailure = SILENCE;
     private @Nullable CompletableFuture<Boolean> confirmation;
     private @Nullable CallFailure finalFailure;
-    private boolean sendsSource;
+    private volatile boolean sendsSource;
     private int retries;
 
-    Exchange(
-            Exchanges all,
-            Batch batch,
-            CallState state,
-            Traffic traffic,
-            Clearance clearance,
-            long arrival,
-            Consumer<Executor> onFirstOutcome) {
+    Exchange(Exchanges all, Batch batch, CallState state, Consumer<Executor> onFirstOutcome) {
         this.all = all;
         this.batch = batch;
-        this.traffic = traffic;
-        this.clearance = clearance;
-        this.arrival = arrival;
         this.state = state;
         this.onFirstOutcome = new AtomicReference<>(onFirstOutcome);
         timing = all.timing;
         realTime = timing.realTime();
+        traffic = all.traffic.of(batch.first.slot);
+        clearance = new Clearance(all.watches, timing, batch.first);
+        arrival = all.nextArrival();
         began = realTime.now();
-        proofClearance = new ProofClearance(all.proof);
-        outcomes = new PartOutcomes(all, this, batch);
     }
 
     @Override
@@ -118,7 +104,7 @@ final class Exchange implements SendWindow.Occupant {
         attempt();
     }
 
-    /** Fails the calls, because the client has closed. */
+    /** Ends the exchange, and fails the calls that it still has. */
     void abort() {
         giveUp(null, realTime);
     }
@@ -133,14 +119,16 @@ final class Exchange implements SendWindow.Occupant {
     @Override
     public void send() {
         Clearance.Verdict verdict = clearance.ask();
-        if (!(verdict instanceof Clearance.Go go)) {
-            traffic.window().leave(this, realTime);
-            hold((Clearance.Hold) verdict);
-        } else if (batch.isCombined) {
-            sendCombined(go);
+        if (verdict instanceof Clearance.Go go) {
+            sendCleared(go);
         } else {
-            send(go, null, false);
+            leaveWindowUnsent();
+            hold((Clearance.Hold) verdict);
         }
+    }
+
+    void leaveWindowUnsent() {
+        traffic.window().leave(this, realTime);
     }
 
     private void hold(Clearance.Hold hold) {
@@ -150,10 +138,14 @@ final class Exchange implements SendWindow.Occupant {
             unwanted = state == CallState.ENDED || (state == CallState.NOT_RUN && batch.isUnwanted());
         }
         if (unwanted) {
-            giveUp(null, realTime);
+            abort();
         } else {
-            afterCheck(hold.until(), nextAttempt);
+            attemptAfter(hold.until());
         }
+    }
+
+    void attemptAfter(CompletableFuture<?> check) {
+        afterCheck(check, nextAttempt);
     }
 
     /** If the check of the primary fails, this attempt has failed in the same way, though unsent. */
@@ -169,55 +161,38 @@ final class Exchange implements SendWindow.Occupant {
         });
     }
 
-    private void sendCombined(Clearance.Go go) {
-        ProofClearance.Verdict verdict = proofClearance.ask(mustRepeatItsCopy());
-        if (verdict instanceof ProofClearance.Go combined) {
-            send(go, combined.proof(), combined.seals());
-            return;
-        }
-        traffic.window().leave(this, realTime);
-        if (verdict instanceof ProofClearance.Hold hold) {
-            afterCheck(hold.until(), nextAttempt);
-        } else {
-            boolean mayHaveRun = mayHaveRun();
-            batch.parts().forEach(part -> outcomes.sendAlone(part, mayHaveRun));
-            giveUp(null, realTime);
+    void sendCleared(Clearance.Go go) {
+        Copy next = nextCopyOrEnd();
+        if (next != null) {
+            transmit(next, go, batch.script, false, next.request(), null);
         }
     }
 
-    /** A combined batch names its {@code proof}. If it {@code seals}, {@code keyspace/seal} is sent in its place. */
-    private void send(Clearance.Go go, KeyspaceProof.@Nullable Proof proof, boolean seals) {
+    /** Returns the copy to send now. If no call is left that wants one, it ends the exchange and returns null. */
+    @Nullable
+    Copy nextCopyOrEnd() {
         if (batch.bytes >= LinkSpeed.LARGE) {
             refuseWhatWouldArriveLate();
         }
         Copy next;
-        boolean withSource;
         synchronized (this) {
             next = state == CallState.ENDED ? null : mustRepeatItsCopy() ? copy : all.copies.build(batch);
             copy = next;
             state = next == null ? state : state.afterSending();
-            withSource = sendsSource;
         }
         if (next == null) {
-            traffic.window().leave(this, realTime);
-            giveUp(null, realTime);
-            return;
+            leaveWindowUnsent();
+            abort();
         }
-        Program script = seals ? Script.KEYSPACE_SEAL : batch.script;
-        // While a batch of releases found its script missing, the acquires behind it would overtake it.
-        withSource |= proof != null && proof.sentScripts().add(script) && !all.sender.usesFunctions();
-        Request request = seals ? next.toSeal(batch) : next.request();
+        return next;
+    }
+
+    /** Hands a request to the backend, with the times of a copy. {@code proof} is the text that a combined batch names. */
+    void transmit(
+            Copy next, Clearance.Go go, Program script, boolean withSource, Request request, @Nullable String proof) {
+        List<byte[]> args = request.args(next.stamp(), go.expectations(), next.deadline(), next.keepUntil(), proof);
         long sent = timing.now();
-        CompletableFuture<List<Object>> reply = all.sender.run(
-                script,
-                withSource,
-                request.keys(),
-                request.args(
-                        next.stamp(),
-                        go.expectations(),
-                        next.deadline(),
-                        next.keepUntil(),
-                        proof == null ? null : proof.text()));
+        CompletableFuture<List<Object>> reply = all.sender.run(script, withSource || sendsSource, request.keys(), args);
         Executor followUps = executorAfter(reply);
         Futures.when(
                 reply,
@@ -256,7 +231,11 @@ final class Exchange implements SendWindow.Occupant {
         batch.failThoseDueBy(realTime.now() + needed, failure);
     }
 
-    private synchronized boolean mustRepeatItsCopy() {
+    synchronized CallState state() {
+        return state;
+    }
+
+    synchronized boolean mustRepeatItsCopy() {
         return state == CallState.IN_DOUBT && batch.effect == Route.Effect.WITH_RECEIPT;
     }
 
@@ -273,10 +252,8 @@ final class Exchange implements SendWindow.Occupant {
             clearance.observeClock(go, reply, sentAt, now);
             if (reply.status == Reply.DONE) {
                 ran(PartReply.read(batch, sent, reply), go, followUps);
-            } else if (reply.status == Reply.NOT_PROVEN || reply.status == Reply.SEALED) {
-                notCombined(reply.status == Reply.SEALED);
             } else {
-                refused(sent, reply.micros(), now, followUps);
+                didNothing(sent, reply, now, followUps);
             }
         } catch (RuntimeException e) {
             malformed(e, followUps);
@@ -288,14 +265,14 @@ final class Exchange implements SendWindow.Occupant {
         reportFirstOutcome(followUps);
         if (!go.awaitsReplicas() || replies.stream().noneMatch(PartReply::needsReplicas)) {
             answer(replies, followUps);
-        } else if (batch.effect == Route.Effect.WITH_RECEIPT) {
-            // After a failover the whole copy is sent again, so no part of it is settled before.
-            awaitReplicas(replies, go);
         } else {
-            Map<Boolean, List<PartReply>> waits = replies.stream().collect(partitioningBy(PartReply::needsReplicas));
-            requireNonNull(waits.get(false)).forEach(reply -> outcomes.settleEarly(reply, followUps));
-            awaitReplicas(requireNonNull(waits.get(true)), go);
+            awaitReplicas(settleAheadOfReplicas(replies, followUps), go);
         }
+    }
+
+    /** Settles the parts that need not wait with the others, and returns those others. */
+    List<PartReply> settleAheadOfReplicas(List<PartReply> replies, Executor followUps) {
+        return replies;
     }
 
     private void awaitReplicas(List<PartReply> replies, Clearance.Go go) {
@@ -337,7 +314,7 @@ final class Exchange implements SendWindow.Occupant {
     private void answer(List<PartReply> replies, Executor followUps) {
         try {
             for (PartReply reply : replies) {
-                outcomes.settle(reply, followUps);
+                settle(reply, followUps);
             }
         } catch (RuntimeException e) {
             malformed(e, followUps);
@@ -348,30 +325,8 @@ final class Exchange implements SendWindow.Occupant {
         end(null, true, followUps);
     }
 
-    /** Returns whether the part was still this exchange's to end. */
-    synchronized boolean remove(Part part) {
-        return state != CallState.ENDED && batch.remove(part);
-    }
-
-    private synchronized boolean mayHaveRun() {
-        return state.mayHaveRun();
-    }
-
-    /** Returns whether a copy before the latest may have run. */
-    synchronized boolean wasInDoubt() {
-        return state != CallState.SENT;
-    }
-
-    /** A combined batch did nothing, because its server lacks the proof or because it is sealed. */
-    private void notCombined(boolean isSealed) {
-        synchronized (this) {
-            attemptEnded(all.sender.mayResend());
-            state = isSealed ? state.afterProofThatNoneRan() : state;
-        }
-        if (!isSealed) {
-            proofClearance.refute();
-        }
-        retry();
+    void settle(PartReply reply, Executor followUps) {
+        ((PartReply.Answered) reply).deliver();
     }
 
     private void malformed(RuntimeException cause, Executor followUps) {
@@ -382,7 +337,8 @@ final class Exchange implements SendWindow.Occupant {
     }
 
     /** The script did nothing, because the copy came after its deadline or before its stamp. */
-    private void refused(Copy sent, long serverMicros, long now, Executor followUps) {
+    void didNothing(Copy sent, Reply reply, long now, Executor followUps) {
+        long serverMicros = reply.micros();
         long trueStamp = sent.trueStamp(serverMicros, now);
         boolean hopeless;
         synchronized (this) {
@@ -405,7 +361,9 @@ final class Exchange implements SendWindow.Occupant {
         synchronized (this) {
             attemptEnded(cause.mayHaveRun(all.sender.mayResend(), batch.effect == Route.Effect.WITH_RECEIPT));
             reload = !sendsSource && cause.code().equals("NOSCRIPT");
-            sendsSource |= reload;
+            if (reload) {
+                sendsSource = true;
+            }
         }
         note(cause);
         if (reload) {
@@ -414,17 +372,23 @@ final class Exchange implements SendWindow.Occupant {
         } else if (cause.isTransient()
                 && !(batch.effect == Route.Effect.NEVER_RESENT && cause.mayHaveRun(false, false))) {
             retry();
-        } else if (batch.isCombined && script.equals(batch.script)) {
-            // An ACL that denies one key refuses the whole script. Alone, only that part will fail.
-            all.proof.refuse(cause);
-            retry();
         } else {
-            giveUp(cause, followUps);
+            failedForGood(cause, script, followUps);
         }
     }
 
-    private synchronized void attemptEnded(boolean copyMayHaveRun) {
+    /** The same script would fail in the same way again. */
+    void failedForGood(AttemptFailure cause, Program script, Executor followUps) {
+        giveUp(cause, followUps);
+    }
+
+    synchronized void attemptEnded(boolean copyMayHaveRun) {
         state = state.afterAttempt(copyMayHaveRun);
+    }
+
+    /** The attempt has shown that no copy has run, and that none will. */
+    synchronized void attemptEndedAndNoneRan() {
+        state = state.afterAttempt(all.sender.mayResend()).afterProofThatNoneRan();
     }
 
     private void note(AttemptFailure cause) {
@@ -437,7 +401,7 @@ final class Exchange implements SendWindow.Occupant {
     }
 
     /** The first retry goes at once, since a connection that was lost is usually back. */
-    private void retry() {
+    void retry() {
         int earlier;
         synchronized (this) {
             if (state == CallState.ENDED) {
@@ -459,7 +423,7 @@ final class Exchange implements SendWindow.Occupant {
     private void expire() {
         long now = realTime.now();
         if (now >= batch.lastDeadline) {
-            giveUp(null, realTime);
+            abort();
             return;
         }
         CallFailure failure;

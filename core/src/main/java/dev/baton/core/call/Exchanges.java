@@ -21,9 +21,9 @@ final class Exchanges {
     final ServerClock serverClock;
     final CopyBuilder copies;
     final KeyspaceProof proof;
+    final TrafficByPrimary traffic;
+    final PrimaryWatches watches;
 
-    private final TrafficByPrimary traffic;
-    private final PrimaryWatches watches;
     private final Events events;
     private final String server;
     private final Set<Exchange> open = ConcurrentHashMap.newKeySet();
@@ -56,30 +56,31 @@ final class Exchanges {
      * executor on which to start other callers' work.
      */
     void start(List<Part> parts, Consumer<Executor> onFirstOutcome) {
-        start(new Batch(parts), CallState.NOT_RUN, onFirstOutcome);
+        Batch batch = new Batch(parts);
+        start(
+                batch.isCombined
+                        ? new CombinedExchange(this, batch, onFirstOutcome)
+                        : new Exchange(this, batch, CallState.NOT_RUN, onFirstOutcome));
     }
 
     /** Starts an exchange for a part that has left a combined batch. If it {@code mayHaveRun} there, it is repeatable. */
     void startAlone(Part part, boolean mayHaveRun) {
-        start(new Batch(List.of(part)), mayHaveRun ? CallState.IN_DOUBT : CallState.NOT_RUN, followUps -> {});
+        CallState state = mayHaveRun ? CallState.IN_DOUBT : CallState.NOT_RUN;
+        start(new Exchange(this, new Batch(List.of(part)), state, followUps -> {}));
     }
 
-    private void start(Batch batch, CallState state, Consumer<Executor> onFirstOutcome) {
-        Clearance clearance = new Clearance(watches, timing, batch.first);
-        Exchange exchange = new Exchange(
-                this,
-                batch,
-                state,
-                traffic.of(batch.first.slot),
-                clearance,
-                arrivals.incrementAndGet(),
-                onFirstOutcome);
+    private void start(Exchange exchange) {
         open.add(exchange);
         if (stopped) {
             exchange.abort();
         } else {
             exchange.start();
         }
+    }
+
+    /** See {@link SendWindow.Occupant#arrival}. */
+    long nextArrival() {
+        return arrivals.incrementAndGet();
     }
 
     int count() {

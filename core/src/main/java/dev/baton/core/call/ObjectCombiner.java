@@ -3,10 +3,8 @@ package dev.baton.core.call;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.core.async.Timers;
-import dev.baton.core.async.Timing;
 import dev.baton.core.common.Combining;
 import dev.baton.lua.Program;
-import dev.baton.spi.HashSlot;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -69,34 +67,31 @@ final class ObjectCombiner {
     private final Combining combining;
     private final LinkDelay linkDelay;
     private final Timers realTime;
-    private final boolean hasMovableClock;
     private final AtomicInteger partsInFlight = new AtomicInteger();
 
     private final Map<Kind, Lane> lanes = new HashMap<>();
     private final Queue<Departure> departures = new ArrayDeque<>();
 
     /** The lane in which parts on a slot have gathered. There is one at most. */
-    private final @Nullable Lane[] laneOfSlot = new Lane[HashSlot.COUNT];
+    private final Map<Integer, Lane> laneOfSlot = new HashMap<>();
 
     private boolean isSending;
 
     /** How many parts are gathered, or are in a batch that has yet to be started. It is written under the monitor. */
     private volatile int unsent;
 
-    ObjectCombiner(Starter exchanges, KeyspaceProof proof, Combining combining, LinkDelay linkDelay, Timing timing) {
+    ObjectCombiner(Starter exchanges, KeyspaceProof proof, Combining combining, LinkDelay linkDelay, Timers realTime) {
         this.exchanges = exchanges;
         this.proof = proof;
         this.combining = combining;
         this.linkDelay = linkDelay;
-        realTime = timing.realTime();
-        hasMovableClock = !timing.timers().equals(realTime);
+        this.realTime = realTime;
     }
 
     void submit(Part part) {
         Call<?> call = part.first;
         Program script = call.combinedScript;
-        // A test that moves the clock relies on a timer's renewal being done before the clock moves on.
-        if (script == null || (hasMovableClock && call.route.effect() == Route.Effect.RENEWAL)) {
+        if (script == null) {
             exchanges.start(List.of(part), followUps -> {});
             return;
         }
@@ -118,7 +113,7 @@ final class ObjectCombiner {
     /** Returns whether this thread is to send. */
     private synchronized boolean gather(Kind kind, Part part) {
         Lane lane = lanes.computeIfAbsent(kind, Lane::new);
-        Lane earlier = laneOfSlot[part.first.slot];
+        Lane earlier = laneOfSlot.get(part.first.slot);
         if (earlier != null && !earlier.equals(lane)) {
             depart(earlier);
         }
@@ -129,7 +124,7 @@ final class ObjectCombiner {
         }
         lane.gathered.add(part);
         lane.entries += part.entries;
-        laneOfSlot[part.first.slot] = lane;
+        laneOfSlot.put(part.first.slot, lane);
         unsent = unsent + 1;
 
         if (goesAlone || lane.batchesInFlight == 0 || lane.gathered.size() == MOST_PARTS) {
@@ -152,7 +147,7 @@ final class ObjectCombiner {
             return;
         }
         for (Part part : lane.gathered) {
-            laneOfSlot[part.first.slot] = null;
+            laneOfSlot.remove(part.first.slot);
         }
         departures.add(new Departure(lane, lane.gathered));
         partsInFlight.addAndGet(lane.gathered.size());

@@ -7,12 +7,12 @@ import dev.baton.core.common.ClockReading;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.RandomAccess;
 import java.util.function.Function;
 import java.util.function.LongPredicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A script's reply, which the calls in a batch read in turn. */
@@ -120,7 +120,11 @@ public final class Reply {
 
     /** Reads so many items. */
     public <T> List<T> list(long count, Function<Reply, T> read) {
-        return Stream.generate(() -> read.apply(this)).limit(count).toList();
+        List<T> items = new ArrayList<>();
+        while (items.size() < count) {
+            items.add(read.apply(this));
+        }
+        return Collections.unmodifiableList(items);
     }
 
     /** Returns what the reply says once, ahead of its entries. The batch's first call reads it. */

@@ -133,9 +133,7 @@ final class Poll {
         if (!waits) {
             return 0;
         }
-        boolean alone = polls.waiting
-                .first(queue.name(), 1, other -> !other.equals(this))
-                .isEmpty();
+        boolean alone = !polls.waiting.hasOtherThan(queue.name(), this);
         // Each regular poll registers the client again.
         return Math.max(waitEnds - timers.now(), alone ? 0 : 2 * polls.waiting.interval());
     }

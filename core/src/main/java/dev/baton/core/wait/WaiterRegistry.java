@@ -112,6 +112,12 @@ public final class WaiterRegistry<K, W> {
                 : group.waiters.stream().filter(test).limit(most).toList();
     }
 
+    /** Returns whether any other waiter waits for the object. */
+    public synchronized boolean hasOtherThan(K object, W waiter) {
+        Group<W> group = groups.get(object);
+        return group != null && (group.waiters.size() > 1 || !group.waiters.contains(waiter));
+    }
+
     /** Returns the most nanoseconds between two polls of an object, while the client waits for as many as now. */
     public long interval() {
         return Math.max(INTERVAL, share());

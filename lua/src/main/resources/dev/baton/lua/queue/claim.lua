@@ -16,6 +16,8 @@
 -- @include include/idle_clients
 -- @include include/receipt
 -- @include include/values
+-- @include queue/include/backlog
+-- @include queue/include/claim_format
 -- @include queue/include/claims
 -- @include queue/include/endings
 -- @include queue/include/kept
@@ -24,17 +26,20 @@
 -- @include queue/include/record
 -- @include queue/include/throughput
 -- @include queue/include/turns
-local NOTHING_DUE = 0
-local ASK_AGAIN = -1
-local ACKNOWLEDGED = '+'
-
-local FIRST_POLL = 9
-local POLL_ARGUMENTS = 4
-
 local now = server_time()
-local receipt, queue = read_receipt(), open_queue(KEYS, now)
+local receipt, status = read_receipt(), check_call(now)
 -- A claim starts with the id at the end of the receipt's key.
 local call = string.match(KEYS[#KEYS], '^.*:(.*)$')
+
+if not receipt and status == OK then
+  local reply, numbers_by_poll = claim_from_backlog(name_queue(KEYS, now), ARGV, call)
+  if reply then
+    save_receipt(numbers_by_poll)
+    return reply
+  end
+end
+
+local queue = open_queue(KEYS, now)
 local reply = {OK, now, queue.limits_text}
 
 if receipt then
@@ -54,10 +59,7 @@ if receipt then
     end
   end
   return reply
-end
-
-local status = check_call(now)
-if status ~= OK then
+elseif status ~= OK then
   return {status, now}
 end
 
@@ -80,12 +82,12 @@ end
 queue.is_claiming = true
 end_messages(queue, acknowledged, ENDED_SUCCEEDED)
 count_attempts(queue, COMPLETED, #acknowledged)
-declare_limits(queue, ARGV[6])
+declare_limits(queue, ARGV[DECLARED_LIMITS])
 if queue.taken_count > #acknowledged and not queue.is_paused then
   reschedule_timed_out(queue)
 end
 
-local search = new_search(queue, wanted, ARGV[8] + 0, attempts_allowed(queue, ARGV[7]))
+local search = new_search(queue, wanted, ARGV[LEAST_LOOKED_AT] + 0, attempts_allowed(queue, ARGV[OWN_ATTEMPTS]))
 local has_groups_left = queue.is_upgraded and queue.turn_count > 0 and not queue.is_paused and take_turns(queue, search)
 local may_add = not has_groups_left
 while may_add and wants_more(search) do
@@ -95,7 +97,7 @@ local messages, may_be_more = search.messages, has_groups_left or has_ungrouped_
 -- A message that the search has ended may have let another into the queue, which the search has not seen.
 may_be_more = may_be_more or search.has_ended_any and queue.has_released_any
 
-local hidden_until = time_after(queue, ARGV[5] + 0)
+local hidden_until = time_after(queue, ARGV[VISIBILITY_TIMEOUT] + 0)
 
 -- Returns when a message may next be due, or 0 if none will.
 local function next_due_time()
@@ -125,15 +127,12 @@ for i = FIRST_POLL, #ARGV, POLL_ARGUMENTS do
     new_taken[2 * at - 1], new_taken[2 * at] = hidden_until_text, number
     reply[size + 1], reply[size + 2], reply[size + 3] = number, record, message.body
   end
-  local numbers = count == 1 and claimed[before + 1] or table.concat(claimed, ' ', before + 1)
-  numbers_by_poll[#numbers_by_poll + 1] = has_acknowledged[i] and ACKNOWLEDGED .. numbers or numbers
+  numbers_by_poll[#numbers_by_poll + 1] = format_poll_in_receipt(has_acknowledged[i], claimed, before + 1, #claimed)
 end
 
 local has_changed_any = claimed[1] or acknowledged[1] or search.has_ended_any
 if claimed[1] then
-  redis.call('ZREM', queue.due, unpack(claimed))
-  redis.call('HSET', queue.records, unpack(new_records))
-  redis.call('ZADD', queue.taken, unpack(new_taken))
+  take_claimed(queue, claimed, new_records, new_taken)
 elseif has_changed_any then
   expire_if_empty(queue)
 elseif queue.is_upgraded then
@@ -141,9 +140,9 @@ elseif queue.is_upgraded then
 end
 save_receipt(numbers_by_poll)
 if longest_wait > 0 then
-  add_idle_client(queue.idle, ARGV[4], longest_wait, now)
+  add_idle_client(queue.idle, ARGV[POLLING_CLIENT], longest_wait, now)
 elseif served_a_waiting_poll and queue.idle_count > 0 then
-  remove_idle_client(queue.idle, ARGV[4])
+  remove_idle_client(queue.idle, ARGV[POLLING_CLIENT])
 end
 -- This client no longer waits, and may have been the only one that knew when the next message is due.
 if longest_wait == 0 and has_changed_any and (may_be_more or search.next_due < math.huge) then

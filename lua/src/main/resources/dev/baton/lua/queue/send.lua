@@ -7,6 +7,7 @@
 -- @include include/receipt
 -- @include queue/include/additions
 -- @include queue/include/limits
+-- @include queue/include/new_message
 -- @include queue/include/queue
 local FIRST_MESSAGE = 6
 -- The receipt leaves them out.
@@ -22,12 +23,29 @@ if early then
 end
 
 local queue, capacity = open_queue(KEYS, now), ARGV[4] + 0
-local additions, reply = new_additions(queue), {OK, now}
+local reply, count = {OK, now}, (#ARGV - FIRST_MESSAGE + 1) / 2
+
+-- Comes before any other write, so that a full server refuses the send.
+local function save_answers()
+  save_receipt(reply)
+  table.insert(reply, LIMITS_IN_REPLY, queue.limits_text)
+  declare_limits(queue, ARGV[5])
+end
+
+if queue.due_count + queue.taken_count + count <= capacity and queue.expiring_count == 0
+  and are_alike(ARGV, FIRST_MESSAGE) then
+  for _ = 1, count do
+    reply[#reply + 1] = next_number(queue)
+  end
+  save_answers()
+  store_alike(queue, ARGV, FIRST_MESSAGE)
+  return reply
+end
+
+local additions = new_additions(queue)
 for i = FIRST_MESSAGE, #ARGV, 2 do
   reply[#reply + 1] = add_message(queue, additions, ARGV[i], ARGV[i + 1], capacity)
 end
-save_receipt(reply)
-table.insert(reply, LIMITS_IN_REPLY, queue.limits_text)
-declare_limits(queue, ARGV[5])
+save_answers()
 save_additions(queue, additions)
 return reply

@@ -13,18 +13,30 @@
 --          for 'dead'   the reason
 -- Reply  for each delivery: 1 if this action settled it, now or before, or 0
 -- @include include/envelope
+-- @include queue/include/backlog
 -- @include queue/include/endings
 -- @include queue/include/limits
 -- @include queue/include/queue
 -- @include queue/include/record
 -- @include queue/include/settlements
 -- @include queue/include/throughput
+local FIRST_DELIVERY = 5
+
 local now = server_time()
+local reply = {OK, now}
+if acknowledge_in_backlog(name_queue(KEYS, now), ARGV, FIRST_DELIVERY) then
+  for i = QUEUE_KEYS + 1, #KEYS do
+    redis.call('SET', KEYS[i], 'ack', 'PXAT', ARGV[KEEP_UNTIL])
+    reply[#reply + 1] = 1
+  end
+  return reply
+end
+
 local queue = open_queue(KEYS, now)
 local most_attempts = attempts_allowed(queue, ARGV[4])
 
 -- `settled` has the actions of this call by their receipts, which are written last, since they are not removals.
-local reply, at, acknowledged, settled, receipts = {OK, now}, FIRST_ARGUMENT + 1, {}, {}, {}
+local at, acknowledged, settled, receipts = FIRST_DELIVERY, {}, {}, {}
 for i = QUEUE_KEYS + 1, #KEYS do
   local receipt_key, action, number, claim = KEYS[i], ARGV[at], ARGV[at + 1], ARGV[at + 2]
   at = at + 3

@@ -124,8 +124,10 @@ final class RedisDeliveryStore implements DeliveryStore {
             words.subList(1, words.size()).forEach(request::arg);
             result.ifPresent(request::arg);
         };
-        int bytes = result.map(each -> each.length).orElse(0)
-                + words.stream().mapToInt(String::length).sum();
+        int bytes = result.map(each -> each.length).orElse(0);
+        for (String word : words) {
+            bytes += word.length();
+        }
         return new UnsentCall<>(
                 new Call<>(settles, encode, Reply::flag).weighing(workOfSettling(message), bytes), path::send);
     }

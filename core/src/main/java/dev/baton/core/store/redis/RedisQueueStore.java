@@ -125,12 +125,16 @@ final class RedisQueueStore implements QueueStore {
         Call<List<Sent>> call = new Call<>(
                 sends, request -> messages.forEach(message -> MessageFormat.write(message, request)), reply -> {
                     limits.compareWithStored(reply);
-                    return messages.stream()
-                            .map(message -> MessageFormat.readSent(message, reply))
-                            .toList();
+                    List<Sent> results = new ArrayList<>(messages.size());
+                    messages.forEach(message -> results.add(MessageFormat.readSent(message, reply)));
+                    return results;
                 });
-        int work = messages.stream().mapToInt(EncodedMessage::work).sum();
-        int bytes = messages.stream().mapToInt(EncodedMessage::size).sum();
+        int work = 0;
+        int bytes = 0;
+        for (EncodedMessage message : messages) {
+            work += message.work();
+            bytes += message.size();
+        }
         return routes.path().submit(call.weighing(work, bytes).endingBy(deadline));
     }
 

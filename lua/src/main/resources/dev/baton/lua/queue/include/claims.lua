@@ -89,7 +89,7 @@ end
 -- Adds a due message to the search, or ends it if it cannot be delivered. Returns whether it was added.
 local function consider(queue, search, number)
   local record = redis.call('HGET', queue.records, number)
-  local before_attempt, after_claim = split_if_fresh(record)
+  local before_attempt, _, after_claim = split_if_fresh(record)
   local message = before_attempt and {number = number, before_attempt = before_attempt, after_claim = after_claim,
     body = redis.call('HGET', queue.bodies, number)}
   if not (message and message.body) then

@@ -68,14 +68,18 @@ local function unlist(queue, message)
   unlist_all(queue, {message})
 end
 
--- Makes messages that no sorted set has ready or delayed, as their `due` says. No message gets there in another way.
+-- Returns the score in `due` of a message without a group.
+local function ungrouped_score(message)
+  return digits((HIGHEST_PRIORITY - message.priority) * BAND + message.due)
+end
+
+-- Makes messages that no sorted set has ready or delayed, as their `due` says. Only `store_alike` does that too.
 local function list_waiting(queue, messages)
   local due, expiring = {}, {}
   for i = 1, #messages do
     local message = messages[i]
     local group = extra(message, 'group')
-    due[2 * i - 1] = group and enter_group(queue, message, group)
-      or digits((HIGHEST_PRIORITY - message.priority) * BAND + message.due)
+    due[2 * i - 1] = group and enter_group(queue, message, group) or ungrouped_score(message)
     due[2 * i] = message.number
     if message.expires ~= NO_EXPIRY then
       expiring[#expiring + 1] = message.expires

@@ -25,6 +25,16 @@ local function parse_heading(queue, heading)
   return message
 end
 
+-- Takes the records and the bodies of new messages, as HSET does.
+local function write_new_messages(queue, records, bodies)
+  redis.call('HSET', queue.records, LAST_NUMBER, digits(last_number(queue)), unpack(records))
+  redis.call('PERSIST', queue.records)
+  if has_passing_limits(queue) then
+    redis.call('PERSIST', queue.limits)
+  end
+  redis.call('HSET', queue.bodies, unpack(bodies))
+end
+
 -- Writes one or more such messages, each with its `number` as text and its `body`, with one command for each key.
 local function store_messages(queue, messages)
   local records, bodies, names = {}, {}, {}
@@ -39,15 +49,37 @@ local function store_messages(queue, messages)
       append(names, message.id, message.number)
     end
   end
-  redis.call('HSET', queue.records, LAST_NUMBER, digits(last_number(queue)), unpack(records))
-  redis.call('PERSIST', queue.records)
-  if has_passing_limits(queue) then
-    redis.call('PERSIST', queue.limits)
-  end
-  redis.call('HSET', queue.bodies, unpack(bodies))
+  write_new_messages(queue, records, bodies)
   if names[1] then
     redis.call('HSET', queue.names, unpack(names))
   end
   list_waiting(queue, messages)
   wake_polls(queue, #messages)
+end
+
+-- The usual send: the messages from arguments[first] on have one heading, with no time to live, no extras and no id.
+local function are_alike(arguments, first)
+  for i = first + 2, #arguments, 2 do
+    if arguments[i] ~= arguments[first] then
+      return false
+    end
+  end
+  return string.find(arguments[first], '^%d %d+ %S+ 0 $')
+end
+
+-- Does what `store_messages` would for those, and makes their record only once. They get the last numbers given out.
+local function store_alike(queue, arguments, first)
+  local model = parse_heading(queue, arguments[first])
+  local record, score = format_message(model), ungrouped_score(model)
+  -- These are made at their full size, since a table is slow to grow.
+  local records, bodies, due = {unpack(arguments, first)}, {unpack(arguments, first)}, {unpack(arguments, first)}
+  local count = #bodies / 2
+  for i = 1, count do
+    local number = digits(queue.last_number - count + i)
+    records[2 * i - 1], records[2 * i], bodies[2 * i - 1] = number, record, number
+    due[2 * i - 1], due[2 * i] = score, number
+  end
+  write_new_messages(queue, records, bodies)
+  redis.call('ZADD', queue.due, unpack(due))
+  wake_polls(queue, count)
 end

@@ -25,6 +25,13 @@
 -- @include include/idle_clients
 -- @include include/values
 local QUEUE_KEYS = 18
+
+-- Indexes among those keys.
+local DEAD_KEY = 5
+local IDLE_KEY = 7
+local PAUSED_KEY = 8
+local LIMITS_KEY = 10
+
 local LAST_NUMBER = '#'
 local FENCE = 'upgraded'
 
@@ -58,11 +65,19 @@ local function name_upgraded_keys(queue)
   end
 end
 
+-- Returns only what the functions of backlog.lua need of a queue. It reads nothing.
+local function name_queue(keys, now)
+  return {
+    keys = keys, records = keys[1], bodies = keys[2], due = keys[3], taken = keys[4], throughput = keys[QUEUE_KEYS],
+    now = now, millis = (now - now % 1000) / 1000,
+  }
+end
+
 -- Returns the keys by name, the sizes of the sorted sets, the stored limits (0 where there is none), and the time both
 -- as `now`, in microseconds, and as `millis`. It fails on a key of the wrong type, before anything is written.
 local function open_queue(keys, now)
   -- MGET takes a sorted set for a missing key, where GET would fail.
-  local fence, paused, limits = unpack(redis.call('MGET', keys[7], keys[8], keys[10]))
+  local fence, paused, limits = unpack(redis.call('MGET', keys[IDLE_KEY], keys[PAUSED_KEY], keys[LIMITS_KEY]))
   local attempts, group_cap = 0, 0
   if limits then
     attempts, group_cap = string.match(limits, '^(%d+) (%d+)$')
@@ -74,14 +89,18 @@ local function open_queue(keys, now)
     keys = keys, records = keys[1], bodies = keys[2], due = keys[3], taken = keys[4], dead = keys[5], names = keys[6],
     idle = keys[7], paused = keys[8], expiring = keys[9], limits = keys[10], throughput = keys[QUEUE_KEYS],
     due_count = redis.call('ZCARD', keys[3]), taken_count = redis.call('ZCARD', keys[4]),
-    dead_count = redis.call('ZCARD', keys[5]), idle_count = fence or redis.call('ZCARD', keys[7]),
-    expiring_count = redis.call('ZCARD', keys[9]),
+    dead_count = 0, idle_count = 0, expiring_count = 0,
     is_upgraded = fence == FENCE, is_paused = paused ~= false,
     limits_text = limits or '', most_attempts = attempts + 0, group_cap = group_cap + 0,
     now = now, millis = (now - now % 1000) / 1000,
   }
   redis.call('HLEN', queue.bodies)
-  redis.call('HLEN', queue.names)
+  -- A busy queue often has none of these, and one command finds that out.
+  if fence or redis.call('EXISTS', queue.dead, queue.names, queue.idle, queue.expiring) > 0 then
+    queue.dead_count, queue.expiring_count = redis.call('ZCARD', queue.dead), redis.call('ZCARD', queue.expiring)
+    queue.idle_count = fence or redis.call('ZCARD', queue.idle)
+    redis.call('HLEN', queue.names)
+  end
   if fence then
     name_upgraded_keys(queue)
     queue.idle, queue.idle_count = queue.waiters, queue.waiter_count

@@ -85,27 +85,36 @@ local function read_message(queue, number)
   return parse_message(number, redis.call('HGET', queue.records, number))
 end
 
--- As read_message, for an acknowledgement. A message that has this claim, and neither id nor extras, is not parsed,
--- since its number is all that its removal needs.
+-- Returns a record's claim, if it has no time to live, no id and no extras. Its number is then all that its removal needs.
+local function claim_if_plain(record)
+  return record and string.match(record, '^%d %d+ %d+ 0 %d+ (%S+) 0 ')
+end
+
+-- As read_message, for an acknowledgement. A plain message that has this claim is not parsed.
 local function read_acknowledged(queue, number, claim)
   local record = redis.call('HGET', queue.records, number)
-  if record and string.match(record, '^%d %d+ %d+ %d+ %d+ (%S+) 0 ') == claim then
+  if claim_if_plain(record) == claim then
     return {number = number, id = '', claim = claim}
   end
   return parse_message(number, record)
 end
 
 -- The usual message of a claim has not been delivered, and has neither time to live nor extras. Cutting its record in
--- two takes a quarter of the time of parsing and formatting it. Returns nothing for any other.
+-- two takes a quarter of the time of parsing and formatting it. Returns the first half, the due time and the second half,
+-- or nothing for any other message.
 local function split_if_fresh(record)
-  local before_attempt, after_claim = string.match(record or '', '^(%d %d+ %d+ 0 )0 %-( %d+ .*)$')
-  return before_attempt, after_claim
+  local before_attempt, due, after_claim = string.match(record or '', '^(%d %d+ (%d+) 0 )0 %-( %d+ .*)$')
+  return before_attempt, due, after_claim
+end
+
+local function format_first_delivery(before_attempt, claim, after_claim)
+  return before_attempt .. '1 ' .. claim .. after_claim
 end
 
 -- Returns the record of a message's next delivery. The message is parsed, or has only the two halves above.
 local function format_delivered(message, claim)
   if message.before_attempt then
-    return message.before_attempt .. '1 ' .. claim .. message.after_claim
+    return format_first_delivery(message.before_attempt, claim, message.after_claim)
   end
   message.attempt, message.claim = message.attempt + 1, claim
   return format_message(message)

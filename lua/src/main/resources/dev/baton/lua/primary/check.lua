@@ -4,8 +4,8 @@
 -- KEYS   the marker
 -- ARGV   1 to read the Cluster's nodes or 0; the marker that was read, the one to store or '', its lifetime in
 --        milliseconds, and the run id of the server that it is meant for
--- Reply  the marker or ''; INFO or '', with a line `cluster_myid` added on a Cluster; CLUSTER NODES or ''; the error for
---        which one of these is missing, or ''
+-- Reply  the marker or ''; INFO or '', with a line `cluster_myid` added on a Cluster; CLUSTER NODES or ''; the error
+--        for which one of these is missing, or ''
 -- @runs-while-migrating
 -- @include include/envelope
 local now = server_time()

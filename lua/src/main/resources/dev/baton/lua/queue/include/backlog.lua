@@ -4,8 +4,9 @@
 -- would. They need no `open_queue`, since they read the keys that they write anyway. In any other case they return
 -- nothing, and have written nothing.
 --
--- Messages that were sent together, or claimed together, have equal records. So a record is looked at only if it differs
--- from the one before.
+-- Messages that were sent together, or claimed together, have equal records. So a record is looked at only if it
+-- differs from the one before.
+-- @include include/envelope
 -- @include include/values
 -- @include queue/include/claim_format
 -- @include queue/include/limits

@@ -85,7 +85,7 @@ local function read_message(queue, number)
   return parse_message(number, redis.call('HGET', queue.records, number))
 end
 
--- Returns a record's claim, if it has no time to live, no id and no extras. Its number is then all that its removal needs.
+-- Returns a record's claim, if it has no time to live, no id and no extras. Its removal then needs only its number.
 local function claim_if_plain(record)
   return record and string.match(record, '^%d %d+ %d+ 0 %d+ (%S+) 0 ')
 end
@@ -100,8 +100,8 @@ local function read_acknowledged(queue, number, claim)
 end
 
 -- The usual message of a claim has not been delivered, and has neither time to live nor extras. Cutting its record in
--- two takes a quarter of the time of parsing and formatting it. Returns the first half, the due time and the second half,
--- or nothing for any other message.
+-- two takes a quarter of the time of parsing and formatting it. Returns the first half, the due time and the second
+-- half, or nothing for any other message.
 local function split_if_fresh(record)
   local before_attempt, due, after_claim = string.match(record or '', '^(%d %d+ (%d+) 0 )0 %-( %d+ .*)$')
   return before_attempt, due, after_claim

@@ -69,8 +69,8 @@ end
 
 -- Does what `store_messages` would for those, and makes their record only once. They get the last numbers given out.
 local function store_alike(queue, arguments, first)
-  local model = parse_heading(queue, arguments[first])
-  local record, score = format_message(model), ungrouped_score(model)
+  local message = parse_heading(queue, arguments[first])
+  local record, score = format_message(message), ungrouped_score(message)
   -- These are made at their full size, since a table is slow to grow.
   local records, bodies, due = {unpack(arguments, first)}, {unpack(arguments, first)}, {unpack(arguments, first)}
   local count = #bodies / 2

@@ -34,6 +34,10 @@ import redis.clients.jedis.util.RedisOutputStream;
  */
 final class JedisConnection implements Connection {
     private static final int SMALL = 4096;
+
+    /** A flush of this many calls shows that many threads are calling. */
+    private static final int CALLS_OF_A_BUSY_FLUSH = 3;
+
     private static final byte[] MESSAGE = "message".getBytes(US_ASCII);
 
     private record Call(Command command, CompletableFuture<List<Object>> reply) {}
@@ -96,16 +100,24 @@ final class JedisConnection implements Connection {
         return size < SMALL;
     }
 
+    @SuppressWarnings("ThreadPriorityCheck") // the callers that are about to send may need this core
     private void writeCalls() {
+        int written = 0;
         while (!ended.isDone()) {
             if (unsent.isEmpty()) {
                 LockSupport.park(this);
                 continue;
             }
+            if (written >= CALLS_OF_A_BUSY_FLUSH) {
+                // Replies wake their callers in a burst. A flush for each few of those costs both sides more than this.
+                Thread.yield();
+            }
+            written = 0;
             writing.lock();
             try {
                 for (Call call = unsent.poll(); call != null; call = unsent.poll()) {
                     write(call);
+                    written++;
                 }
                 output.flush();
             } catch (IOException | RuntimeException lost) {

@@ -237,7 +237,7 @@ public final class MigrationRules {
     private static void latch(Stage stage, DistributedLatch latch, OpenSlot slot) {
         assertThat(slot.call(() -> latch.countDown("first"))).isEqualTo(1);
         Future<Boolean> waiter = stage.background(() -> latch.await(ofSeconds(20)));
-        stage.await("the waiter is listed", () -> keysOf(stage, "latch") == 2);
+        stage.await("the waiter is listed", () -> keysOf(stage, "latch") == 3);
         assertThat(slot.call(latch::remaining)).isEqualTo(1);
         assertThat(slot.call(() -> latch.countDown("last"))).isZero();
         assertThat(Futures.getUnchecked(waiter)).isTrue();

@@ -10,7 +10,7 @@ require_maven() {
 # Builds a module, given with its jar, if the sources have changed.
 build() {
   local module=$1 jar=$2
-  if [[ ! -f $jar || -n $(find "$root" \( -name target -o -name '.?*' \) ! -path "$root" -prune -o \
+  if [[ ! -f $jar || -n $(find "$root" \( -name target -o -name node_modules -o -name '.?*' \) ! -path "$root" -prune -o \
     \( -name pom.xml -o -path '*/src/main/*' \) -newer "$jar" -print -quit) ]]; then
     require_maven
     echo "Building Baton..." >&2

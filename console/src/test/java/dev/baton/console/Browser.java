@@ -16,6 +16,7 @@ import java.util.function.BooleanSupplier;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 import org.openqa.selenium.By;
+import org.openqa.selenium.JavascriptException;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
@@ -29,6 +30,11 @@ public final class Browser {
     private static final int DESKTOP_WIDTH = 1280;
     private static final int PHONE_WIDTH = 375;
     private static final int HEIGHT = 800;
+    private static final String REFRESH_NOW = """
+        if (Date.now() - (window.promptedAt ?? 0) > 500) {
+          window.promptedAt = Date.now();
+          document.dispatchEvent(new Event('visibilitychange'));
+        }""";
     private static final String FIND_CONTROL = """
         const [label, scope, rowText] = arguments;
         const matches = (control) => [control.textContent, control.firstChild?.textContent].includes(label);
@@ -172,9 +178,7 @@ public final class Browser {
                 .atMost(PATIENCE)
                 .untilAsserted(() -> {
                     forgetReads.run();
-                    script(
-                            "if (!document.documentElement.classList.contains('is-loading') && !(Date.now() - window.nudgedAt < 1000))"
-                                    + " { window.nudgedAt = Date.now(); document.dispatchEvent(new Event('visibilitychange')); }");
+                    script(REFRESH_NOW);
                     assertion.run();
                 });
     }
@@ -266,7 +270,7 @@ public final class Browser {
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(20))
                 .atMost(PATIENCE)
-                .ignoreExceptionsInstanceOf(org.openqa.selenium.JavascriptException.class)
+                .ignoreExceptionsInstanceOf(JavascriptException.class)
                 .until(condition::getAsBoolean);
     }
 

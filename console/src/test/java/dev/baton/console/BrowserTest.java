@@ -121,6 +121,14 @@ class BrowserTest {
     }
 
     @Test
+    void aFilterKeepsThePagesOtherParametersWhateverIsInThem() {
+        Browser browser = fixture.open(SamplePages.page(TWO_LINES));
+        assertThat(browser.type("contains", "4111").follow("Find").text("h1")).isEqualTo("two\\u000alines");
+        browser.open(SamplePages.page(MARKUP));
+        assertThat(browser.type("contains", "4111").follow("Find").text("h1")).isEqualTo(MARKUP);
+    }
+
+    @Test
     void theChosenThemeIsKept() {
         Browser browser = fixture.open(SamplePages.LIST);
         String background = "return getComputedStyle(document.body).backgroundColor";

@@ -181,6 +181,7 @@ class SafetyTest {
                         .status())
                 .isEqualTo(413);
         assertThat(visitor.get(SamplePages.page("x".repeat(40_000))).status()).isEqualTo(413);
+        assertThat(visitor.send("POST", ADD_ONE, "a=1&".repeat(1001)).body()).contains("more than 1000 parameters");
         assertThat(visitor.send("POST", ADD_ONE, "a=%zz").status()).isEqualTo(400);
         assertThat(visitor.get(Link.to("sample")).body()).contains("The parameter name is missing");
         assertThat(visitor.get(SamplePages.page("")).status()).isEqualTo(400);

@@ -99,6 +99,7 @@ final class SamplePages {
                 .buttons(visit.button("Add", add(name)))
                 .add(
                         tabs(List.of(new Tab("Details", page(name), true), new Tab("All", LIST, false, 3))),
+                        visit.filter("Find", Field.text("contains", "Payload contains", "")),
                         columns(
                                 card(
                                         "Details",

@@ -140,11 +140,7 @@ public final class ConsoleRequest {
 
         /** Sets the posted form where the server has decoded it already. The query's parameters may be among these. */
         public Builder form(Map<String, ? extends List<String>> fields) {
-            Parameters form = Parameters.NONE;
-            for (Map.Entry<String, ? extends List<String>> field : fields.entrySet()) {
-                form = form.with(field.getKey(), field.getValue());
-            }
-            return body(form.encode());
+            return body(Parameters.of(fields).encode());
         }
 
         /** Sets who has signed in to the application, or null for nobody. The log of changes names this user. */

@@ -1,5 +1,6 @@
 package dev.baton.console.http;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -9,12 +10,15 @@ import com.google.common.collect.Multimaps;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The parameters of a query or the fields of a form, in their order. Immutable. */
 public final class Parameters {
     /** No parameters. */
     public static final Parameters NONE = new Parameters(ImmutableListMultimap.of());
+
+    private static final int MOST = 1000;
 
     private final ImmutableListMultimap<String, String> values;
 
@@ -25,14 +29,23 @@ public final class Parameters {
     /**
      * Reads {@code application/x-www-form-urlencoded} text.
      *
-     * @throws IllegalArgumentException if it has a broken escape
+     * @throws IllegalArgumentException if it has a broken escape, or more than 1,000 parameters
      */
     public static Parameters parse(String encoded) {
+        List<String> pairs = Splitter.on('&').omitEmptyStrings().splitToList(encoded);
+        checkArgument(pairs.size() <= MOST, "The address or form has more than %s parameters", MOST);
         ImmutableListMultimap.Builder<String, String> values = ImmutableListMultimap.builder();
-        for (String pair : Splitter.on('&').omitEmptyStrings().split(encoded)) {
+        for (String pair : pairs) {
             List<String> parts = Splitter.on('=').limit(2).splitToList(pair);
             values.put(decode(parts.get(0)), parts.size() == 2 ? decode(parts.get(1)) : "");
         }
+        return new Parameters(values.build());
+    }
+
+    /** Returns parameters that have been decoded already. */
+    public static Parameters of(Map<String, ? extends List<String>> decoded) {
+        ImmutableListMultimap.Builder<String, String> values = ImmutableListMultimap.builder();
+        decoded.forEach(values::putAll);
         return new Parameters(values.build());
     }
 

@@ -61,7 +61,7 @@ public final class Router {
         Link link;
         Parameters form;
         try {
-            link = new Link(path, Parameters.parse(request.query()));
+            link = new Link(path, KeptParameters.unpack(Parameters.parse(request.query())));
             form = isPost ? Parameters.parse(request.body()) : Parameters.NONE;
         } catch (IllegalArgumentException e) {
             return Responses.plain(Status.BAD_REQUEST, e.getMessage() + ".");

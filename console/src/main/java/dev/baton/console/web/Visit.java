@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static j2html.TagCreator.a;
 import static j2html.TagCreator.each;
 import static j2html.TagCreator.form;
-import static j2html.TagCreator.input;
 import static j2html.TagCreator.nav;
 import static j2html.TagCreator.text;
 
@@ -138,15 +137,17 @@ public final class Visit {
 
     /** Returns a form that leads to a page, with these parameters added. */
     public DomContent filter(Link target, String buttonLabel, Field... fields) {
-        List<String> typed = Stream.of(fields).map(Field::name).toList();
-        Stream<DomContent> kept = target.parameters().names().stream()
-                .filter(name -> !typed.contains(name))
-                .flatMap(name -> target.parameters().all(name).stream()
-                        .map(value -> input().withType("hidden").withName(name).withValue(value)));
+        Link kept = target;
+        for (Field field : fields) {
+            kept = kept.without(field.name());
+        }
         Stream<DomContent> controls = Stream.of(fields)
                 .map(field -> optional(field.name()).map(field::withInitial).orElse(field))
                 .map(Field::render);
-        return form(each(kept), each(controls), TagCreator.button(buttonLabel).withClass("button"))
+        return form(
+                        KeptParameters.hiddenFields(kept.parameters()),
+                        each(controls),
+                        TagCreator.button(buttonLabel).withClass("button"))
                 .withAction(Link.to(target.path()).href())
                 .withClass("filter")
                 .attr("role", "search");

@@ -162,7 +162,8 @@
   let isPaused = false;
   let shownAt = new Date();
   let refreshTimer = 0;
-  let latestRefresh = 0;
+  let refreshesStarted = 0;
+  let newestAnswered = 0;
 
   function scheduleRefresh() {
     clearTimeout(refreshTimer);
@@ -181,13 +182,14 @@
 
   async function refresh() {
     clearTimeout(refreshTimer);
-    const number = ++latestRefresh;
+    const number = ++refreshesStarted;
     const reply = await request(location.href, { signal: AbortSignal.timeout(REFRESH_TIMEOUT_MILLIS) }).catch(
       () => null,
     );
-    if (number !== latestRefresh) {
+    if (number < newestAnswered) {
       return;
     }
+    newestAnswered = number;
     scheduleRefresh();
     if (!reply?.page) {
       showOutage(reply ? failureOf(reply) : ["The console does not answer.", "Its process may have ended."]);
@@ -210,11 +212,12 @@
 
   /** @param {[string, string]} failure */
   function showOutage([headline, explanation]) {
-    const rest = `${explanation.trim().replace(/\.?$/, ".")} This page is from ${shownAt.toLocaleTimeString()}, and keeps trying.`;
+    const age = ` This page is from ${shownAt.toLocaleTimeString()}, and keeps trying.`;
     // A screen reader says it again whenever it is set.
-    if (byId("outage").textContent !== `${headline} ${rest}`) {
+    if (byId("outage").textContent !== headline + age + explanation) {
       const strong = Object.assign(document.createElement("strong"), { textContent: headline });
-      byId("outage").replaceChildren(strong, ` ${rest}`);
+      const details = Object.assign(document.createElement("p"), { textContent: explanation });
+      byId("outage").replaceChildren(strong, age, details);
     }
     root.classList.add("is-stale");
   }

@@ -54,7 +54,8 @@ final class DoctorPage {
                         .toList()));
         checkup.results().stream()
                 .collect(groupingBy(Result::node, LinkedHashMap::new, toList()))
-                .forEach((node, results) -> view.add(card(node.equals("all") ? "The whole" : node, table(results))));
+                .forEach((node, results) ->
+                        view.add(card(node.equals("all") ? "All nodes together" : node, table(results))));
         return view;
     }
 

@@ -40,6 +40,8 @@ public record Sample(Optional<String> origin, String code) {
                     "dev.baton.lock",
                     "dev.baton.queue",
                     "dev.baton.script",
+                    "dev.baton.console",
+                    "dev.baton.console.http",
                     "dev.baton.cron",
                     "dev.baton.guard",
                     "dev.baton.jackson",

@@ -55,6 +55,7 @@
     <module>integrations/cdi</module>
     <module>integrations/quarkus-test</module>
     <module>examples/flash-sale</module>
+    <module>examples/quarkus</module>
     <module>examples/tenant-jobs</module>
     <module>acceptance</module>
     <module>acceptance/drivers</module>

@@ -7,6 +7,7 @@ import dev.baton.counter.Order;
 import dev.baton.counter.OrderResult;
 import dev.baton.queue.PayloadCodec;
 import dev.baton.queue.WorkQueue;
+import dev.baton.spring.Locked;
 import dev.baton.spring.RateLimited;
 import java.time.Duration;
 import org.springframework.beans.factory.annotation.Value;
@@ -46,6 +47,14 @@ class Checkout {
     ResponseEntity<String> pay(@PathVariable String id) {
         parcels.send(id);
         return answer(shop.confirm(id));
+    }
+
+    /** Fills the shelf up. Two such calls at once would both add what is missing. */
+    @PutMapping("/stock/{wanted}")
+    @Locked(key = "'shelf'", waitFor = "1s")
+    long fillUp(@PathVariable long wanted) {
+        long available = shop.stock(SaleApplication.HAT).orElseThrow().available();
+        return available < wanted ? shop.restock(SaleApplication.HAT, wanted - available) : available;
     }
 
     @GetMapping("/stock")

@@ -7,18 +7,24 @@ import dev.baton.counter.DistributedCounter;
 import dev.baton.counter.Inventory;
 import dev.baton.counter.OrderState;
 import dev.baton.queue.Delivery;
+import dev.baton.queue.WorkQueue;
+import dev.baton.spring.BatonQueues;
 import dev.baton.spring.QueueListener;
 import org.springframework.stereotype.Component;
 
-/** Ships each order that was sold. */
+/** Ships each order that was sold, and tells the kiosk of the Quarkus example. */
 @Component
 class Shipping {
+    record Notice(String order, String carrier) {}
+
     private final Inventory shop;
     private final DistributedCounter shipped;
+    private final WorkQueue<Notice> notices;
 
-    Shipping(Baton baton, Inventory shop) {
+    Shipping(Baton baton, BatonQueues queues, Inventory shop) {
         this.shop = shop;
         shipped = baton.counter("shipped");
+        notices = queues.queue("notices", Notice.class);
     }
 
     @QueueListener(
@@ -33,6 +39,7 @@ class Shipping {
             parcel.retryAfter(ofSeconds(1), "The payment is not confirmed yet");
         } else if (state == OrderState.SOLD) {
             shipped.addOnce(parcel.payload(), 1); // A message can come twice.
+            notices.send(new Notice(parcel.payload(), "post"));
         }
     }
 }

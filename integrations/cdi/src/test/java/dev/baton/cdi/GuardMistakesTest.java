@@ -229,7 +229,7 @@ class GuardMistakesTest {
     void objectThatAProducerMakesFailsTheStart() {
         assertThatThrownBy(() ->
                         GuardedContainers.start(Client.class, Producing.class).close())
-                .hasStackTraceContaining(Made.class.getName() + ".bad cannot work: the container intercepts only");
+                .hasStackTraceContaining(Made.class.getName() + ".bad cannot work: the container applies it only");
     }
 
     enum Size {

@@ -17,11 +17,4 @@ class QuarkusOrders extends CdiOrders {
     static Plans<String> plans() {
         return GuardCases.PLANS;
     }
-
-    @Produces
-    @jakarta.inject.Singleton
-    static dev.baton.Baton baton(
-            @org.eclipse.microprofile.config.inject.ConfigProperty(name = "baton.uri") String uri) {
-        return dev.baton.Baton.connect(uri);
-    }
 }

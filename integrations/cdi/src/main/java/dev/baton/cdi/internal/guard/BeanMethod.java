@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A method as it runs on a bean, whose class may have inherited it. */
-record BeanMethod(Method method, Class<?> owner) {
+public record BeanMethod(Method method, Class<?> owner) {
     static final List<Class<? extends Annotation>> GUARDS = List.of(RateLimited.class, Locked.class, Idempotent.class);
 
     static final SelfCallCheck.Framework INTERCEPTION = new SelfCallCheck.Framework() {
@@ -45,14 +45,14 @@ record BeanMethod(Method method, Class<?> owner) {
         }
     };
 
-    /** Returns a class's methods that have a guard's annotation, or override one that has. */
-    static List<BeanMethod> guardedIn(Class<?> owner) {
+    /** Returns a class's methods that have one of these annotations, or override one that has. */
+    public static List<BeanMethod> annotatedIn(Class<?> owner, List<Class<? extends Annotation>> annotations) {
         if (Modifier.isAbstract(owner.getModifiers())) {
             return List.of();
         }
         try {
             return declarationsIn(owner)
-                    .filter(declared -> !guardsOf(declared).isEmpty())
+                    .filter(declared -> annotations.stream().anyMatch(declared::isAnnotationPresent))
                     .map(declared -> running(declared, owner))
                     .distinct()
                     .toList();
@@ -86,7 +86,7 @@ record BeanMethod(Method method, Class<?> owner) {
     }
 
     /** Returns all that the class and its ancestors declare with this signature, the nearest first. */
-    Stream<Method> declarations() {
+    public Stream<Method> declarations() {
         return declarationsIn(owner)
                 .filter(other -> other.getName().equals(method.getName()))
                 .filter(other -> new BeanMethod(other, owner).parameterClasses().equals(parameterClasses()));
@@ -98,7 +98,7 @@ record BeanMethod(Method method, Class<?> owner) {
                 .toList();
     }
 
-    TypeToken<?> resolve(Type declared) {
+    public TypeToken<?> resolve(Type declared) {
         return TypeToken.of(owner).resolveType(declared);
     }
 
@@ -135,7 +135,7 @@ record BeanMethod(Method method, Class<?> owner) {
                 .map(settings -> settings.value().name());
     }
 
-    ConfigurationException mistake(String reason, @Nullable Throwable cause) {
+    public ConfigurationException mistake(String reason, @Nullable Throwable cause) {
         return AnnotationRules.mistake(toString(), reason, cause);
     }
 

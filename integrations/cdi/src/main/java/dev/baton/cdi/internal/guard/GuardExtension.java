@@ -1,5 +1,6 @@
 package dev.baton.cdi.internal.guard;
 
+import dev.baton.cdi.QueueListener;
 import dev.baton.cdi.internal.Libraries;
 import dev.baton.cdi.internal.PayloadCodecs;
 import dev.baton.guard.method.AnnotationRules;
@@ -29,7 +30,7 @@ import java.util.stream.Stream;
  * and so cannot intercept. On Quarkus this runs during the build. {@link GuardedMethods} checks the beans themselves.
  */
 public final class GuardExtension implements BuildCompatibleExtension {
-    /** The classes that must turn out to be beans, each with one of its guarded methods. */
+    /** The classes that must turn out to be beans, each with one of its annotated methods. */
     private final Map<String, String> annotated = new ConcurrentHashMap<>();
 
     /** The classes of the beans that the container makes, and their superclasses. */
@@ -49,7 +50,10 @@ public final class GuardExtension implements BuildCompatibleExtension {
     }
 
     /** A class with a scope may be no bean on purpose, as an alternative for another profile is. */
-    @Enhancement(types = Object.class, withSubtypes = true, withAnnotations = Guarded.class)
+    @Enhancement(
+            types = Object.class,
+            withSubtypes = true,
+            withAnnotations = {Guarded.class, QueueListener.class})
     public void noteClass(ClassInfo type) {
         if (!type.isAbstract() && !type.hasAnnotation(GuardExtension::definesBean)) {
             noteAnnotated(type);
@@ -73,7 +77,7 @@ public final class GuardExtension implements BuildCompatibleExtension {
             if (!managed.contains(type)) {
                 messages.error(AnnotationRules.mistake(
                         type + "." + method,
-                        "the container intercepts only the objects that it makes itself. Give the class a scope such as"
+                        "the container applies it only to the objects that it makes itself. Give the class a scope such as"
                                 + " @ApplicationScoped, and inject it instead of producing it or calling new",
                         null));
             }
@@ -83,7 +87,8 @@ public final class GuardExtension implements BuildCompatibleExtension {
     private void noteAnnotated(ClassInfo type) {
         if (!type.isInterface() && !type.name().startsWith("java.")) {
             type.methods().stream()
-                    .filter(method -> BeanMethod.GUARDS.stream().anyMatch(method::hasAnnotation))
+                    .filter(method -> method.hasAnnotation(QueueListener.class)
+                            || BeanMethod.GUARDS.stream().anyMatch(method::hasAnnotation))
                     .map(MethodInfo::name)
                     .findFirst()
                     .ifPresent(method -> annotated.put(type.name(), method));

@@ -97,7 +97,7 @@ class GuardFactory {
     }
 
     private Idempotency idempotency(BeanMethod method, Idempotent settings, ReturnKind kind) {
-        long unnamedOverloads = BeanMethod.guardedIn(method.owner()).stream()
+        long unnamedOverloads = BeanMethod.annotatedIn(method.owner(), BeanMethod.GUARDS).stream()
                 .filter(other -> other.toString().equals(method.toString()))
                 .flatMap(other -> other.annotation(Idempotent.class).stream())
                 .filter(other -> other.name().isEmpty())

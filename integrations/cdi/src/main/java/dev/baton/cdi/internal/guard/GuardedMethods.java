@@ -47,7 +47,7 @@ public class GuardedMethods {
         List<ConfigurationException> mistakes = new ArrayList<>();
         for (Class<?> beanClass : classes) {
             try {
-                List<BeanMethod> methods = BeanMethod.guardedIn(beanClass);
+                List<BeanMethod> methods = BeanMethod.annotatedIn(beanClass, BeanMethod.GUARDS);
                 methods.forEach(method -> of(beanClass, method.method()));
                 if (!methods.isEmpty() && !interceptsSelfCalls) {
                     SelfCallCheck.run(beanClass, BeanMethod.INTERCEPTION);

@@ -56,6 +56,14 @@ final class Chromium {
                         "--disable-dev-shm-usage",
                         "--no-proxy-server",
                         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost");
+        // One process for all pages, and none for the browser's own controls, halves the time that a page takes.
+        options.addArguments(
+                "--disable-extensions",
+                "--disable-site-isolation-trials",
+                "--renderer-process-limit=1",
+                "--disable-features=BackForwardCache,RenderDocument,SpareRendererForSitePerProcess,"
+                        + "ProactivelySwapBrowsingInstance,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,"
+                        + "WebUIReloadButton,PreloadTopChromeWebUI");
         if (System.getProperty("user.name").equals("root")) {
             // Chromium does not start as root otherwise.
             options.addArguments("--no-sandbox");

@@ -186,7 +186,6 @@ class GuardMistakesTest {
                 arguments(Unset.class, "no property is set for ${missing}"),
                 arguments(Planless.class, "@Named(\"gold\")"),
                 arguments(Private.class, "private, static or final"),
-                arguments(Static.class, "private, static or final"),
                 arguments(Initializing.class, "life cycle callback"),
                 arguments(Streaming.class, "the work of its Multi"),
                 arguments(Wrapped.class, "the work of its Uni"),
@@ -216,6 +215,13 @@ class GuardMistakesTest {
         assertThat(reported)
                 .anySatisfy(message ->
                         assertThat(message).contains("annotation on " + bean.getName() + ".bad cannot work", reason));
+    }
+
+    @Test
+    void staticMethodFailsTheStart() {
+        assertThatThrownBy(() ->
+                        GuardedContainers.start(Client.class, Static.class).close())
+                .hasStackTraceContaining("Static.bad cannot work: it is static");
     }
 
     @Test

@@ -33,6 +33,9 @@ public interface Application<R> {
     /** Runs work in a transaction that no annotation begins. */
     void inProgrammaticTransaction(Runnable work);
 
+    /** Marks the transaction of the annotated method that this thread is in, so that it rolls back. */
+    void setRollbackOnly();
+
     /** Makes a call for a signed-in user. */
     <T> T as(String user, Supplier<T> call);
 }

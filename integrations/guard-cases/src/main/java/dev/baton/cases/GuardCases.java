@@ -415,6 +415,23 @@ public abstract class GuardCases<R> implements Application<R> {
     }
 
     @Test
+    public void workThatWasRolledBackWithoutAnExceptionRunsAgain() {
+        Account account = Account.open(database(), id);
+        Runnable deposit = () -> orders().onceTransactional(id, () -> account.add(1));
+
+        orders().onceTransactional(id, this::setRollbackOnly);
+        orders().transactional(() -> {
+            setRollbackOnly();
+            orders().onceTransactional(id, this::nextRun);
+        });
+        deposit.run();
+        deposit.run();
+
+        assertThat(account.balance()).isEqualTo(1);
+        assertThat(isLocked()).isFalse();
+    }
+
+    @Test
     public void resultIsStoredOnlyOnceItsTransactionHasCommitted() {
         Account account = Account.open(database(), id);
         Runnable joining = () -> orders().onceTransactional(id, () -> account.add(1));

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -71,6 +72,12 @@ public final class GuardedTransaction {
      */
     public CompletableFuture<?> runAtEnd(Action action, CallStyle style) {
         return leave(new Pending(action, false), style);
+    }
+
+    /** Sets a flag at the end if the work from here on is rolled back, for {@link GuardedCall#undoneIf}. */
+    public void noteRollbackIn(AtomicBoolean rolledBack) {
+        var unused =
+                runAtEnd((committed, style) -> completedFuture(rolledBack.getAndSet(!committed)), CallStyle.BLOCKING);
     }
 
     /** Returns the present point in the transaction, for {@link #rolledBackTo}. */

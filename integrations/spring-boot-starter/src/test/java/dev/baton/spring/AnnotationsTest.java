@@ -1,30 +1,22 @@
 package dev.baton.spring;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.baton.Baton;
 import dev.baton.embedded.EmbeddedServer;
 import dev.baton.guard.Plans;
-import dev.baton.lock.DistributedLock;
 import dev.baton.lock.Lease;
-import dev.baton.lock.LeaseLostException;
-import dev.baton.lock.LockTimeoutException;
 import dev.baton.queue.Delivery;
 import dev.baton.queue.PayloadCodec;
 import dev.baton.queue.WorkQueue;
 import jakarta.annotation.PostConstruct;
-import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiConsumer;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.aopalliance.intercept.MethodInterceptor;
@@ -43,138 +35,30 @@ import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.annotation.EnableAsync;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.core.publisher.Sinks;
 
 class AnnotationsTest {
     static class Orders {
-        private final AtomicInteger runs = new AtomicInteger();
-
-        @Locked(key = "'order:' + #id", waitFor = "${wait}")
-        <T> T locked(String id, Supplier<T> work) {
-            return work.get();
-        }
-
-        @Locked(key = "#id")
-        CompletableFuture<String> later(String id, CompletableFuture<String> work) {
-            return work;
-        }
-
         @Locked(key = "#id")
         Mono<String> reactive(String id, Mono<String> work) {
             return Mono.deferContextual(
                     context -> work.map(text -> text + context.get(Lease.class).name()));
         }
-
-        @RateLimited(limits = "${limits}", key = "#user")
-        void limited(String user) {}
-
-        @Idempotent(key = "#id")
-        int once(String id, Runnable work) {
-            work.run();
-            return runs.incrementAndGet();
-        }
-
-        @Idempotent(key = "#id")
-        Mono<Integer> onceReactive(String id) {
-            return Mono.fromSupplier(runs::incrementAndGet);
-        }
     }
 
-    private static void with(BiConsumer<Orders, Baton> test) {
+    @Test
+    void monoHasItsLeaseInItsContext() {
         Contexts.EMBEDDED
-                .withPropertyValues("wait=0", "limits=2/h, 5 per day")
-                .withBean(Orders.class, Orders::new)
-                .run(context -> test.accept(context.getBean(Orders.class), context.getBean(Baton.class)));
-    }
-
-    @Test
-    void lockIsHeldReentrantlyAndAnArgumentIsOnlyText() {
-        with((orders, baton) -> {
-            String id = "' + T(System).exit(1) + '${wait}#{1}";
-            DistributedLock lock = baton.lock("order:" + id);
-            long token = orders.locked(
-                    id, () -> orders.locked(id, () -> CurrentLease.get().fencingToken()));
-            assertThat(orders.locked(id, lock::tryAcquire)).isEmpty();
-            assertThatThrownBy(() -> orders.locked(id, () -> {
-                        Lease revoked = CurrentLease.get();
-                        var unused = lock.async().forceRelease();
-                        await().until(() -> !revoked.isHeld());
-                        return "done";
-                    }))
-                    .isInstanceOf(LeaseLostException.class);
-            assertThatIllegalStateException().isThrownBy(CurrentLease::get);
-            try (Lease lease = lock.acquire()) {
-                assertThat(lease.fencingToken()).isGreaterThan(token);
-                assertThatThrownBy(() -> orders.locked(id, () -> 1)).isInstanceOf(LockTimeoutException.class);
-            }
-        });
-    }
-
-    @Test
-    void lockIsHeldUntilAFutureCompletes() {
-        with((orders, baton) -> {
-            CompletableFuture<String> work = new CompletableFuture<>();
-            orders.later("f", work).cancel(true);
-            assertThat(baton.lock("f").tryAcquire()).isEmpty();
-            work.completeExceptionally(new IOException());
-            assertThat(orders.later("f", completedFuture("done")).join()).isEqualTo("done");
-            assertThat(baton.lock("f").tryAcquire()).isPresent();
-        });
-    }
-
-    @Test
-    void lockIsHeldFromAMonosSubscriptionToItsEndOrCancel() {
-        with((orders, baton) -> {
-            Sinks.One<String> work = Sinks.one();
-            Mono<String> mono = orders.reactive("m", work.asMono());
-            BooleanSupplier held = () -> !baton.lock("m").inspect().holders().isEmpty();
-            assertThat(held.getAsBoolean()).isFalse();
-            var subscription = mono.subscribe();
-            await().until(held::getAsBoolean);
-            subscription.dispose();
-            await().until(() -> !held.getAsBoolean());
-            work.tryEmitValue("lease ");
-            assertThat(mono.block()).isEqualTo("lease m");
-            assertThatThrownBy(orders.reactive("m", Mono.error(new IllegalStateException("boom")))::block)
-                    .hasMessage("boom");
-            assertThat(held.getAsBoolean()).isFalse();
-        });
-    }
-
-    @Test
-    void limitsComeFromProperties() {
-        with((orders, baton) -> {
-            Stream.of("a", "a", "b").forEach(orders::limited);
-            assertThatThrownBy(() -> orders.limited("a"))
-                    .isInstanceOfSatisfying(
-                            RateLimitedException.class,
-                            denied -> assertThat(denied.decision().limits()).hasSize(2));
-        });
-    }
-
-    @Test
-    void repeatGetsTheFirstResultUnlessThatFailed() {
-        with((orders, baton) -> {
-            assertThatThrownBy(() -> orders.once("k", () -> orders.once("k", () -> {})))
-                    .isInstanceOf(StillRunningException.class);
-            assertThat(List.of(orders.once("k", () -> {}), orders.once("k", () -> {}), orders.once("l", () -> {})))
-                    .containsExactly(1, 1, 2);
-            assertThat(List.of(
-                            orders.onceReactive("k").block(),
-                            orders.onceReactive("k").block()))
-                    .containsExactly(3, 3);
-        });
+                .withBean(Orders.class)
+                .run(context -> assertThat(context.getBean(Orders.class)
+                                .reactive("m", Mono.just("lease "))
+                                .block())
+                        .isEqualTo("lease m"));
     }
 
     static class Handler {
         @Idempotent(key = "'job:' + #id")
         public String handle(String id, Supplier<String> work) {
             return work.get();
-        }
-
-        @Idempotent(key = "#id", ignoring = "work")
-        public Mono<String> slow(String id, Mono<String> work) {
-            return work;
         }
 
         @Async
@@ -288,21 +172,6 @@ class AnnotationsTest {
                     assertThat(context.getBean(Charges.class).save("7")).isEqualTo("Charges");
                     assertThat(context.getBean(Refunds.class).save("7")).isEqualTo("Refunds");
                 });
-    }
-
-    @Test
-    void workWithNoStoredResultIsNotRunAgain() {
-        Contexts.EMBEDDED.withUserConfiguration(Handlers.class).run(context -> {
-            Charge charge = context.getBean(Charge.class);
-            assertThat(charge.handle("large", () -> "x".repeat(2 << 20))).hasSize(2 << 20);
-            assertThatThrownBy(() -> charge.handle("large", () -> "again")).hasMessageContaining("could not be stored");
-
-            Sinks.One<String> work = Sinks.one();
-            var subscription = charge.slow("k", work.asMono()).subscribe();
-            await().until(() -> work.currentSubscriberCount() == 1);
-            subscription.dispose();
-            assertThatThrownBy(charge.slow("k", Mono.just("again"))::block).isInstanceOf(StillRunningException.class);
-        });
     }
 
     @Test

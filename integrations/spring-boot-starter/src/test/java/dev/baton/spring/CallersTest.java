@@ -8,7 +8,6 @@ import static org.springframework.security.core.authority.AuthorityUtils.createA
 
 import dev.baton.Baton;
 import dev.baton.ConfigurationException;
-import dev.baton.counter.KeyReusedException;
 import dev.baton.queue.Message;
 import dev.baton.queue.PayloadCodec;
 import java.util.List;
@@ -88,19 +87,12 @@ class CallersTest {
     }
 
     enum Kind {
-        BLOCKING,
-        FUTURE,
         ASYNC,
-        MONO_OF_A_THREADS_USER,
         MONO_OF_A_SUBSCRIBERS_USER;
 
         Integer pay(Till till, String user) {
             return switch (this) {
-                case BLOCKING -> Users.as(user, () -> till.pay("1", () -> {}));
-                case FUTURE -> Users.as(user, () -> till.future("1")).join();
                 case ASYNC -> Users.as(user, () -> till.async("1")).join();
-                case MONO_OF_A_THREADS_USER ->
-                    Users.as(user, () -> till.mono("1")).block();
                 case MONO_OF_A_SUBSCRIBERS_USER ->
                     Users.as("someone else", () -> till.mono("1"))
                             .contextWrite(ReactiveSecurityContextHolder.withAuthentication(Users.signedIn(user)))
@@ -174,25 +166,6 @@ class CallersTest {
             assertThat(Users.as(Users.signedIn(principal), () -> till.refund("7")))
                     .isEqualTo(1);
         }));
-    }
-
-    @Test
-    void workWithNoUserNeitherRepeatsAUsersCallNorGetsItsResult() {
-        with(till -> {
-            Users.as("ann", payment(till));
-            assertThatThrownBy(payment(till)::get)
-                    .isInstanceOf(KeyReusedException.class)
-                    .hasMessageContainingAll("Till.pay", "shared = true");
-        });
-    }
-
-    @Test
-    void sharedKeyRunsOnceWhoeverSendsIt() {
-        with(till -> assertThat(List.of(
-                        Users.as("ann", () -> till.refund("7")),
-                        Users.as("bob", () -> till.refund("7")),
-                        till.refund("7")))
-                .containsOnly(1));
     }
 
     @Test

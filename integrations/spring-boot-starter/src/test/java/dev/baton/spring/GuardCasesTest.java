@@ -20,6 +20,7 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
+import org.springframework.transaction.interceptor.TransactionAspectSupport;
 import org.springframework.transaction.support.TransactionTemplate;
 import reactor.core.publisher.Mono;
 
@@ -94,6 +95,11 @@ class GuardCasesTest extends GuardCases<Mono<String>> {
     public void inProgrammaticTransaction(Runnable work) {
         new TransactionTemplate(CONTEXT.getBean(PlatformTransactionManager.class))
                 .executeWithoutResult(status -> work.run());
+    }
+
+    @Override
+    public void setRollbackOnly() {
+        TransactionAspectSupport.currentTransactionStatus().setRollbackOnly();
     }
 
     @Override

@@ -40,12 +40,10 @@ import org.springframework.scheduling.annotation.EnableAsync;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
-import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
-import reactor.core.publisher.Mono;
 
 /** A JDBC transaction that ran under a lock commits only while the lease is held. */
 class LostLeaseTest {
@@ -75,16 +73,6 @@ class LostLeaseTest {
     }
 
     static class Calls {
-        @Locked(key = "'account'", term = "${account.term:30s}")
-        public void locked(Runnable work) {
-            work.run();
-        }
-
-        @Locked(key = "'other'")
-        public void underAnotherLock(Runnable work) {
-            work.run();
-        }
-
         @Transactional
         public void transactional(Runnable work) {
             work.run();
@@ -97,23 +85,10 @@ class LostLeaseTest {
         }
 
         @Locked(key = "'account'")
-        @Transactional(propagation = Propagation.REQUIRES_NEW)
-        public void apart(Runnable work) {
-            work.run();
-        }
-
-        @Locked(key = "'account'")
         @Idempotent(key = "'payment'")
         @Transactional
         public void once(Runnable work) {
             work.run();
-        }
-
-        @Locked(key = "'account'")
-        @Transactional
-        public CompletableFuture<String> future(Runnable work) {
-            work.run();
-            return completedFuture("done");
         }
 
         @Async
@@ -122,12 +97,6 @@ class LostLeaseTest {
         public CompletableFuture<String> async(Runnable work) {
             work.run();
             return completedFuture("done");
-        }
-
-        @Locked(key = "'account'")
-        public Mono<String> mono(Runnable work) {
-            work.run();
-            return Mono.just("done");
         }
     }
 
@@ -165,20 +134,9 @@ class LostLeaseTest {
         }
     }
 
-    /** The ways in which a transaction comes to be under a lock. */
+    /** The ways in which a transaction comes to be under a lock, beyond those of {@link GuardCasesTest}. */
     enum Nesting {
-        ON_ONE_METHOD,
-        TRANSACTIONAL_METHOD_INSIDE,
-        TEMPLATE_INSIDE,
-        INSIDE_A_SECOND_LOCK,
-        REENTERED,
-        CALLERS_TRANSACTION,
-        NEW_TRANSACTION_INSIDE_THE_CALLERS,
-        WITH_IDEMPOTENT,
-        FUTURE,
-        FUTURE_IN_CALLERS_TRANSACTION,
         ASYNC,
-        BEFORE_A_MONO,
         CALL_LOCKED,
         LOCK_VIEW,
         SHEDLOCK;
@@ -188,24 +146,7 @@ class LostLeaseTest {
             Baton baton = app.context.getBean(Baton.class);
             DistributedLock lock = baton.lock("account");
             return switch (this) {
-                case ON_ONE_METHOD -> () -> calls.both(work);
-                case TRANSACTIONAL_METHOD_INSIDE -> () -> calls.locked(() -> calls.transactional(work));
-                case TEMPLATE_INSIDE ->
-                    () -> calls.locked(() -> app.template().executeWithoutResult(status -> work.run()));
-                case INSIDE_A_SECOND_LOCK ->
-                    () -> calls.locked(() -> calls.underAnotherLock(() -> calls.transactional(work)));
-                case REENTERED -> () -> calls.locked(() -> calls.both(work));
-                case CALLERS_TRANSACTION -> () -> calls.transactional(() -> calls.locked(work));
-                case NEW_TRANSACTION_INSIDE_THE_CALLERS -> () -> calls.transactional(() -> calls.apart(work));
-                case WITH_IDEMPOTENT -> () -> calls.once(work);
-                case FUTURE -> () -> calls.future(work).join();
-                case FUTURE_IN_CALLERS_TRANSACTION ->
-                    () -> calls.transactional(() -> {
-                        var unused = calls.future(work);
-                    });
                 case ASYNC -> () -> calls.async(work).join();
-                case BEFORE_A_MONO ->
-                    () -> calls.mono(() -> calls.transactional(work)).block();
                 case CALL_LOCKED -> () -> lock.runOrSkip(Duration.ZERO, lease -> calls.transactional(work));
                 // This is what the lock registry gives Spring Integration.
                 case LOCK_VIEW ->
@@ -301,33 +242,6 @@ class LostLeaseTest {
                     }))
                     .isInstanceOf(LeaseLostException.class);
             assertThat(app.balance()).isZero();
-        });
-    }
-
-    @Test
-    void onlyTheTransactionsAfterTheLossAreRolledBack() {
-        with(app -> {
-            assertThatThrownBy(() -> app.calls().locked(() -> {
-                        app.calls().transactional(() -> app.add(1));
-                        app.loseLease();
-                        app.calls().transactional(() -> app.add(100));
-                    }))
-                    .isInstanceOf(LeaseLostException.class);
-            app.calls().transactional(() -> app.add(10));
-            assertThat(app.balance()).isEqualTo(11);
-        });
-    }
-
-    @Test
-    void futuresLockLastsUntilItsCallersTransactionEnds() {
-        with(app -> {
-            app.calls().transactional(() -> {
-                app.calls().future(() -> app.add(1)).join();
-                assertThat(app.isLocked()).isTrue();
-                app.calls().future(() -> app.add(1)).join();
-            });
-            assertThat(app.balance()).isEqualTo(2);
-            assertThat(app.isLocked()).isFalse();
         });
     }
 

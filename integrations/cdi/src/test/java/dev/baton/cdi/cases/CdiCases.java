@@ -76,6 +76,11 @@ public abstract class CdiCases extends GuardCases<Uni<String>> {
         }
     }
 
+    @Override
+    public void setRollbackOnly() {
+        transaction().setRollbackOnly();
+    }
+
     private static TransactionSynchronizationRegistry transaction() {
         return bean(TransactionSynchronizationRegistry.class);
     }
@@ -127,18 +132,22 @@ public abstract class CdiCases extends GuardCases<Uni<String>> {
     }
 
     @Test
-    public void workThatWasRolledBackWithoutAnExceptionRunsAgain() {
+    public void transactionThatEndsWithItsUniIsUnderTheLock() {
         Account account = Account.open(database(), id);
-        Runnable deposit = () -> orders().onceTransactional(id, () -> account.add(1));
+        CompletableFuture<String> rest = new CompletableFuture<>();
+        CompletableFuture<Boolean> heldAfterCommit = new CompletableFuture<>();
+        CompletableFuture<Boolean> started = new CompletableFuture<>();
+        CompletableFuture<String> result = subscribe(orders().lockedTransactionalUni(id, () -> {
+            account.add(1);
+            atCommit(() -> {}, () -> heldAfterCommit.complete(isLocked()));
+            started.complete(true);
+            return reactive(() -> rest);
+        }));
+        started.join();
+        rest.complete("done");
 
-        orders().onceTransactional(id, () -> transaction().setRollbackOnly());
-        orders().transactional(() -> {
-            transaction().setRollbackOnly();
-            orders().onceTransactional(id, this::nextRun);
-        });
-        deposit.run();
-        deposit.run();
-
+        assertThat(result.join()).isEqualTo("done");
+        assertThat(heldAfterCommit).isCompletedWithValue(true);
         assertThat(account.balance()).isEqualTo(1);
         assertThat(isLocked()).isFalse();
     }

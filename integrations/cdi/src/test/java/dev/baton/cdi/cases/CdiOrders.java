@@ -125,6 +125,12 @@ public abstract class CdiOrders implements Orders<Uni<String>> {
         work.run();
     }
 
+    @Locked(key = "order:{id}")
+    @Transactional
+    public Uni<String> lockedTransactionalUni(String id, Supplier<Uni<String>> work) {
+        return work.get();
+    }
+
     @Transactional
     public CompletableFuture<String> transactionalFuture(Supplier<CompletableFuture<String>> work) {
         return work.get();

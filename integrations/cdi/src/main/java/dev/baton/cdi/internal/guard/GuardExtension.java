@@ -60,6 +60,17 @@ public final class GuardExtension implements BuildCompatibleExtension {
         }
     }
 
+    /** Quarkus would intercept it, but it has no bean, and so would escape the checks at the start. */
+    @Enhancement(types = Object.class, withSubtypes = true, withAnnotations = Guarded.class)
+    public void refuseStatic(MethodInfo method, Messages messages) {
+        if (method.isStatic() && BeanMethod.GUARDS.stream().anyMatch(method::hasAnnotation)) {
+            messages.error(AnnotationRules.mistake(
+                    method.declaringClass().name() + "." + method.name(),
+                    "it is static. Make it a method of a bean",
+                    null));
+        }
+    }
+
     @Registration(types = Object.class)
     public void noteBean(BeanInfo bean) {
         if (bean.isProducerMethod() || bean.isProducerField()) {

@@ -36,7 +36,7 @@ import java.util.stream.Stream;
 /** Makes the guards that a method's annotations ask for. */
 @Dependent
 class GuardFactory {
-    private final Instance<Baton> baton;
+    private final Supplier<Baton> baton;
     private final Instance<Plans<String>> plans;
     private final PayloadCodecs codecs;
     private final RunningCalls running;
@@ -49,7 +49,8 @@ class GuardFactory {
             PayloadCodecs codecs,
             RunningCalls running,
             CallContext context) {
-        this.baton = baton;
+        // A producer with no scope would connect again each time.
+        this.baton = Suppliers.memoize(baton::get);
         this.plans = plans;
         this.codecs = codecs;
         this.running = running;

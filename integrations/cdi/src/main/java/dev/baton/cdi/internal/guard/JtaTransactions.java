@@ -1,7 +1,5 @@
 package dev.baton.cdi.internal.guard;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
 import com.google.common.base.Suppliers;
 import com.google.common.base.Throwables;
 import dev.baton.guard.CallStyle;
@@ -119,10 +117,7 @@ public class JtaTransactions {
             AtomicBoolean rolledBack = OWN_ROLLBACK.get();
             if (rolledBack != null) {
                 OWN_ROLLBACK.remove();
-                current()
-                        .ifPresent(transaction -> transaction.runAtEnd(
-                                (committed, style) -> completedFuture(rolledBack.getAndSet(!committed)),
-                                CallStyle.BLOCKING));
+                current().ifPresent(transaction -> transaction.noteRollbackIn(rolledBack));
             }
             return call.proceed();
         } finally {

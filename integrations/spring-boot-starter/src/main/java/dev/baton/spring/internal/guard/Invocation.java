@@ -27,7 +27,8 @@ record Invocation(
 
     /** Returns the call with this thread's user and transaction. */
     GuardedCall onThisThread() {
-        return describe(threadsUser, ThreadTransactions.current());
+        return describe(threadsUser, ThreadTransactions.current())
+                .undoneIf(ThreadTransactions.watchOwnTransaction(call));
     }
 
     GuardedCall describe(Optional<String> user, Optional<GuardedTransaction> transaction) {

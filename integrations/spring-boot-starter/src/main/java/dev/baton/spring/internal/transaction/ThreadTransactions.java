@@ -7,15 +7,36 @@ import dev.baton.guard.LockScope;
 import dev.baton.spring.internal.Libraries;
 import java.util.IdentityHashMap;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
+import org.aopalliance.intercept.MethodInvocation;
+import org.springframework.aop.ProxyMethodInvocation;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Finds the transaction that Spring has bound to this thread. */
 public final class ThreadTransactions {
+    private static final String ROLLED_BACK = ThreadTransactions.class.getName() + ".rolledBack";
+
     private ThreadTransactions() {}
 
     public static Optional<GuardedTransaction> current() {
         return Libraries.TRANSACTIONS ? Synchronization.current() : Optional.empty();
+    }
+
+    /** Returns what tells, after a guarded call, whether the transaction of its own method was rolled back. */
+    public static BooleanSupplier watchOwnTransaction(ProxyMethodInvocation call) {
+        AtomicBoolean rolledBack = new AtomicBoolean();
+        call.setUserAttribute(ROLLED_BACK, rolledBack);
+        return rolledBack::get;
+    }
+
+    /** Has the transaction that a method has just entered report to the guard that watches it, if one does. */
+    static void reportToGuard(MethodInvocation call) {
+        if (call instanceof ProxyMethodInvocation proxied
+                && proxied.getUserAttribute(ROLLED_BACK) instanceof AtomicBoolean rolledBack) {
+            current().ifPresent(transaction -> transaction.noteRollbackIn(rolledBack));
+        }
     }
 
     /** Returns this thread's transaction only if a guard has already asked for it. */

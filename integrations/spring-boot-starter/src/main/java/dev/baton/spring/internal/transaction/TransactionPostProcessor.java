@@ -88,6 +88,7 @@ public final class TransactionPostProcessor implements BeanPostProcessor {
         @Override
         public @Nullable Object invoke(MethodInvocation call) throws Throwable {
             ThreadTransactions.dependOnEnclosingLocks();
+            ThreadTransactions.reportToGuard(call);
             Object result = call.proceed();
             return Libraries.REACTOR
                     ? ReactiveTransactions.dependOnEnclosingLocks(

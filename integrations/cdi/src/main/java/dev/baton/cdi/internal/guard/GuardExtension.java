@@ -1,6 +1,9 @@
 package dev.baton.cdi.internal.guard;
 
+import dev.baton.cdi.Idempotent;
+import dev.baton.cdi.Locked;
 import dev.baton.cdi.QueueListener;
+import dev.baton.cdi.RateLimited;
 import dev.baton.cdi.internal.Libraries;
 import dev.baton.cdi.internal.PayloadCodecs;
 import dev.baton.guard.method.AnnotationRules;
@@ -61,7 +64,10 @@ public final class GuardExtension implements BuildCompatibleExtension {
     }
 
     /** Quarkus would intercept it, but it has no bean, and so would escape the checks at the start. */
-    @Enhancement(types = Object.class, withSubtypes = true, withAnnotations = Guarded.class)
+    @Enhancement(
+            types = Object.class,
+            withSubtypes = true,
+            withAnnotations = {RateLimited.class, Locked.class, Idempotent.class})
     public void refuseStatic(MethodInfo method, Messages messages) {
         if (method.isStatic() && BeanMethod.GUARDS.stream().anyMatch(method::hasAnnotation)) {
             messages.error(AnnotationRules.mistake(

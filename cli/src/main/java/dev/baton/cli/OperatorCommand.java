@@ -38,6 +38,13 @@ abstract class OperatorCommand extends ServerOptions {
                 .flush();
     }
 
+    /** As {@link #print(Function)}, for a part of a long list. */
+    final void printPage(Function<Session, Page<Map<String, Object>>> job) {
+        try (Session session = connect(DataLoss.ON_EVICTION)) {
+            printPage(job.apply(session));
+        }
+    }
+
     /** In JSON the last row has the cursor, so that a script needs only the output. */
     final void printPage(Page<Map<String, Object>> page) {
         List<Map<String, Object>> rows = page.items();

@@ -40,10 +40,12 @@ final class Output {
         if (rows.isEmpty()) {
             return "None.\n";
         }
-        List<List<String>> lines =
-                new ArrayList<>(List.of(List.copyOf(rows.get(0).keySet())));
-        rows.forEach(row -> lines.add(
-                row.values().stream().map(cell -> escape(String.valueOf(cell))).toList()));
+        List<String> headings =
+                rows.stream().flatMap(row -> row.keySet().stream()).distinct().toList();
+        List<List<String>> lines = new ArrayList<>(List.of(headings));
+        rows.forEach(row -> lines.add(headings.stream()
+                .map(heading -> row.containsKey(heading) ? escape(String.valueOf(row.get(heading))) : "-")
+                .toList()));
         int[] widths = IntStream.range(0, lines.get(0).size())
                 .map(column -> lines.stream()
                         .mapToInt(line -> line.get(column).length())

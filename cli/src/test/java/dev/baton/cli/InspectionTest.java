@@ -236,7 +236,8 @@ class InspectionTest {
         assertThat(run("limits", "block", "model", ODD, "1h", "--yes").columns("blocked"))
                 .containsExactly("true");
         assertThat(limiter.tryAcquire(ODD).isBlocked()).isTrue();
-        assertThat(run("limits", "show", "model", ODD, "--limit", "5/h").columns("blockedForMs"))
+        assertThat(run("limits", "show", "model", ODD, "--limit", "5/h counting tokens")
+                        .columns("blockedForMs"))
                 .allMatch(millis -> Long.parseLong(millis) > 3_000_000);
         assertThat(run("limits", "reset", "model", ODD, "--yes").code()).isZero();
         assertThat(limiter.peek(ODD).remaining()).isEqualTo(5);
@@ -246,9 +247,41 @@ class InspectionTest {
     }
 
     @Test
+    void aRefusedSubjectIsShownWithoutItsLimitsAndAWrongLimitIsRefused() {
+        RateLimiter limiter = baton.limiter(ODD, Limit.parse("50 per 1h sliding"));
+        limiter.tryAcquire(ODD, 50);
+        limiter.tryAcquire("other", 3);
+        Eventually.expect(
+                "the limits are published",
+                () -> run("limits", "limiters").columns("name", "limits").equals(List.of(ODD + " 50 per 1h sliding")));
+
+        assertThat(run("limits", "show", ODD, ODD).columns("limit", "used", "remaining", "verdict"))
+                .containsExactly("50 per 1h sliding 50 0 refused");
+        Run wrong = run("limits", "show", ODD, ODD, "--limit", "50 per 1h");
+        assertThat(wrong.code()).isOne();
+        assertThat(wrong.out()).isEmpty();
+        assertThat(wrong.err()).contains("does not match", "sliding 1h");
+        assertThat(run("limits", "show", ODD, ODD, "--limit", "99 per 1h sliding")
+                        .out())
+                .contains("given, not matching");
+
+        assertThat(run("limits", "block", ODD, "other", "1h", "--yes").code()).isZero();
+        assertThat(run("limits", "subjects", ODD).columns("subject", "verdict", "usage"))
+                .containsExactly(ODD + " refused 50 of 50 per 1h sliding", "other blocked 3 of 50 per 1h sliding");
+        assertThat(run("limits", "subjects", ODD, "--blocked").columns("subject"))
+                .containsExactly("other");
+        assertThat(run("limits", "unblock", ODD, "other", "--yes").code()).isZero();
+        assertThat(run("limits", "unblock", ODD, "other", "--yes").code()).isOne();
+        assertThat(limiter.tryAcquire("other").remaining()).isEqualTo(46);
+    }
+
+    @Test
     void counters() {
         List.of("a", "b", "c").forEach(name -> baton.counter(name).addOnce("key}", Long.MAX_VALUE));
         assertThat(run("counters", "list").columns("name")).containsExactly("a", "b", "c");
+        assertThat(run("counters", "list", "--search", "B").columns("name")).containsExactly("b");
+        String next = run("counters", "list", "--max", "1").columns("next").get(0);
+        assertThat(run("counters", "list", "--after", next).columns("name")).containsExactly("b", "c");
         assertThat(run("counters", "show", "a").columns("value")).containsExactly("" + Long.MAX_VALUE);
     }
 

@@ -6,10 +6,13 @@ import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.Baton;
+import dev.baton.console.operator.Operator;
+import dev.baton.console.operator.limit.LimitOperations;
 import dev.baton.limit.Cost;
 import dev.baton.limit.Limit;
 import dev.baton.limit.RateLimiter;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,6 +47,32 @@ class SharedLimitersTest {
         RELEASES.main().run(baton -> baton.importReservation(text).settle(0));
         assertThat(RELEASES.old().call(takeThree)).isEqualTo(4);
         assertThat(RELEASES.main().call(takeThree)).isEqualTo(1);
+    }
+
+    @Test
+    void operatorReadsAndResetsUsageOfTheFirstReleaseWhichPublishesNothing() {
+        Step<Baton, RateLimiter> api =
+                baton -> baton.limiter("operated", Limit.parse("50 per 1h sliding"), Limit.parse("90/d shared"));
+        RELEASES.old().run(baton -> api.apply(baton).tryAcquire("ann", 50));
+
+        String seen = RELEASES.main().call(baton -> Operating.usageThenReset(baton, "operated", "ann"));
+
+        assertThat(seen).isEqualTo("[bucket 1d shared: 50, sliding 1h: 50]");
+        long left = RELEASES.old()
+                .call(baton -> api.apply(baton).peek("ann").limits().get(0).remaining());
+        assertThat(left).isEqualTo(50);
+    }
+
+    /** Apart from the test's class, which the first release must be able to load. */
+    private static final class Operating {
+        static String usageThenReset(Baton baton, String name, String subject) {
+            LimitOperations limits = new Operator(baton).limits();
+            List<String> usage = limits.subject(name, subject, true).unexplained().stream()
+                    .map(each -> each.window().describe() + ": " + each.used())
+                    .toList();
+            limits.reset(name, subject, false);
+            return usage.toString();
+        }
     }
 
     @Test

@@ -53,6 +53,11 @@ final class LimitMutants {
                     "LIMIT-41",
                     "pcall(charge_each, charge.limits, charge.permits)",
                     "pcall(charge_each, charge.limits, charge.permits) or true"),
+            script(
+                    "a client cuts short a definition that another needs",
+                    "LIMIT-43",
+                    "local ends = math.max(",
+                    "local ends = (function(own) return own end)("),
             script("a denial names too short a wait", "LIMIT-36", "return ends - now", "return 1"),
             script(
                     "a reservation is not charged",

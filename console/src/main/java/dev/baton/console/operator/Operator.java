@@ -1,9 +1,11 @@
 package dev.baton.console.operator;
 
 import dev.baton.Baton;
+import dev.baton.console.operator.counter.CounterOperations;
 import dev.baton.console.operator.doctor.Checkup;
 import dev.baton.console.operator.doctor.Doctor;
 import dev.baton.console.operator.doctor.DoctorSettings;
+import dev.baton.console.operator.limit.LimitOperations;
 import dev.baton.console.operator.lock.FleetOperations;
 import dev.baton.console.operator.lock.LockOperations;
 import dev.baton.console.operator.queue.Queues;
@@ -60,5 +62,13 @@ public final class Operator {
 
     public Catalog catalog() {
         return catalog;
+    }
+
+    public LimitOperations limits() {
+        return new LimitOperations(baton, catalog);
+    }
+
+    public CounterOperations counters() {
+        return new CounterOperations(baton, catalog);
     }
 }

@@ -16,7 +16,7 @@ public final class Surveys {
         surveys.put("Locks", operator.locks()::survey);
         surveys.put("Fleet", operator.fleet()::survey);
 
-        // Limits
+        surveys.put("Limits", operator.limits()::survey);
 
         surveys.put("Stock", operator.stock()::survey);
         surveys.put("Ledgers", operator.ledgers()::survey);

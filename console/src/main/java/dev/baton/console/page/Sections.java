@@ -1,5 +1,7 @@
 package dev.baton.console.page;
 
+import dev.baton.console.page.counter.CounterPages;
+import dev.baton.console.page.limit.LimitPages;
 import dev.baton.console.page.lock.LockSections;
 import dev.baton.console.page.overview.OverviewPages;
 import dev.baton.console.page.queue.QueuePages;
@@ -17,7 +19,8 @@ public final class Sections {
 
         LockSections.addTo(routes);
 
-        // Limits
+        LimitPages.addTo(routes);
+        CounterPages.addTo(routes);
 
         StockSections.addTo(routes);
 

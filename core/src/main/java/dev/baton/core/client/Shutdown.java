@@ -69,12 +69,12 @@ final class Shutdown {
             workers.stopAll();
             holdersStopped.join();
             queues.closeSchedules();
-            limiters.giveBackPrefetched().join();
+            limiters.close().join();
             parts.lifecycle.beginClosing();
             // Calls have worked until now, so there may be new waits and leases.
             parts.waits.failAll();
             locks.close().join();
-            parts.close(() -> queues.hasClosingSchedules() || limiters.hasWaitingLines());
+            parts.close(() -> queues.hasClosingSchedules() || limiters.hasCallsToMake());
         } finally {
             done.complete(true);
         }

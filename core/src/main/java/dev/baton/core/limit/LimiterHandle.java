@@ -81,7 +81,7 @@ final class LimiterHandle implements RateLimiter, RenamesSubjects, AnswersDirect
     @Override
     public CompletableFuture<Reservation> reserveForWorker(String subject, long permits) {
         Cost cost = Cost.of(permits);
-        check(subject, cost);
+        beginRequest(subject, cost);
         // A worker settles as soon as it has claimed, which takes one call timeout at most.
         Demand demand = new Demand(cost, limiters.timing.callTimeout().multipliedBy(3));
         CompletableFuture<Ruling> asked = decider.reserve(subject, demand)
@@ -149,9 +149,10 @@ final class LimiterHandle implements RateLimiter, RenamesSubjects, AnswersDirect
         return usage.limits().limiter().toString();
     }
 
-    private void check(String subject, Cost cost) {
+    private void beginRequest(String subject, Cost cost) {
         Checks.name("subject", subject);
         Costs.checkRequest(usage.limits(), requireNonNull(cost, "cost"));
+        usage.definition().noteUse();
     }
 
     private CompletableFuture<Decision> reported(CompletableFuture<Decision> decision) {
@@ -183,27 +184,27 @@ final class LimiterHandle implements RateLimiter, RenamesSubjects, AnswersDirect
 
         @Override
         public CompletableFuture<Decision> tryAcquire(String subject, Cost cost) {
-            check(subject, cost);
+            beginRequest(subject, cost);
             return returns.give(reported(decider.acquire(subject, cost)));
         }
 
         @Override
         public CompletableFuture<Decision> tryAcquireWithin(String subject, Cost cost, Duration wait) {
-            check(subject, cost);
+            beginRequest(subject, cost);
             CompletableFuture<Ruling> asked = decider.await(subject, Demand.of(cost), Checks.delay("wait", wait));
             return returns.give(reported(Futures.map(asked, Ruling::decision)));
         }
 
         @Override
         public CompletableFuture<Reservation> reserve(String subject, Cost estimate) {
-            check(subject, estimate);
+            beginRequest(subject, estimate);
             Demand demand = new Demand(estimate, reservationLifetime);
             return returns.give(reservation(subject, estimate, decider.reserve(subject, demand)));
         }
 
         @Override
         public CompletableFuture<Reservation> reserveWithin(String subject, Cost estimate, Duration wait) {
-            check(subject, estimate);
+            beginRequest(subject, estimate);
             Demand demand = new Demand(estimate, reservationLifetime);
             return returns.give(
                     reservation(subject, estimate, decider.await(subject, demand, Checks.delay("wait", wait))));

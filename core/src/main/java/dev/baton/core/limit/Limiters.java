@@ -8,6 +8,7 @@ import dev.baton.core.common.Events;
 import dev.baton.core.common.Ids;
 import dev.baton.core.common.Lifecycle;
 import dev.baton.core.store.LimitSet;
+import dev.baton.core.store.LimiterStore;
 import dev.baton.core.store.ObjectKind;
 import dev.baton.core.store.StoredReservation;
 import dev.baton.core.store.Stores;
@@ -28,6 +29,7 @@ public final class Limiters {
     final Lifecycle lifecycle;
     final WaitingLines lines;
     final Supplies supplies = new Supplies();
+    private final DefinitionPublisher definitions;
 
     public Limiters(
             Stores stores,
@@ -44,6 +46,7 @@ public final class Limiters {
         this.events = events;
         this.lifecycle = lifecycle;
         lines = new WaitingLines(timing, waits, ids);
+        definitions = new DefinitionPublisher(timing, stores.primaries());
     }
 
     public RateLimiter limiter(String name, List<Limit> limits) {
@@ -56,16 +59,18 @@ public final class Limiters {
     }
 
     /** Gives back all prefetched permits, because the client is closing. Completes once those calls have begun. */
-    public CompletableFuture<?> giveBackPrefetched() {
+    public CompletableFuture<?> close() {
+        definitions.hurry();
         return supplies.close();
     }
 
-    /** Returns whether a subject has waiters, or the server has yet to be told that its last one has left. */
-    public boolean hasWaitingLines() {
-        return !lines.isEmpty();
+    /** Returns whether a subject has waiters, or the server has yet to be told of their leaving or of a definition. */
+    public boolean hasCallsToMake() {
+        return !lines.isEmpty() || definitions.isPublishing();
     }
 
     private UsageMoves usage(LimitSet limits) {
-        return new UsageMoves(stores.limiter(limits), timing, waits);
+        LimiterStore store = stores.limiter(limits);
+        return new UsageMoves(store, definitions.definitionOf(store), timing, waits);
     }
 }

@@ -39,6 +39,7 @@ final class UsageMoves {
             "moving the subject's usage, which clients with other limits keep in another place";
 
     private final LimiterStore here;
+    private final DefinitionPublisher.Definition definition;
     private final LimitSet limits;
     private final Timing timing;
     private final Waits waits;
@@ -48,8 +49,9 @@ final class UsageMoves {
         CompletableFuture<LimiterStore.Answer<T>> ask(Deadline deadline);
     }
 
-    UsageMoves(LimiterStore here, Timing timing, Waits waits) {
+    UsageMoves(LimiterStore here, DefinitionPublisher.Definition definition, Timing timing, Waits waits) {
         this.here = here;
+        this.definition = definition;
         this.timing = timing;
         this.waits = waits;
         limits = here.limits();
@@ -57,6 +59,10 @@ final class UsageMoves {
 
     LimiterStore store() {
         return here;
+    }
+
+    DefinitionPublisher.Definition definition() {
+        return definition;
     }
 
     LimitSet limits() {
@@ -73,10 +79,12 @@ final class UsageMoves {
 
     CompletableFuture<List<LimiterStore.Ruling>> waitInLine(
             String subject, String lineId, List<LimiterStore.Waiting> waiters, Deadline latest) {
+        definition.noteUse();
         return ask(subject, deadline -> here.waitInLine(subject, lineId, waiters, deadline), latest);
     }
 
     CompletableFuture<Boolean> settle(String subject, String record, Cost actual) {
+        definition.noteSettlement(actual);
         return ask(subject, deadline -> here.settle(subject, record, actual, deadline), Deadline.NONE);
     }
 

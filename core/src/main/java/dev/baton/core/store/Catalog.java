@@ -1,7 +1,5 @@
 package dev.baton.core.store;
 
-import dev.baton.limit.Limit;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,20 +15,14 @@ import java.util.Set;
  */
 public interface Catalog {
     /**
-     * That a subject has used some of a limit. The server stores no limit's amount.
+     * That a subject has usage in a window.
      *
      * @param subject empty for a shared limit
-     * @param period nothing for a calendar window
-     * @param zone the id of a calendar window's time zone
      */
-    record Usage(
-            String limiter,
-            String subject,
-            Limit.Algorithm algorithm,
-            Optional<Duration> period,
-            Optional<String> zone,
-            Optional<String> unit,
-            boolean isShared) {}
+    record Usage(String limiter, String subject, LimitWindow window) {}
+
+    /** That a subject is blocked. */
+    record Block(String limiter, String subject) {}
 
     /** Returns objects of these kinds, by name and then by kind. A deduplicator is found by its shared keys. */
     Listing<ObjectName> objects(Set<ObjectKind> kinds, ListingQuery query);
@@ -55,14 +47,13 @@ public interface Catalog {
     /** Makes the next question start a new walk, for a caller that has just made or removed an object. */
     void refresh();
 
-    /** Returns the usage of all limiters, in order. */
-    List<Usage> usage();
+    /** Returns the usage of one limiter or of all, by limiter and then by subject. A search looks at the subjects. */
+    Listing<Usage> usage(Optional<String> limiter, ListingQuery query);
 
-    /**
-     * Forgets what a subject has used of its own limits, whatever they are, and its block and reservations. Returns whether
-     * it had any of those.
-     */
-    boolean forgetUsage(String limiter, String subject);
+    /** Returns the blocks of all limiters, from the same walk as the objects. A search looks at the limiters. */
+    Listing<Block> blocks(ListingQuery query);
+
+    LimiterCatalog limiter(String name);
 
     /** Returns whether a key is one of Baton's. */
     boolean owns(String key);

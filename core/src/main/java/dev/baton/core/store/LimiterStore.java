@@ -96,6 +96,9 @@ public interface LimiterStore {
     /** Forgets the subject's block and reservations in this place, and its usage of the limits that are not shared. */
     CompletableFuture<Boolean> reset(String subject, Deadline deadline);
 
+    /** Has the server keep these limits for at least so long, as a {@link LimiterCatalog.Definition}. */
+    CompletableFuture<?> publish(Duration lifetime, Duration sinceUse);
+
     /** Ends this place's turn for the set's one limit, and points to the other place for so many milliseconds. */
     CompletableFuture<HandedOver> handOver(String subject, long turn, long keepMillis, Deadline deadline);
 

@@ -1,9 +1,14 @@
 package dev.baton.core.store;
 
+import com.google.common.collect.Lists;
+import dev.baton.core.async.Blocking;
+import dev.baton.core.async.Futures;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
 /**
@@ -16,6 +21,8 @@ import java.util.function.Function;
  * @param age how long ago the walk began. What has changed since may be missing
  */
 public record Listing<T>(List<T> items, Optional<String> next, boolean isComplete, OptionalInt total, Duration age) {
+    private static final int MOST_READ_AT_ONCE = 100;
+
     /** Returns the same page with other items, such as these with their details. */
     public <R> Listing<R> withItems(List<R> others) {
         return new Listing<>(others, next, isComplete, total, age);
@@ -23,5 +30,19 @@ public record Listing<T>(List<T> items, Optional<String> next, boolean isComplet
 
     public <R> Listing<R> map(Function<? super T, R> change) {
         return withItems(items.stream().map(change).toList());
+    }
+
+    /** Returns the same page with what a call gives for each item. It makes many at once, and blocks. */
+    public <R> Listing<R> readEach(Function<? super T, CompletableFuture<R>> read) {
+        List<R> results = new ArrayList<>();
+        for (List<T> some : Lists.partition(items, MOST_READ_AT_ONCE)) {
+            results.addAll(Blocking.join(Futures.all(some.stream().map(read).toList())));
+        }
+        return withItems(results);
+    }
+
+    /** Returns whether nothing is missing after this page's start. */
+    public boolean reachesTheEnd() {
+        return isComplete && next.isEmpty();
     }
 }

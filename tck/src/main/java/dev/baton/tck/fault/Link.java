@@ -37,6 +37,7 @@ public abstract sealed class Link implements AutoCloseable permits ProxyLink, Em
             Script.PRIMARY_CONFIRM,
             Script.PRIMARY_ECHO,
             Script.QUEUE_HEARTBEAT,
+            Script.LIMIT_PUBLISH,
             Script.KEYSPACE_PROVE,
             Script.KEYSPACE_FIND);
 

@@ -57,6 +57,8 @@ record Keyspace(Endpoint endpoint, String prefix, @Nullable Backend embedded) {
         keys.values().removeIf(left -> left == -2);
         // A primary's marker is there for as long as a client is, and belongs to no object.
         keys.keySet().removeIf(key -> key.startsWith(prefix + ":v1:server:"));
+        // A limiter's definitions come in the background, at no moment that a rule could count on.
+        keys.keySet().removeIf(key -> key.contains("}:#definitions"));
         return keys;
     }
 

@@ -25,6 +25,7 @@ import dev.baton.tck.forget.RevocationRules;
 import dev.baton.tck.forget.UnsafeServerRules;
 import dev.baton.tck.limit.CarryOverRules;
 import dev.baton.tck.limit.CombinedSubjectRules;
+import dev.baton.tck.limit.DefinitionRules;
 import dev.baton.tck.limit.LimitFaultRules;
 import dev.baton.tck.limit.LimitRules;
 import dev.baton.tck.limit.LocalAnswerRules;
@@ -117,6 +118,7 @@ final class RuleClasses {
             LocalAnswerRules.class,
             CombinedSubjectRules.class,
             LimitFaultRules.class,
+            DefinitionRules.class,
             CarryOverRules.class,
             CounterRules.class,
             StockRules.class,

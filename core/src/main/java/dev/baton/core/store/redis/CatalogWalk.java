@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One pass over some keys, and the entries that it has found so far. Any number of threads may move it on and read it. */
 final class CatalogWalk {
-    static final String WHAT = "Listing what is stored";
+    private static final String WHAT = "Listing what is stored";
 
     private final Filter filter;
     private final KeyScan scan;

@@ -4,6 +4,8 @@ import dev.baton.core.store.LimitSet;
 import dev.baton.core.store.UsagePlace;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** The keys of a limiter's subjects, in one of the two places.
  *
@@ -13,12 +15,14 @@ record LimiterKeys(String startOfSubjects, LimitSet set, List<StoredLimit> limit
     private static final String RESERVATIONS = ":#reserved";
     private static final String LINE = ":#line";
 
-    /** Returns whether a key of a limiter is a subject's block or its reservations, in either place. */
-    static boolean isBlockOrReservations(Keyspace.Parsed key, String subject) {
-        String tagged = key.nameAndSubject().orElseThrow().getValue();
-        String end = tagged.isEmpty() ? ":" + subject : "";
-        return (tagged.isEmpty() || tagged.equals(subject))
-                && (key.part().equals(BLOCK + end) || key.part().equals(RESERVATIONS + end));
+    /** Returns the subject whose block a limiter's key is, in either place. */
+    static Optional<String> blockedSubject(Keyspace.Parsed key) {
+        if (key.part().equals(BLOCK)) {
+            return key.nameAndSubject().map(Map.Entry::getValue).filter(subject -> !subject.isEmpty());
+        }
+        return key.part().startsWith(BLOCK + ":")
+                ? Optional.of(key.part().substring(BLOCK.length() + 1))
+                : Optional.empty();
     }
 
     /** Returns the key of each limit, then the turns, and then the block. */

@@ -106,7 +106,7 @@ record LimiterReplies(LimitSet set) {
                 .toList();
     }
 
-    private static Duration roundUp(long micros) {
+    static Duration roundUp(long micros) {
         return Duration.ofMillis(Math.min((micros + 999) / 1000, Checks.LONGEST.toMillis()));
     }
 }

@@ -9,9 +9,14 @@ import java.util.function.BiConsumer;
 
 /** All keys, read as a list of objects for each {@link ObjectKind}. */
 record ObjectScope(Keyspace keys) implements CatalogScope {
-    /** An empty queue may still be upgraded, paused, limited or waited on, or have results or workers. */
+    /** An empty queue may still be upgraded, paused, limited or waited on, or have results, workers or recent work. */
     private static final Set<String> QUEUE_PARTS =
-            Set.of("", ":idle", ":paused", ":limits", ":groups", ":kept", RedisWorkerStore.WORKERS);
+            Set.of("", ":idle", ":paused", ":limits", ":groups", ":kept", ":throughput", RedisWorkerStore.WORKERS);
+
+    enum OtherLists {
+        /** Each entry is a limiter and a subject. */
+        BLOCKS
+    }
 
     /** Of an inventory or a ledger that the server has lost altogether, only the version is left, which says so. */
     private static final Set<String> JOURNALED_PARTS = Set.of("", ":journal", ":version");
@@ -22,15 +27,22 @@ record ObjectScope(Keyspace keys) implements CatalogScope {
 
     @Override
     public String startOfKeys(Set<Enum<?>> lists) {
-        return lists.size() == 1 ? keys.start((ObjectKind) lists.iterator().next()) : keys.root();
+        return lists.size() == 1 && lists.iterator().next() instanceof ObjectKind kind ? keys.start(kind) : keys.root();
     }
 
     @Override
     public void read(String key, BiConsumer<Enum<?>, CatalogEntry> found) {
-        keys.kindOf(key)
-                .ifPresent(kind -> nameShownBy(kind, Keyspace.parse(key))
-                        .filter(name -> !name.isEmpty())
-                        .ifPresent(name -> found.accept(kind, CatalogEntry.of(name, kind.name()))));
+        keys.kindOf(key).ifPresent(kind -> read(kind, Keyspace.parse(key), found));
+    }
+
+    private static void read(ObjectKind kind, Keyspace.Parsed key, BiConsumer<Enum<?>, CatalogEntry> found) {
+        nameShownBy(kind, key).filter(name -> !name.isEmpty()).ifPresent(name -> {
+            found.accept(kind, CatalogEntry.of(name, kind.name()));
+            if (kind == ObjectKind.LIMITER) {
+                LimiterKeys.blockedSubject(key)
+                        .ifPresent(subject -> found.accept(OtherLists.BLOCKS, CatalogEntry.of(name, subject)));
+            }
+        });
     }
 
     /** An object's short-lived keys, such as receipts, may outlast it, and so do not show that it exists. */

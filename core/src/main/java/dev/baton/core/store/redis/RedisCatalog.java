@@ -1,27 +1,26 @@
 package dev.baton.core.store.redis;
 
-import com.google.common.collect.Streams;
-import dev.baton.core.async.Blocking;
 import dev.baton.core.async.Timers;
 import dev.baton.core.call.AdminCommands;
+import dev.baton.core.call.CallPath;
 import dev.baton.core.store.Catalog;
+import dev.baton.core.store.LimiterCatalog;
 import dev.baton.core.store.Listing;
 import dev.baton.core.store.ListingQuery;
 import dev.baton.core.store.ObjectKind;
 import dev.baton.core.store.ObjectName;
-import java.util.Comparator;
-import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Finds objects by their keys. */
 final class RedisCatalog implements Catalog {
+    private final CallPath path;
     private final Keyspace keys;
     private final AdminCommands admin;
     private final CatalogWalks walks;
 
-    RedisCatalog(Keyspace keys, AdminCommands admin, Timers clock) {
+    RedisCatalog(CallPath path, Keyspace keys, AdminCommands admin, Timers clock) {
+        this.path = path;
         this.keys = keys;
         this.admin = admin;
         walks = new CatalogWalks(admin, clock);
@@ -38,28 +37,25 @@ final class RedisCatalog implements Catalog {
     }
 
     @Override
-    public List<Usage> usage() {
-        return find(
-                        KeyScan.literal(keys.start(ObjectKind.LIMITER)) + "*}:*",
-                        key -> StoredLimit.usageIn(key).isPresent())
-                .flatMap(found -> StoredLimit.usageIn(Keyspace.parse(found.key())).stream())
-                .toList();
+    public Listing<Usage> usage(Optional<String> limiter, ListingQuery query) {
+        String start = limiter.map(ObjectKind.LIMITER::named)
+                .map(keys::startOfSubjects)
+                .orElseGet(() -> keys.start(ObjectKind.LIMITER));
+        Listing<CatalogEntry> page = walks.list(new UsageScope(start), Set.of(UsageScope.Lists.USAGE), query);
+        return page.withItems(page.items().stream()
+                .flatMap(entry -> UsageScope.usageOf(entry).stream())
+                .toList());
     }
 
     @Override
-    public boolean forgetUsage(String limiter, String subject) {
-        Predicate<Usage> isSubjects = usage -> usage.subject().equals(subject) && !usage.isShared();
-        List<KeyScan.Found> own = find(
-                        KeyScan.literal(keys.startOfSubjects(ObjectKind.LIMITER.named(limiter))) + "*}:*",
-                        key -> StoredLimit.usageIn(key).filter(isSubjects).isPresent()
-                                || LimiterKeys.isBlockOrReservations(key, subject))
-                .toList();
-        long removed = 0;
-        for (KeyScan.Found found : own) {
-            removed += (Long) command("Forgetting usage", found.primary(), "UNLINK", found.key())
-                    .get(0);
-        }
-        return removed > 0;
+    public Listing<Block> blocks(ListingQuery query) {
+        return walks.list(new ObjectScope(keys), Set.of(ObjectScope.OtherLists.BLOCKS), query)
+                .map(entry -> new Block(entry.field(0), entry.field(1)));
+    }
+
+    @Override
+    public LimiterCatalog limiter(String name) {
+        return new RedisLimiterCatalog(path, keys, admin, walks, ObjectKind.LIMITER.named(name));
     }
 
     @Override
@@ -75,18 +71,5 @@ final class RedisCatalog implements Catalog {
     @Override
     public String keyOf(ObjectName object) {
         return keys.key(object);
-    }
-
-    /** Returns the keys that match and are wanted, in order, each once. */
-    private Stream<KeyScan.Found> find(String pattern, Predicate<Keyspace.Parsed> isWanted) {
-        return Streams.stream(new KeyScan(admin, CatalogWalk.WHAT, pattern))
-                .flatMap(List::stream)
-                .filter(found -> isWanted.test(Keyspace.parse(found.key())))
-                .distinct()
-                .sorted(Comparator.comparing(KeyScan.Found::key));
-    }
-
-    private List<Object> command(String what, String primary, String... words) {
-        return Blocking.join(admin.onOne(what, primary, List.of(words)));
     }
 }

@@ -208,6 +208,31 @@ final class RedisLimiterStore implements LimiterStore {
         return path.submitAlone(new Call<>(route, request -> {}, reply -> true).endingBy(deadline));
     }
 
+    CompletableFuture<Boolean> unblock(String subject) {
+        Route route =
+                Route.of(Script.LIMIT_RESET, Route.Effect.WITH_RECEIPT, set.limiter(), List.of(keys.block(subject)));
+        return path.submitAlone(new Call<>(route, request -> {}, reply -> true));
+    }
+
+    /** Every limit of the set must be carried. */
+    CompletableFuture<PlaceInspection> inspect(String subject) {
+        Route route =
+                route(Script.LIMIT_INSPECT, Route.Effect.READ, keys.of(subject)).alsoWith(keys.reservations(subject));
+        return path.submitAlone(call(route, request -> {}, reply -> PlaceInspection.read(reply, set)));
+    }
+
+    @Override
+    public CompletableFuture<?> publish(Duration lifetime, Duration sinceUse) {
+        Route route = DefinitionFormat.route(
+                keyspace,
+                set.limiter(),
+                Script.LIMIT_PUBLISH,
+                DefinitionFormat.format(set.limits()),
+                lifetime.toMillis(),
+                sinceUse.toMillis());
+        return path.sendAlone(new Call<>(route, request -> {}, reply -> true));
+    }
+
     @Override
     public CompletableFuture<HandedOver> handOver(String subject, long turn, long keepMillis, Deadline deadline) {
         return path.submitAlone(call(

@@ -168,6 +168,6 @@ public final class RedisStores implements Stores {
 
     @Override
     public Catalog catalog() {
-        return new RedisCatalog(keys, admin, clock);
+        return new RedisCatalog(path, keys, admin, clock);
     }
 }

@@ -1,21 +1,15 @@
 package dev.baton.core.store.redis;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.common.collect.BiMap;
 import com.google.common.collect.ImmutableBiMap;
 import dev.baton.core.call.Request;
-import dev.baton.core.store.Catalog;
 import dev.baton.limit.Limit;
-import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
-import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * One limit as the server knows it.
@@ -36,28 +30,8 @@ record StoredLimit(Limit limit, String part, List<String> args) {
             Limit.Algorithm.CALENDAR_MONTH,
             "m");
 
-    /** After the algorithm, span and unit comes * for a shared limit, or the subject if the limiter has a shared limit. */
-    private static final Pattern PART = Pattern.compile(
-            "(?s):(?<letter>[fsbdm])(?<span>[^:*@]*)(?:@(?<unit>[^:*]*))?(?:(?<shared>\\*)|:(?<subject>.*))?");
-
-    /** Reads the key of some usage. A limiter's other keys give nothing. */
-    static Optional<Catalog.Usage> usageIn(Keyspace.Parsed key) {
-        Matcher part = PART.matcher(key.part());
-        if (!part.matches()) {
-            return Optional.empty();
-        }
-        Optional<String> span = Optional.of(part.group("span"));
-        Optional<Duration> period =
-                span.filter(text -> text.matches("\\d{1,18}")).map(millis -> Duration.ofMillis(Long.parseLong(millis)));
-        return key.nameAndSubject()
-                .map(tag -> new Catalog.Usage(
-                        tag.getKey(),
-                        requireNonNullElse(part.group("subject"), tag.getValue()),
-                        requireNonNull(LETTERS.inverse().get(part.group("letter"))),
-                        period,
-                        span.filter(any -> period.isEmpty()),
-                        Optional.ofNullable(part.group("unit")),
-                        part.group("shared") != null));
+    static Limit.Algorithm algorithmOf(String letter) {
+        return requireNonNull(LETTERS.inverse().get(letter));
     }
 
     static StoredLimit of(Limit limit) {

@@ -1,5 +1,6 @@
 -- A *directory* holds texts by name, each until a time of its own, and lists them in the order of their names. A queue
--- has one for its workers, one for its schedules, and one for those who declare them. It is three keys:
+-- has one for its workers, one for its schedules, and one for those who declare them. A limiter has one for its
+-- definitions. It is three keys:
 --
 --   texts  a hash of the texts, by name
 --   names  a sorted set of the names that are listed. All have the score 0, so they are in the order of their bytes
@@ -18,10 +19,14 @@ local function open_directory(keys, first, now)
   return directory
 end
 
+-- Returns when a name is forgotten, or 0 if it has no text.
+local function kept_until(directory, name)
+  return (redis.call('ZSCORE', directory.ends, name) or 0) + 0
+end
+
 -- Returns a name's text, or false if it has none or its time is over.
 local function look_up(directory, name)
-  local ends = redis.call('ZSCORE', directory.ends, name)
-  return ends and ends + 0 > directory.millis and redis.call('HGET', directory.texts, name)
+  return kept_until(directory, name) > directory.millis and redis.call('HGET', directory.texts, name)
 end
 
 local function forget_names(directory, names)
@@ -36,6 +41,14 @@ local function forget_ended(directory)
     redis.call('ZRANGEBYSCORE', directory.ends, '-inf', digits(directory.millis), 'LIMIT', '0', MOST_FORGOTTEN)
   if ended[1] then
     forget_names(directory, ended)
+  end
+end
+
+-- Removes the names that would be forgotten first, if there are more than `most`.
+local function keep_at_most(directory, most)
+  local surplus = redis.call('ZCARD', directory.ends) - most
+  if surplus > 0 then
+    forget_names(directory, redis.call('ZRANGE', directory.ends, '0', digits(surplus - 1)))
   end
 end
 

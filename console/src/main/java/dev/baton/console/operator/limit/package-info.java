@@ -1,0 +1,5 @@
+/** An operator's questions and actions on limiters. */
+@NullMarked
+package dev.baton.console.operator.limit;
+
+import org.jspecify.annotations.NullMarked;

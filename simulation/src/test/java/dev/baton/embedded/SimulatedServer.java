@@ -90,6 +90,10 @@ public final class SimulatedServer {
         return restarts;
     }
 
+    public boolean hasKeyEndingIn(String ending) {
+        return store.keys().stream().anyMatch(key -> key.endsWith(ending));
+    }
+
     /** Returns the keys that will never expire. */
     public List<String> permanentKeys() {
         return store.keys().stream()

@@ -62,6 +62,10 @@ final class QuotaWorkload implements Workload {
     @Override
     public void finish() {
         history.finish(List.of(acquire(1)));
+        run.runUntil(
+                () -> run.network.server.hasKeyEndingIn("{quota:}:#definitions"),
+                run.now() + run.longestCallTimeout() + Bounds.RECOVERY + Bounds.SLACK,
+                () -> "The quota is in use, and its limits are not published");
     }
 
     private Operation<Usage> any() {

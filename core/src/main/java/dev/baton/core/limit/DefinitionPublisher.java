@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,10 +40,11 @@ final class DefinitionPublisher {
     private static final int MOST_PUBLISHED_WHILE_CLOSING = 100;
     private static final long TIME_BETWEEN_CALLS = MILLISECONDS.toNanos(25);
     private static final long SHORTEST_INTERVAL = MINUTES.toNanos(1);
-    private static final long RETRY_AFTER = SECONDS.toNanos(10);
+    private static final long RETRY_AFTER = SECONDS.toNanos(2);
 
     private final Timing timing;
     private final AtomicLong numbers = new AtomicLong();
+    private final AtomicBoolean hasWarned = new AtomicBoolean();
 
     /** Equal handles share a definition, since an application may make one for each request. */
     private final Map<LimitSet, Definition> known = CacheBuilder.newBuilder()
@@ -54,7 +56,6 @@ final class DefinitionPublisher {
     private long nextCallAt;
     private boolean isPublishing;
     private boolean isClosing;
-    private boolean hasWarned;
 
     /** One limiter's name and limits. Its times are the client's nanoseconds, and change under the publisher's monitor. */
     final class Definition {
@@ -187,14 +188,16 @@ final class DefinitionPublisher {
         }
     }
 
+    /** An outage passes by itself. After a refusal, as by an ACL or for full memory, the next renewal is soon enough. */
     private void failed(Definition definition, Throwable failure) {
-        synchronized (this) {
-            definition.dueAt = Math.min(definition.dueAt, timing.now() + RETRY_AFTER);
-            if (hasWarned || isClosing || OutageCauses.isOutage(failure)) {
-                return;
-            }
-            hasWarned = true;
+        if (!OutageCauses.needsMending(failure)) {
+            timing.realTime().after(RETRY_AFTER, () -> enqueue(definition));
+        } else if (!hasWarned.getAndSet(true)) {
+            warn(definition, failure);
         }
+    }
+
+    private static void warn(Definition definition, Throwable failure) {
         LOG.warn(
                 "The limits of {} could not be published, so operators' tools may not show them. Requests are not"
                         + " affected, and this is logged once: {}",

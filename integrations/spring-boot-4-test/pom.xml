@@ -45,6 +45,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.baton</groupId>
+      <artifactId>baton-console</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.redisson</groupId>
       <artifactId>redisson</artifactId>
       <scope>test</scope>

@@ -102,6 +102,11 @@
       <artifactId>asm</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.baton</groupId>
+      <artifactId>baton-console</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-autoconfigure</artifactId>
       <scope>provided</scope>

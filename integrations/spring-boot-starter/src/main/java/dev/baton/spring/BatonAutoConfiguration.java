@@ -12,6 +12,7 @@ import dev.baton.guard.client.ClientSettings;
 import dev.baton.redisson.RedissonBaton;
 import dev.baton.spring.data.SpringDataBaton;
 import dev.baton.spring.internal.codec.Codecs;
+import dev.baton.spring.internal.console.ConsoleConfiguration;
 import dev.baton.spring.internal.guard.AsyncCallerPostProcessor;
 import dev.baton.spring.internal.guard.GuardPostProcessor;
 import dev.baton.spring.internal.guard.UnreachedBeanCheck;
@@ -43,7 +44,13 @@ import org.springframework.util.StringUtils;
 /** Sets up a {@link Baton} from {@code baton.*}, unless the application has one, and the annotations that use it. */
 @AutoConfiguration
 @EnableConfigurationProperties(BatonProperties.class)
-@Import({UnusedSettings.class, ServletConfiguration.class, WebFluxConfiguration.class, ObservationConfiguration.class})
+@Import({
+    UnusedSettings.class,
+    ServletConfiguration.class,
+    WebFluxConfiguration.class,
+    ObservationConfiguration.class,
+    ConsoleConfiguration.class
+})
 public final class BatonAutoConfiguration {
     private static final Duration SPRINGS_SHUTDOWN_TIMEOUT = Duration.ofSeconds(30);
 

@@ -27,6 +27,7 @@ import org.springframework.util.unit.DataSize;
  * @param shutdownTimeout How long a shutdown waits for running work. Default: the longest of Spring's own shutdown periods.
  * @param http Rate limits for HTTP requests, by the name of their limiter.
  * @param idempotency Where the Idempotency-Key header is honoured, by the name of its deduplicator.
+ * @param console The console, as pages of this application.
  */
 @ConfigurationProperties(value = "baton", ignoreUnknownFields = false)
 public record BatonProperties(
@@ -43,7 +44,8 @@ public record BatonProperties(
         @DefaultValue List<String> monitoredQueues,
         @Nullable String shutdownTimeout,
         @DefaultValue Map<String, Http> http,
-        @DefaultValue Map<String, IdempotencyKeys> idempotency) {
+        @DefaultValue Map<String, IdempotencyKeys> idempotency,
+        @DefaultValue Console console) {
     /**
      * The limits on some paths.
      *
@@ -90,6 +92,22 @@ public record BatonProperties(
             @DefaultValue("1d") String window,
             @DefaultValue("5m") String timeout,
             @DefaultValue("1MB") DataSize maxBodySize) {}
+
+    /**
+     * The console, as pages of this application.
+     *
+     * @param enabled Whether the application serves the console. That needs dev.baton:baton-console, and Spring MVC or WebFlux.
+     * @param path Where it is, within the application.
+     * @param readOnly Whether it refuses every change.
+     * @param hidePayloads Whether it hides payloads, results and the values of headers.
+     * @param allowAnonymous Whether it serves a visitor who has not signed in. Set it only if something else guards the path.
+     */
+    public record Console(
+            @DefaultValue("false") boolean enabled,
+            @DefaultValue("/baton") String path,
+            @DefaultValue("false") boolean readOnly,
+            @DefaultValue("false") boolean hidePayloads,
+            @DefaultValue("false") boolean allowAnonymous) {}
 
     /** Returns the client's settings as text, but for those that choose its server. */
     Map<String, String> ofClient() {

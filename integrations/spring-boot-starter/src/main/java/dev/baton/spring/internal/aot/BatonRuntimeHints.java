@@ -35,6 +35,7 @@ final class BatonRuntimeHints implements RuntimeHintsRegistrar {
         hints.resources()
                 .registerPattern("dev/baton/lua/**/*.lua")
                 .registerPattern("dev/baton/embedded/*.lua")
+                .registerPattern("dev/baton/console/web/*")
                 .registerPattern("META-INF/services/dev.baton.*");
         hints.proxies().registerJdkProxy(BatonListener.class);
         ReflectionHints reflection = hints.reflection();

@@ -5,6 +5,7 @@ public final class Libraries {
     public static final boolean JACKSON = has("com.fasterxml.jackson.databind.ObjectMapper");
     public static final boolean QUARKUS_SECURITY = has("io.quarkus.security.identity.CurrentIdentityAssociation");
     public static final boolean QUARKUS = has("io.quarkus.arc.Arc");
+    public static final boolean QUARKUS_JTA = has("io.quarkus.narayana.jta.QuarkusTransaction");
     public static final boolean QUARKUS_REST =
             has("io.quarkus.resteasy.reactive.server.runtime.ResteasyReactiveRecorder");
     public static final boolean REST = has("jakarta.ws.rs.core.Feature");

@@ -9,8 +9,10 @@ import dev.baton.cdi.internal.PayloadCodecs;
 import dev.baton.guard.method.AnnotationRules;
 import jakarta.enterprise.context.NormalScope;
 import jakarta.enterprise.inject.Stereotype;
+import jakarta.enterprise.inject.Vetoed;
 import jakarta.enterprise.inject.build.compatible.spi.BeanInfo;
 import jakarta.enterprise.inject.build.compatible.spi.BuildCompatibleExtension;
+import jakarta.enterprise.inject.build.compatible.spi.ClassConfig;
 import jakarta.enterprise.inject.build.compatible.spi.Discovery;
 import jakarta.enterprise.inject.build.compatible.spi.Enhancement;
 import jakarta.enterprise.inject.build.compatible.spi.Messages;
@@ -49,6 +51,14 @@ public final class GuardExtension implements BuildCompatibleExtension {
         }
         if (Libraries.QUARKUS_SECURITY) {
             classes.add(CallContext.QuarkusSecurity.class.getName());
+        }
+    }
+
+    /** Without its extension for JTA, Quarkus does not know their binding, and would fail the build. */
+    @Enhancement(types = InsideTransaction.class, withSubtypes = true)
+    public void dropTransactionInterceptors(ClassConfig interceptor) {
+        if (Libraries.QUARKUS && !Libraries.QUARKUS_JTA) {
+            interceptor.addAnnotation(Vetoed.class);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.baton.cli;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static dev.baton.cli.Output.row;
 import static java.util.stream.Collectors.joining;
 
@@ -41,10 +42,20 @@ final class LocksCommand extends OperatorCommand {
     String kind;
 
     @Command(description = "Lists the holders of all locks and elections.")
-    void list(@Mixin NameSearch search) {
+    void list(
+            @Mixin NameSearch search,
+            @Option(names = "--waited-for", description = "Only the locks that somebody is in line for.")
+                    boolean onlyWaitedFor) {
         List<ObjectKind> kinds = kinds();
+        checkArgument(
+                !onlyWaitedFor || !kinds.equals(List.of(ObjectKind.ELECTION)),
+                "--waited-for is not for elections. See baton fleet elections");
         print(session -> Pages.allNamed(
-                        search.text, query -> session.operator.locks().inUse(kinds, query))
+                        search.text,
+                        query -> onlyWaitedFor
+                                ? session.operator.locks().waitedFor(query)
+                                : session.operator.locks().inUse(kinds, query))
+                .filter(lock -> kinds.contains(lock.kind()))
                 .sorted(Comparator.comparing(LockReport::kind))
                 .flatMap(LocksCommand::holderRows));
     }

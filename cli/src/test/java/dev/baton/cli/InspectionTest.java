@@ -104,6 +104,7 @@ class InspectionTest {
                 .containsExactly("rwlock " + ODD + " " + process + " reader 1");
         assertThat(run("locks", "waiters", "catalog").columns("place", "process", "as"))
                 .containsExactly("1 " + process + " writer");
+        assertThat(run("locks", "list", "--waited-for").columns("name")).containsExactly("catalog");
         assertThat(run("locks", "list", "--search", "NIGHT").columns("name", "state"))
                 .containsExactly("nightly minimum hold");
         assertThat(run("locks", "release", "catalog", "-y").err())

@@ -27,6 +27,9 @@ public interface Catalog {
     /** Returns objects of these kinds, by name and then by kind. A deduplicator is found by its shared keys. */
     Listing<ObjectName> objects(Set<ObjectKind> kinds, ListingQuery query);
 
+    /** Returns the locks, read-write locks and semaphores that have a line. They are few even where locks are many. */
+    Listing<ObjectName> locksWaitedFor(ListingQuery query);
+
     /** Returns the names of objects of one kind. */
     default Listing<String> names(ObjectKind kind, ListingQuery query) {
         return objects(Set.of(kind), query).map(ObjectName::name);

@@ -29,6 +29,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Who holds a lock or leads an election, who waits, and taking it from them. Latches are here too. */
 public final class LockOperations {
@@ -45,7 +46,7 @@ public final class LockOperations {
     /** A lock's key outlives its last lease by seconds, so a busy application has many that are free. */
     private static final int MOST_STEPS_PER_PAGE = 10;
 
-    private static final int MOST_SURVEYED = 500;
+    private static final int MOST_SURVEYED = 200;
 
     private final Baton baton;
     private final Catalog catalog;
@@ -95,6 +96,14 @@ public final class LockOperations {
                 return new Listing<>(List.copyOf(found), after, names.isComplete(), OptionalInt.empty(), names.age());
             }
         }
+    }
+
+    /** Returns the locks that somebody waits for, by name, however many others there are. */
+    public Listing<LockReport> waitedFor(ListingQuery query) {
+        Listing<ObjectName> names = catalog.locksWaitedFor(query);
+        return names.withItems(inUse(names.items()).stream()
+                .filter(lock -> lock.status().waiters() > 0)
+                .toList());
     }
 
     /** Returns those of the kinds in which a name is held or waited for. */
@@ -190,16 +199,19 @@ public final class LockOperations {
         Listing<LockReport> locks = inUse(LOCKS, ListingQuery.first(MOST_SURVEYED));
         long held =
                 locks.items().stream().filter(lock -> !lock.holders().isEmpty()).count();
-        long waiting = locks.items().stream()
+        Listing<LockReport> wanted = waitedFor(ListingQuery.first(MOST_SURVEYED));
+        long waiting = wanted.items().stream()
                 .mapToLong(lock -> lock.status().waiters())
                 .sum();
         return new Survey(
                 List.of(new Figure("Held", held), new Figure("Waiting", waiting)),
-                locks.items().stream()
+                wanted.items().stream()
                         .filter(lock -> lock.isHeldUp(now))
                         .map(lock -> heldUp(lock, now))
                         .toList(),
-                locks.isComplete() && locks.next().isEmpty());
+                Stream.of(locks, wanted)
+                        .allMatch(listing ->
+                                listing.isComplete() && listing.next().isEmpty()));
     }
 
     private static Concern heldUp(LockReport lock, Instant now) {

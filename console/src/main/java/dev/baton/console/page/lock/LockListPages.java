@@ -27,23 +27,40 @@ final class LockListPages {
 
     static View locks(Visit visit) {
         Listing<LockReport> locks = visit.operator().locks().inUse(LockOperations.LOCKS, visit.listingQuery());
-        Instant now = Instant.now();
-        Table<LockReport> table = Table.of(locks.items(), LockReport::toString)
-                .column("Name", lock -> twoLines(linkTo(lock), text(LockParts.kindOf(lock))))
-                .column("Held by", LockListPages::heldBy)
-                .column("State", lock -> state(lock, now))
-                .column("Since", LockListPages::since)
-                .number("Waiting", lock -> lock.status().waiters());
         return View.titled("Locks")
-                .describedAs("Those that are held or waited for, with the holder that has had each for longest.")
+                .describedAs("Locks, read-write locks and semaphores, each with its earliest holder.")
                 .add(
                         LockSections.lockTabs(LockSections.LOCKS),
                         LockParts.listing(
                                 visit,
                                 locks,
-                                table,
+                                table(locks),
                                 "No lock is held",
                                 "A lock is listed while it is held or waited for."));
+    }
+
+    static View waitedFor(Visit visit) {
+        Listing<LockReport> locks = visit.operator().locks().waitedFor(visit.listingQuery());
+        return View.titled("Locks")
+                .describedAs("Those that somebody is in line for, each with its earliest holder.")
+                .add(
+                        LockSections.lockTabs(LockSections.WAITED_FOR),
+                        LockParts.listing(
+                                visit,
+                                locks,
+                                table(locks),
+                                "Nobody waits for a lock",
+                                "A caller that only tries is not in line."));
+    }
+
+    private static Table<LockReport> table(Listing<LockReport> locks) {
+        Instant now = Instant.now();
+        return Table.of(locks.items(), LockReport::toString)
+                .column("Name", lock -> twoLines(linkTo(lock), text(LockParts.kindOf(lock))))
+                .column("Held by", LockListPages::heldBy)
+                .column("State", lock -> state(lock, now))
+                .column("Since", LockListPages::since)
+                .number("Waiting", lock -> lock.status().waiters());
     }
 
     static View elections(Visit visit) {

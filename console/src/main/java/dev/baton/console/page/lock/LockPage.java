@@ -103,7 +103,7 @@ final class LockPage {
                     tone,
                     "Shared by " + (lock.holders().size() >= CROWD ? "at least " : "")
                             + Formats.count(lock.holders().size(), "holder"),
-                    text("The earliest is " + who + ", from "),
+                    text("The earliest, " + who + ", took it "),
                     Formats.when(holder.since()),
                     text(". " + behind));
         }
@@ -162,7 +162,7 @@ final class LockPage {
                 .toList();
         Table<Place> table = Table.of(places, place -> Integer.toString(place.number))
                 .column("Who", place -> LockParts.who(place.waiter.label(), place.waiter.process()))
-                .number("Place", Place::number);
+                .text("Place", place -> place.number == 1 ? "next" : Integer.toString(place.number));
         if (lock.kind() == ObjectKind.SEMAPHORE) {
             table.number("Permits", place -> place.waiter.permits());
         } else if (lock.kind() == ObjectKind.RWLOCK) {

@@ -14,6 +14,7 @@ import java.util.List;
 /** The sections "Locks" and "Fleet", and the addresses of their pages. */
 public final class LockSections {
     static final Link LOCKS = Link.to("locks");
+    static final Link WAITED_FOR = Link.to("locks-waited-for");
     static final Link LATCHES = Link.to("latches");
     static final Link ELECTIONS = Link.to("elections");
     static final Link PARTITIONS = Link.to("partitions");
@@ -23,6 +24,7 @@ public final class LockSections {
 
     public static void addTo(Routes routes) {
         Routes.Section locks = routes.section("Locks", LOCKS.path(), LockListPages::locks)
+                .page(WAITED_FOR.path(), LockListPages::waitedFor)
                 .page("lock", LockPage::lock)
                 .action("lock-release", LockPage::askToRelease)
                 .page(LATCHES.path(), LatchPages::list)
@@ -55,7 +57,10 @@ public final class LockSections {
     }
 
     static DomContent lockTabs(Link current) {
-        return tabs(List.of(tab("Locks and semaphores", LOCKS, current), tab("Latches", LATCHES, current)));
+        return tabs(List.of(
+                tab("In use", LOCKS, current),
+                tab("Waited for", WAITED_FOR, current),
+                tab("Latches", LATCHES, current)));
     }
 
     static DomContent fleetTabs(Link current) {

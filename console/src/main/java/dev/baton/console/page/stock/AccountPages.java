@@ -49,7 +49,7 @@ final class AccountPages {
     }
 
     static View holds(Visit visit) {
-        return view(visit).add(LedgerPages.holdTable(visit));
+        return LedgerPages.addHolds(view(visit), visit);
     }
 
     /** Returns the other ends of the legs that the account is in. */

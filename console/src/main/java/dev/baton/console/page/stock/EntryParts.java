@@ -11,8 +11,10 @@ import dev.baton.console.html.Components.Tab;
 import dev.baton.console.html.Formats;
 import dev.baton.console.html.Link;
 import dev.baton.console.html.Table;
+import dev.baton.console.web.View;
 import dev.baton.console.web.Visit;
 import dev.baton.counter.JournalEntry;
+import j2html.TagCreator;
 import j2html.tags.DomContent;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -32,7 +34,7 @@ final class EntryParts {
     }
 
     static DomContent time(JournalEntry entry) {
-        return twoLines(text(exact(entry.time())), Formats.when(entry.time()));
+        return twoLines(TagCreator.time(exact(entry.time())), Formats.when(entry.time()));
     }
 
     /** Returns a constant such as {@code ACCOUNT_OPENED} as {@code account opened}. */
@@ -58,8 +60,11 @@ final class EntryParts {
         return each(parts.flatMap(part -> Stream.of(text(", "), part)).skip(1));
     }
 
-    /** Returns a search's table and pager. One with no rows says that there are none only if it has looked at all. */
-    static DomContent results(Visit visit, Page<?> page, Table<?> table, String none, String hint) {
+    /**
+     * Adds a search's table and pager to a view. One with no rows says that there are none only if it has looked at all. One
+     * that ran out of time is too costly to repeat every few seconds, so it does not refresh itself.
+     */
+    static View addResults(View view, Visit visit, Page<?> page, Table<?> table, String none, String hint) {
         if (page.next().isPresent()) {
             table.whenEmpty("Nothing found so far", "The next page goes on looking.");
         } else if (visit.cursor().isPresent()) {
@@ -67,6 +72,7 @@ final class EntryParts {
         } else {
             table.whenEmpty(none, hint);
         }
-        return each(table.render(), visit.pager(page.next()));
+        boolean ranOutOfTime = page.next().isPresent() && page.items().size() < Visit.PAGE_SIZE;
+        return (ranOutOfTime ? view.withoutRefresh() : view).add(table.render(), visit.pager(page.next()));
     }
 }

@@ -57,31 +57,30 @@ final class InventoryPages {
                 .number("Available", Inventory.Item::available)
                 .number("Reserved", Inventory.Item::reserved)
                 .number("Sold", Inventory.Item::sold);
-        return view(visit)
-                .add(
-                        inline(
-                                visit.filter("Search", Field.text("q", "Item contains", "")),
-                                visit.filter(
-                                        Link.to("order").with("name", name),
-                                        "Find order",
-                                        Field.text("id", "Order id", ""))),
-                        EntryParts.results(
-                                visit,
-                                items,
-                                table,
-                                search.isPresent() ? "No item has such a name" : "No items",
-                                "An item is listed from when it is stocked until it is retired."));
+        View view = view(visit)
+                .add(inline(
+                        visit.filter("Search", Field.text("q", "Item contains", "")),
+                        visit.filter(
+                                Link.to("order").with("name", name), "Find order", Field.text("id", "Order id", ""))));
+        return EntryParts.addResults(
+                view,
+                visit,
+                items,
+                table,
+                search.isPresent() ? "No item has such a name" : "No items",
+                "An item is listed from when it is stocked until it is retired.");
     }
 
     static View reservations(Visit visit) {
-        return view(visit)
-                .add(
-                        visit.filter("Filter", Field.text("item", "Item is", ""), Field.text("buyer", "Buyer is", "")),
-                        reservationTable(visit));
+        return addReservations(
+                view(visit)
+                        .add(visit.filter(
+                                "Filter", Field.text("item", "Item is", ""), Field.text("buyer", "Buyer is", ""))),
+                visit);
     }
 
-    /** Returns the open reservations with the item and the buyer that the page's address names, if it does. */
-    static DomContent reservationTable(Visit visit) {
+    /** Adds the open reservations with the item and the buyer that the page's address names, if it does. */
+    static View addReservations(View view, Visit visit) {
         String name = visit.required("name");
         Optional<String> item = visit.optional("item");
         Page<OrderRecord> found = visit.operator()
@@ -101,7 +100,8 @@ final class InventoryPages {
         table.column("Lapses", each -> Formats.when(each.time()))
                 .actions(each ->
                         OrderPage.reservationButtons(visit, name, each.order().id()));
-        return EntryParts.results(
+        return EntryParts.addResults(
+                view,
                 visit,
                 found,
                 table,

@@ -22,7 +22,7 @@ final class ItemPages {
     private ItemPages() {}
 
     static View reservations(Visit visit) {
-        return view(visit).add(InventoryPages.reservationTable(visit));
+        return InventoryPages.addReservations(view(visit), visit);
     }
 
     static View history(Visit visit) {

@@ -170,12 +170,15 @@ record JournaledPages<E extends JournalEntry>(
         return each(
                 visit.filter(
                         "Show",
-                        Field.text("since", "From (UTC)", "2026-03-01 14:30, or 2h"),
+                        Field.text("since", "From (UTC)", "2026-03-01 14:30"),
                         Field.text("until", "To (UTC)", "now")),
                 inline(
                         link(always.with("since", "1h"), "Last hour"),
+                        muted("·"),
                         link(always.with("since", "today"), "Today"),
+                        muted("·"),
                         link(always.with("since", "yesterday").with("until", "yesterday"), "Yesterday"),
+                        muted("·"),
                         link(always, "Any time")));
     }
 

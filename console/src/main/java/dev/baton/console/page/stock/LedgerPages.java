@@ -20,6 +20,7 @@ import dev.baton.console.web.Visit;
 import dev.baton.core.store.ObjectKind;
 import dev.baton.counter.Account;
 import dev.baton.counter.LedgerEntry;
+import dev.baton.counter.Leg;
 import dev.baton.counter.Movement;
 import j2html.tags.DomContent;
 import java.util.List;
@@ -54,29 +55,29 @@ final class LedgerPages {
                 .number("Held", Account::held)
                 .number("Available", Account::available)
                 .number("Floor", Account::floor);
-        return view(visit)
-                .add(
-                        inline(
-                                visit.filter("Search", Field.text("q", "Account contains", "")),
-                                visit.filter(
-                                        Link.to("movement").with("name", name),
-                                        "Find movement",
-                                        Field.text("id", "Movement or hold id", ""))),
-                        EntryParts.results(
-                                visit,
-                                accounts,
-                                table,
-                                search.isPresent() ? "No account has such a name" : "No accounts",
-                                "An account is listed from when it is opened until it is closed."));
+        View view = view(visit)
+                .add(inline(
+                        visit.filter("Search", Field.text("q", "Account contains", "")),
+                        visit.filter(
+                                Link.to("movement").with("name", name),
+                                "Find movement",
+                                Field.text("id", "Movement or hold id", ""))));
+        return EntryParts.addResults(
+                view,
+                visit,
+                accounts,
+                table,
+                search.isPresent() ? "No account has such a name" : "No accounts",
+                "An account is listed from when it is opened until it is closed.");
     }
 
     static View holds(Visit visit) {
-        return view(visit)
-                .add(visit.filter("Filter", Field.text("account", "Payer or receiver is", "")), holdTable(visit));
+        return addHolds(
+                view(visit).add(visit.filter("Filter", Field.text("account", "Payer or receiver is", ""))), visit);
     }
 
-    /** Returns the open holds of the account that the page's address names, or all. */
-    static DomContent holdTable(Visit visit) {
+    /** Adds the open holds of the account that the page's address names, or all. */
+    static View addHolds(View view, Visit visit) {
         String name = visit.required("name");
         Page<Movement> holds =
                 visit.operator().ledgers().holds(name, visit.optional("account"), visit.cursor(), Visit.PAGE_SIZE);
@@ -87,8 +88,13 @@ final class LedgerPages {
                 .number("Amount", hold -> hold.legs().get(0).amount())
                 .column("Lapses", hold -> hold.time().map(Formats::when).orElse(NOTHING))
                 .actions(hold -> MovementPage.releaseButton(visit, name, hold.id()));
-        return EntryParts.results(
-                visit, holds, table, "No open holds", "One is listed until it is captured, is released or lapses.");
+        return EntryParts.addResults(
+                view,
+                visit,
+                holds,
+                table,
+                "No open holds",
+                "One is listed until it is captured, is released or lapses.");
     }
 
     static View journal(Visit visit) {
@@ -120,10 +126,23 @@ final class LedgerPages {
                 .column(
                         "What",
                         entry -> twoLines(
-                                text(EntryParts.words(entry.kind())),
+                                text(whatHappened(entry)),
                                 entry.id()
                                         .map(id -> link(movement(name, id), id))
                                         .orElse(NOTHING)));
+    }
+
+    private static String whatHappened(LedgerEntry entry) {
+        if (entry.kind() != LedgerEntry.Kind.MOVED) {
+            return EntryParts.words(entry.kind());
+        } else if (entry.legs().size() > 1) {
+            return "movement with " + entry.legs().size() + " legs";
+        }
+        Leg leg = entry.legs().get(0);
+        if (leg.payer().isEmpty()) {
+            return "deposit";
+        }
+        return leg.receiver().isEmpty() ? "withdrawal" : "transfer";
     }
 
     /** Returns a leg's payer or receiver. A deposit and a withdrawal have only one of them. */

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.Baton;
 import dev.baton.console.ConsoleFixture;
+import dev.baton.console.operator.Concern;
 import dev.baton.console.operator.Refusal;
 import dev.baton.console.operator.Survey;
 import dev.baton.console.operator.Survey.Figure;
@@ -44,6 +45,20 @@ class LockOperationsTest {
             assertThat(concern.name()).isEqualTo("wanted");
             assertThat(concern.text()).contains("import", "for 3 min", "1 waits");
         });
+    }
+
+    @Test
+    void aLockThatIsWaitedForIsFoundBehindMoreOthersThanAreSurveyed() {
+        List<Lease> others = many(250, turn -> baton.lock("a-" + turn).async().acquire());
+        DistributedLock wanted = baton.lock("z");
+        Lease lease = wanted.acquire();
+        var unused = wanted.async().acquire();
+        expect("it is in line", () -> wanted.inspect().waiters() == 1);
+
+        Survey survey = fixture.operator().locks().survey(Instant.now().plus(ofHours(1)));
+        assertThat(survey.concerns()).extracting(Concern::name).containsExactly(lease.name());
+        assertThat(survey.figures().get(0).value()).isLessThan(others.size());
+        assertThat(survey.isComplete()).isFalse();
     }
 
     @Test

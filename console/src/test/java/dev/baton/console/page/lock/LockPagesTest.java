@@ -42,7 +42,10 @@ class LockPagesTest {
         CompletableFuture<Lease> second = waitFor(baton.lock(MARKUP, labelled("invoice run")));
         CompletableFuture<Lease> third = waitFor(baton.lock(MARKUP));
 
-        Browser browser = fixture.open(LockSections.LOCKS).follow(MARKUP).assertFitsPhone();
+        Browser browser = fixture.open(LockSections.LOCKS)
+                .follow("Waited for")
+                .follow(MARKUP)
+                .assertFitsPhone();
         assertThat(browser.text(".notice")).contains("Held by " + MARKUP, "2 in line");
         assertThat(browser.rows())
                 .satisfiesExactly(

@@ -15,11 +15,15 @@ record ObjectScope(Keyspace keys) implements CatalogScope {
 
     enum OtherLists {
         /** Each entry is a limiter and a subject. */
-        BLOCKS
+        BLOCKS,
+        /** The locks that have a line. */
+        WAITED_FOR
     }
 
     /** Of an inventory or a ledger that the server has lost altogether, only the version is left, which says so. */
     private static final Set<String> JOURNALED_PARTS = Set.of("", ":journal", ":version");
+
+    private static final Set<ObjectKind> LOCKS = Set.of(ObjectKind.LOCK, ObjectKind.RWLOCK, ObjectKind.SEMAPHORE);
 
     static ObjectName objectOf(CatalogEntry entry) {
         return new ObjectName(ObjectKind.valueOf(entry.field(1)), entry.field(0));
@@ -36,6 +40,11 @@ record ObjectScope(Keyspace keys) implements CatalogScope {
     }
 
     private static void read(ObjectKind kind, Keyspace.Parsed key, BiConsumer<Enum<?>, CatalogEntry> found) {
+        if (LOCKS.contains(kind)
+                && key.part().equals(RedisLockStore.LINE)
+                && !key.name().isEmpty()) {
+            found.accept(OtherLists.WAITED_FOR, CatalogEntry.of(key.name(), kind.name()));
+        }
         nameShownBy(kind, key).filter(name -> !name.isEmpty()).ifPresent(name -> {
             found.accept(kind, CatalogEntry.of(name, kind.name()));
             if (kind == ObjectKind.LIMITER) {

@@ -32,6 +32,12 @@ final class RedisCatalog implements Catalog {
     }
 
     @Override
+    public Listing<ObjectName> locksWaitedFor(ListingQuery query) {
+        return walks.list(new ObjectScope(keys), Set.of(ObjectScope.OtherLists.WAITED_FOR), query)
+                .map(ObjectScope::objectOf);
+    }
+
+    @Override
     public void refresh() {
         walks.refresh();
     }

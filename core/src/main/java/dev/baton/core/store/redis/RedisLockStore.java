@@ -36,6 +36,9 @@ import java.util.function.Supplier;
  */
 record RedisLockStore(CallPath path, Keyspace keys, Backend backend, String clientId, String processSuffix)
         implements LockStore {
+    /** The part of the key that has a lock's waiters. */
+    static final String LINE = ":line";
+
     /** By the scripts' codes. */
     private static final List<TicketStatus.Kind> STATUSES = List.of(
             TicketStatus.Kind.GONE,
@@ -235,7 +238,7 @@ record RedisLockStore(CallPath path, Keyspace keys, Backend backend, String clie
     }
 
     private static String line(String lockKey) {
-        return lockKey + ":line";
+        return lockKey + LINE;
     }
 
     private static String text(Ticket ticket) {

@@ -36,8 +36,8 @@ final class QueueRows {
                 "dead", stats.dead(),
                 "lagMs", stats.lag().toMillis(),
                 "paused", stats.isPaused(),
-                "completedPerMin", queue.completed(),
-                "failedPerMin", queue.failed(),
+                "completedPerMin", queue.completedPerMinute(),
+                "failedPerMin", queue.failedPerMinute(),
                 "workers", queue.liveWorkers(),
                 "schedules", queue.schedules().size(),
                 "nextTick", orBlank(queue.nextTick()));

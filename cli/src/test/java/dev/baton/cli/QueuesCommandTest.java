@@ -20,9 +20,11 @@ import dev.baton.queue.WorkerStatus;
 import dev.baton.spi.Endpoint;
 import dev.baton.tck.server.Deployment;
 import dev.baton.tck.server.Eventually;
+import dev.baton.tck.server.Server;
 import java.net.ConnectException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -70,6 +72,22 @@ class QueuesCommandTest {
         assertThat(Instant.parse(workers.columns("lastHeard").get(0))).isAfterOrEqualTo(worker.lastHeard());
         assertThat(json("cancel", "mail", "stuck", "-y").err()).contains("in flight");
         released.countDown();
+    }
+
+    @Test
+    void aWorkerThatWasKilledIsShownAsSilentAndNotCounted() {
+        // What its last heartbeat, 20 seconds ago, has left.
+        String key = prefix + ":v1:queue:{mail}:workers";
+        Instant heard = mail.stats().readAt().minusSeconds(20).truncatedTo(ChronoUnit.MILLIS);
+        Server server = SERVER.primary(key);
+        server.command("HSET", key, "killed", heard.toEpochMilli() + " " + heard.toEpochMilli() + " 4 7@gone");
+        server.command("ZADD", key + "-names", "0", "killed");
+        server.command(
+                "ZADD", key + "-ends", Long.toString(heard.plus(ofHours(1)).toEpochMilli()), "killed");
+
+        assertThat(json("workers", "mail").columns("process", "lastHeard", "live"))
+                .containsExactly("7@gone " + heard + " false");
+        assertThat(json("show", "mail").columns("workers")).containsExactly("0");
     }
 
     @Test

@@ -21,6 +21,9 @@ public final class DeadLetters {
     /** A sample has a step's worth from each of so many places in the list. */
     private static final int MOST_PLACES = 64;
 
+    /** So many are read however long that takes, so that a few hundred dead letters are always counted exactly. */
+    private static final int LEAST_PLACES = 16;
+
     /** So many with their stack traces hold the server for a millisecond or two. */
     private static final int STEP = 50;
 
@@ -65,7 +68,7 @@ public final class DeadLetters {
             if (length > 0) {
                 queue.deadLetters(start, (int) Math.min(length, mostAtAPlace)).forEach(counter::add);
                 hasReadAll &= length <= mostAtAPlace;
-                if (turn + 1 < places && limit.isOver()) {
+                if (turn + 1 >= LEAST_PLACES && turn + 1 < places && limit.isOver()) {
                     return counter.asSampleOf(stats.dead());
                 }
             }

@@ -50,7 +50,9 @@ public final class Messages {
      *
      * @param isComplete false if there are more in flight than were looked at
      */
-    public record Running(List<QueuedMessage<Payload>> longest, boolean isComplete) {}
+    public record Running(List<QueuedMessage<Payload>> longest, boolean isComplete) {
+        public static final Running NONE = new Running(List.of(), true);
+    }
 
     Messages(WorkQueue<Payload> queue) {
         this.queue = queue;

@@ -86,7 +86,7 @@ public record QueueConcerns(Duration unattendedLag, Duration highLag, Duration l
             return Optional.empty();
         }
         // A consumer that polls is not listed as a worker, and shows only by what it does.
-        boolean isConsumed = queue.liveWorkers() + stats.inFlight() + queue.completed() + queue.failed() > 0;
+        boolean isConsumed = queue.liveWorkers() + stats.inFlight() > 0 || queue.hasHandledAny();
         String waiting = count(stats.ready(), "message") + " ready, the oldest for " + duration(stats.lag()) + ".";
         if (!isConsumed && stats.lag().compareTo(unattendedLag) >= 0) {
             return Optional.of(concern(

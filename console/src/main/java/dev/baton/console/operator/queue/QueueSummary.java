@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.ToLongFunction;
 
 /**
  * A queue as a whole.
@@ -34,7 +35,8 @@ public record QueueSummary(
 
     /** Returns whether it looks the same as a name that nobody has ever used. */
     public boolean isUnused() {
-        return stats.ready() + stats.delayed() + stats.inFlight() + stats.dead() + completed() + failed() == 0
+        return stats.ready() + stats.delayed() + stats.inFlight() + stats.dead() == 0
+                && !hasHandledAny()
                 && !stats.isPaused()
                 && firstGroups.isEmpty()
                 && workers.isEmpty()
@@ -45,14 +47,25 @@ public record QueueSummary(
         return workers.stream().filter(worker -> !isSilent(worker)).count();
     }
 
-    /** Returns how many were completed in about the last minute. */
-    public long completed() {
-        return lastMinute.stream().mapToLong(Throughput::completed).sum();
+    public long completedPerMinute() {
+        return perMinute(Throughput::completed);
     }
 
-    /** Returns how many attempts failed in about the last minute. */
-    public long failed() {
-        return lastMinute.stream().mapToLong(Throughput::failed).sum();
+    public long failedPerMinute() {
+        return perMinute(Throughput::failed);
+    }
+
+    /** Returns whether any attempt has ended in about the last minute. */
+    public boolean hasHandledAny() {
+        return completedPerMinute() + failedPerMinute() > 0;
+    }
+
+    private long perMinute(ToLongFunction<Throughput> count) {
+        Duration length = Duration.between(
+                lastMinute.get(0).start(), lastMinute.get(lastMinute.size() - 1).end());
+        return Math.round((double) lastMinute.stream().mapToLong(count).sum()
+                * Duration.ofMinutes(1).toMillis()
+                / length.toMillis());
     }
 
     /** Returns the soonest tick of the schedules that are running. */

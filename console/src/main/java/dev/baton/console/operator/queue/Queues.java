@@ -130,7 +130,7 @@ public final class Queues {
 
     private Supplier<Messages.Running> startRunning(QueueSummary summary, TimeLimit limit) {
         if (summary.stats().inFlight() == 0) {
-            return () -> new Messages.Running(List.of(), true);
+            return () -> Messages.Running.NONE;
         }
         QueueOperations queue = named(summary.name());
         CompletableFuture<Page<QueuedMessage<Payload>>> first =

@@ -34,7 +34,7 @@ import java.util.Optional;
 /** A queue's dead letters: their causes first, and then the letters themselves, the oldest first. */
 final class DeadLettersPage {
     /** The parameters of a filter, which an action on all that it chooses takes too. */
-    static final List<String> FILTERS = List.of("cause", "error", "payload", "group", "batch");
+    private static final List<String> FILTERS = List.of("cause", "error", "payload", "group", "batch");
 
     private static final int MOST_CAUSES_SHOWN = 20;
     private static final int LONGEST_CAUSE = 200;
@@ -61,24 +61,27 @@ final class DeadLettersPage {
     static View show(Visit visit) {
         QueueFrame frame = QueueFrame.of(visit);
         DeadLetterFilter filter = filterOf(visit);
-        View view = frame.view(frame.to(ListedState.DEAD));
         if (frame.summary().stats().dead() == 0) {
-            return view.add(Components.empty(
-                    "No dead letters",
-                    "A message that has used up its attempts is kept here until it is retried or purged."));
+            return frame.view(frame.to(ListedState.DEAD))
+                    .add(Components.empty(
+                            "No dead letters",
+                            "A message that has used up its attempts is kept here until it is retried or purged."));
         }
         Page<QueuedMessage<Payload>> page = frame.queue().deadLetters().search(filter, visit.cursor(), Visit.PAGE_SIZE);
         boolean showsCauses = filter.choosesAll() && visit.cursor().isEmpty();
-        return view.add(
-                unfinishedChange(frame),
-                showsCauses ? causes(frame) : NOTHING,
-                filter.choosesAll() ? NOTHING : chosen(frame, filter, page),
-                cardWithTools(
-                        filter.choosesAll() ? "All dead letters" : "Chosen dead letters",
-                        page.items().isEmpty() && page.next().isEmpty() ? NOTHING : buttonsForAll(frame, filter, page),
-                        searchForm(frame),
-                        letters(frame, page)),
-                visit.pager(page.next()));
+        return frame.view(frame.to(ListedState.DEAD), page)
+                .add(
+                        unfinishedChange(frame),
+                        showsCauses ? causes(frame) : NOTHING,
+                        filter.choosesAll() ? NOTHING : chosen(frame, filter, page),
+                        cardWithTools(
+                                filter.choosesAll() ? "All dead letters" : "Chosen dead letters",
+                                page.items().isEmpty() && page.next().isEmpty()
+                                        ? NOTHING
+                                        : buttonsForAll(frame, filter, page),
+                                searchForm(frame),
+                                letters(frame, page)),
+                        visit.pager(page.next()));
     }
 
     /** A change to very many stops after a time, and leads here with what it needs to go on. */
@@ -143,6 +146,7 @@ final class DeadLettersPage {
     private static Link actionOn(QueueFrame frame, String path, Causes.Share share, Causes causes) {
         return frame.to(path)
                 .with("cause", share.cause().id())
+                .with(MessageActions.REASON, shortened(share.cause().reason()))
                 .with(MessageActions.SEEN, causes.readAt())
                 .with(causes.isExact() ? MessageActions.COUNT : MessageActions.ESTIMATE, share.count());
     }

@@ -30,6 +30,9 @@ final class MessageActions {
 
     static final String ESTIMATE = "estimate";
 
+    /** The words of the chosen cause, for the question. */
+    static final String REASON = "reason";
+
     /** Where an unfinished change to dead letters goes on, and whether it is a purge. */
     static final String FROM = "from";
 
@@ -70,7 +73,7 @@ final class MessageActions {
         Instant seen = seenAt(visit);
         return Change.of(
                         "Cancel " + chosen(visit, "message") + "?",
-                        "Cancel for good",
+                        "Remove for good",
                         () -> report(messages.cancel(visit.all("id"), seen), "Cancelled %s.", "message"))
                 .explainedBy(
                         "Each is removed for good, with any next run that is held behind it. One that a consumer has taken meanwhile is left alone.")
@@ -110,7 +113,11 @@ final class MessageActions {
         return ask(
                         action,
                         filter.describe() + " in " + queue.name(),
-                        howMany(visit) + "Any that has died since the page showed them is left alone. ",
+                        howMany(visit)
+                                + visit.optional(REASON)
+                                        .map(reason -> "Their reason is \"" + reason + "\". ")
+                                        .orElse("")
+                                + "Any that has died since the page showed them is left alone. ",
                         work)
                 .thenMaybeGoTo(next::get);
     }

@@ -57,13 +57,15 @@ final class MessageListPage {
         } else if (state == ListedState.READY) {
             table.whenEmpty("No message is ready", "A message is ready from when it is due until a consumer takes it.");
         } else if (state == ListedState.DELAYED) {
-            table.whenEmpty("No message is delayed", "A message that was sent with a delay or a due time waits here.");
+            table.whenEmpty(
+                    "No message is delayed",
+                    "One that was sent with a delay or a due time waits here, and one that has failed under Retrying.");
         } else {
             table.whenEmpty(
                     "No message waits for a retry", "A message whose attempt has failed waits here for its next one.");
         }
         boolean hasRetries = state == ListedState.RETRYING && !page.items().isEmpty();
-        return frame.view(frame.to(state))
+        return frame.view(frame.to(state), page)
                 .buttons(hasRetries ? visit.button("Run all retries now", frame.to("queue-run-retries")) : NOTHING)
                 .add(table.render(), visit.pager(page.next()));
     }

@@ -42,6 +42,7 @@ import java.util.Optional;
 /** One message, or what is kept of one that has ended. */
 final class MessagePage {
     private static final int MOST_BYTES_DUMPED = 4096;
+    private static final int MOST_HEADERS_SHOWN = 50;
 
     private MessagePage() {}
 
@@ -160,11 +161,19 @@ final class MessagePage {
     }
 
     private static DomContent headers(Visit visit, QueuedMessage<?> message) {
-        return Table.of(List.copyOf(message.headers().entrySet()), Map.Entry::getKey)
+        int leftOut = message.headers().size() - MOST_HEADERS_SHOWN;
+        DomContent table = Table.of(
+                        message.headers().entrySet().stream()
+                                .limit(MOST_HEADERS_SHOWN)
+                                .toList(),
+                        Map.Entry::getKey)
                 .column("Name", header -> Formats.name(header.getKey()))
                 .column("Value", header -> visit.payload(header.getValue()))
                 .whenEmpty("No headers", "Its sender has set none.")
                 .render();
+        return leftOut > 0
+                ? each(table, p(muted(number(leftOut) + " more are not shown. The command line prints them all.")))
+                : table;
     }
 
     private static DomContent outcome(QueueFrame frame, MessageStatus status) {

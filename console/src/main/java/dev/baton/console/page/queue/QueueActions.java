@@ -52,7 +52,7 @@ final class QueueActions {
         String group = visit.required("group");
         return Change.of(
                         "Cancel all that waits in the group " + group + " of " + queue.name() + "?",
-                        "Cancel for good",
+                        "Remove for good",
                         () -> "Cancelled " + count(queue.handle().group(group).cancel(), "message") + ".")
                 .explainedBy(
                         "Every message of the group that is ready, delayed or retrying when you confirm is removed for good. Those in flight and its dead letters stay.")

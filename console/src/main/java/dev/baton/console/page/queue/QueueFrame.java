@@ -11,6 +11,7 @@ import static dev.baton.console.html.Formats.number;
 import static dev.baton.console.html.Formats.when;
 import static j2html.TagCreator.text;
 
+import dev.baton.Page;
 import dev.baton.console.html.Components;
 import dev.baton.console.html.Formats;
 import dev.baton.console.html.Link;
@@ -98,6 +99,12 @@ record QueueFrame(Visit visit, QueueOperations queue, QueueSummary summary) {
 
     private static Components.Tab tab(String label, Link target, Link current, long count) {
         return new Components.Tab(label, target, target.href().equals(current.href()), count == 0 ? "" : number(count));
+    }
+
+    /** As {@link #view(Link)}, for a page of messages. One that a long search has not filled is too costly to keep live. */
+    View view(Link current, Page<?> page) {
+        boolean isCutShort = page.next().isPresent() && page.items().size() < Visit.PAGE_SIZE;
+        return isCutShort ? view(current).withoutRefresh() : view(current);
     }
 
     /** Starts the view of something within the queue. */

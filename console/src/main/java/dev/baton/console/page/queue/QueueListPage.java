@@ -16,6 +16,9 @@ import dev.baton.console.html.Formats;
 import dev.baton.console.html.Link;
 import dev.baton.console.html.Table;
 import dev.baton.console.html.Tone;
+import dev.baton.console.operator.Concern;
+import dev.baton.console.operator.queue.Messages;
+import dev.baton.console.operator.queue.QueueConcerns;
 import dev.baton.console.operator.queue.QueueSummary;
 import dev.baton.console.operator.queue.Queues;
 import dev.baton.console.web.View;
@@ -38,16 +41,14 @@ final class QueueListPage {
         DomContent table = Table.of(summaries.read(), QueueSummary::name)
                 .column(
                         "Queue",
-                        queue -> inline(
-                                link(QueuePages.to("queue", queue.name()), queue.name()),
-                                queue.stats().isPaused() ? badge(Tone.WARNING, "paused") : NOTHING))
+                        queue -> inline(link(QueuePages.to("queue", queue.name()), queue.name()), badges(queue)))
                 .number("Ready", queue -> queue.stats().ready())
                 .numeric("Lag", queue -> lag(queue.stats().lag()))
                 .number("In flight", queue -> queue.stats().inFlight())
                 .number("Delayed", queue -> queue.stats().delayed())
                 .numeric("Dead", QueueListPage::dead)
-                .number("Done / min", QueueSummary::completed)
-                .number("Failed / min", QueueSummary::failed)
+                .number("Done / min", QueueSummary::completedPerMinute)
+                .number("Failed / min", QueueSummary::failedPerMinute)
                 .number("Workers", QueueSummary::liveWorkers)
                 .column(
                         "Next tick",
@@ -72,6 +73,14 @@ final class QueueListPage {
                                         text(queue.text()))),
                         summaries.read().isEmpty() && !names.isComplete() ? NOTHING : table,
                         visit.pager(names));
+    }
+
+    /** Dead letters have a column of their own. */
+    private static DomContent badges(QueueSummary queue) {
+        return each(QueueConcerns.USUAL.of(queue, Messages.Running.NONE).stream()
+                .filter(concern -> !concern.topic().equals(QueueConcerns.DEAD_LETTERS))
+                .map(concern -> badge(
+                        concern.severity() == Concern.Severity.CRITICAL ? Tone.BAD : Tone.WARNING, concern.topic())));
     }
 
     static DomContent lag(Duration lag) {

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.Baton;
 import dev.baton.Registration;
 import dev.baton.console.operator.Operator;
+import dev.baton.core.store.ObjectKind;
 import dev.baton.embedded.EmbeddedServer;
 import dev.baton.queue.Message;
 import dev.baton.queue.PayloadCodec;
@@ -68,9 +69,11 @@ class QueueConcernsTest {
     }
 
     private List<String> concerns() {
-        return new Operator(baton)
-                .queues().survey().concerns().stream()
-                        .map(concern -> concern.severity() + " " + concern.topic())
-                        .toList();
+        Operator operator = new Operator(baton);
+        // This waits for the whole list, which a survey does not.
+        assertThat(operator.catalog().names(ObjectKind.QUEUE)).containsExactly("mail");
+        return operator.queues().survey().concerns().stream()
+                .map(concern -> concern.severity() + " " + concern.topic())
+                .toList();
     }
 }

@@ -51,7 +51,7 @@ class QueueOperationsTest {
                 .satisfies(share -> assertThat(share.count()).isCloseTo(3000, within(100L)));
         assertThat(operations.deadLetters().causes(Duration.ZERO))
                 .returns(false, Causes::isExact)
-                .returns(50L, Causes::lookedAt);
+                .returns(800L, Causes::lookedAt);
         assertThat(operations.deadLetters().exactCauses().shares())
                 .map(Causes.Share::count)
                 .containsExactly(3000L, 1000L);

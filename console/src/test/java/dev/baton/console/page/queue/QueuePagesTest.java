@@ -92,7 +92,7 @@ class QueuePagesTest {
                 .allMatch(row -> row.contains(" 200 "))
                 .anyMatch(row -> row.contains("timeout after #"));
         assertThat(browser.pressInRow("timeout after #", "Retry these").question())
-                .contains("That is 200 dead letters");
+                .contains("That is 200 dead letters", "timeout after #");
         assertThat(browser.confirm()).contains("Retried 200 dead letters.");
         assertThat(browser.tick("m1n1").tick("m3n3").press("Retry selected").confirm())
                 .contains("Retried 2 dead letters.");
@@ -196,7 +196,9 @@ class QueuePagesTest {
             String ids = "main a[href^='./queue-message?']";
             List<String> seen = new ArrayList<>(browser.follow("70").texts(ids));
             large.cancel("m0");
-            seen.addAll(browser.follow("Next page").texts(ids));
+            while (browser.text(".pager").contains("Next page")) {
+                seen.addAll(browser.follow("Next page").texts(ids));
+            }
             assertThat(seen).hasSize(70).doesNotHaveDuplicates();
         }
     }

@@ -26,7 +26,9 @@ class AbsentLibrariesTest {
         static final CompletableFuture<String> HANDLED = new CompletableFuture<>();
 
         @QueueListener("mail")
+        @RateLimited(limits = "9/s")
         @Locked(key = "{address}")
+        @Idempotent(key = "{address}")
         void send(String address) {
             HANDLED.complete(address);
         }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.base.Throwables;
 import dev.baton.Baton;
 import dev.baton.cases.Account;
@@ -249,19 +250,16 @@ public abstract class CdiCases extends GuardCases<Uni<String>> {
     }
 
     @Test
-    public void workThatWaitsForAnExecutorKeepsTheLockAfterACancellation() {
+    public void workThatWaitsForAnExecutorKeepsTheLockForOneTermAfterACancellation() {
         CompletableFuture<Runnable> queued = new CompletableFuture<>();
-        CompletableFuture<Lease> lease = new CompletableFuture<>();
-        CompletableFuture<String> result = subscribe(orders().lockedReactive(id, () -> {
-            lease.complete(CurrentLease.get());
-            return Uni.createFrom().item(this::nextRun).runSubscriptionOn(queued::complete);
-        }));
-        Runnable firstStep = queued.join();
+        Supplier<Uni<String>> work = () -> Uni.createFrom().item(this::nextRun).runSubscriptionOn(queued::complete);
+        CompletableFuture<String> result = subscribe(orders().lockedWithShortTerm(id, work));
+        queued.join();
+        Stopwatch sinceCancellation = Stopwatch.createStarted();
         result.cancel(false);
 
-        assertThat(lock().tryAcquireWithin(Duration.ofMillis(200))).isEmpty();
-        firstStep.run();
-        assertThat(lease.join().isHeld()).isTrue();
+        waitUntil(() -> !isLocked());
+        assertThat(sinceCancellation.elapsed()).isGreaterThanOrEqualTo(Duration.ofSeconds(2));
     }
 
     @Test

@@ -131,6 +131,11 @@ public abstract class CdiOrders implements Orders<Uni<String>> {
         return work.get();
     }
 
+    @Locked(key = "order:{id}", term = "2s")
+    public Uni<String> lockedWithShortTerm(String id, Supplier<Uni<String>> work) {
+        return work.get();
+    }
+
     @Transactional
     public CompletableFuture<String> transactionalFuture(Supplier<CompletableFuture<String>> work) {
         return work.get();

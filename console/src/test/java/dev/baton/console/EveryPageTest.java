@@ -129,7 +129,7 @@ class EveryPageTest {
         Browser browser = fixture.open(Link.to(""));
         browser.eventually(() -> assertThat(browser.text()).contains("Passed").doesNotContain("Still looking"));
         assertThat(browser.assertFitsPhone().screenshots("overview-busy").rows())
-                .anyMatch(row -> row.startsWith("mail queue") && row.contains("Paused"));
+                .anyMatch(row -> row.startsWith("Notice mail queue Paused"));
         assertThat(browser.follow(MARKUP).text("h1")).isEqualTo(MARKUP);
     }
 }

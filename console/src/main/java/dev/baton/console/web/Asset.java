@@ -15,7 +15,7 @@ final class Asset {
     static final Asset STYLESHEET = new Asset(
             "console.css",
             "text/css; charset=utf-8",
-            Stream.of("base", "frame", "components", "boxes", "tables", "charts", "dialogs", "narrow")
+            Stream.of("base", "frame", "components", "boxes", "tables", "charts", "dialogs", "overview", "narrow")
                     .map(part -> "style/" + part + ".css")
                     .toList());
     static final Asset SCRIPT = new Asset("console.js", "text/javascript; charset=utf-8", List.of("console.js"));

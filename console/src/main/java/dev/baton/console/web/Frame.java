@@ -119,7 +119,7 @@ final class Frame {
     private DomContent menu(Optional<Routes.Section> current) {
         return nav(each(
                         site.routes.sections(),
-                        section -> a(section.title)
+                        section -> a(MenuIcons.of(section.title), span(section.title))
                                 .withHref(section.link.href())
                                 .condAttr(current.equals(Optional.of(section)), "aria-current", "page")))
                 .withClass("menu")

@@ -412,7 +412,7 @@
     document.addEventListener("click", onClick);
     document.addEventListener("keydown", onKey);
     document.addEventListener("visibilitychange", refreshIfWatched);
-    for (const current of document.querySelectorAll(".menu [aria-current], .tabs [aria-current]")) {
+    for (const current of document.querySelectorAll(".tabs [aria-current]")) {
       const strip = /** @type {HTMLElement} */ (current.parentElement);
       strip.scrollLeft = current.getBoundingClientRect().right - strip.getBoundingClientRect().right + 40;
     }

@@ -4,13 +4,16 @@ import static dev.baton.console.html.Components.NOTHING;
 import static dev.baton.console.html.Components.badge;
 import static dev.baton.console.html.Components.card;
 import static dev.baton.console.html.Components.cardWithTools;
-import static dev.baton.console.html.Components.columns;
 import static dev.baton.console.html.Components.facts;
 import static dev.baton.console.html.Components.link;
 import static dev.baton.console.html.Components.muted;
 import static dev.baton.console.html.Components.notice;
 import static dev.baton.console.html.Components.twoLines;
 import static j2html.TagCreator.a;
+import static j2html.TagCreator.dd;
+import static j2html.TagCreator.div;
+import static j2html.TagCreator.dl;
+import static j2html.TagCreator.dt;
 import static j2html.TagCreator.each;
 import static j2html.TagCreator.text;
 
@@ -64,12 +67,10 @@ final class OverviewPage {
                                         Tone.INFO,
                                         "Still looking through the server's keys",
                                         text("More may appear here in a moment.")),
-                        overview.surveys().isEmpty()
-                                ? NOTHING
-                                : columns(each(
-                                        overview.surveys().entrySet(),
-                                        survey -> totals(visit, survey.getKey(), survey.getValue()))),
-                        columns(connection(visit, connection), DoctorPage.summary(doctor)));
+                        div(
+                                        overview.surveys().isEmpty() ? NOTHING : totals(visit, overview),
+                                        div(connection(visit, connection), DoctorPage.summary(doctor)))
+                                .withClass("overview"));
     }
 
     /** A server that only refuses writes is down too, and can still be read. */
@@ -99,8 +100,10 @@ final class OverviewPage {
                 "Needs attention",
                 shown.size() == items.size() ? NOTHING : each(rest, wantsAll ? NOTHING : showAll),
                 Table.of(shown, item -> String.join(" ", item.source(), item.topic(), item.name()))
-                        .column("Where", item -> where(visit, item))
-                        .column("How urgent", OverviewPage::urgency)
+                        .column(
+                                "Where",
+                                item -> div(urgency(item), div(where(visit, item)))
+                                        .withClass("attention"))
                         .column(
                                 "What",
                                 item -> twoLines(
@@ -128,17 +131,22 @@ final class OverviewPage {
                 page.map(target -> link(target, item.name())).orElse(Formats.name(item.name())), text(item.source()));
     }
 
-    private static DomContent totals(Visit visit, String title, Survey survey) {
-        DomContent open = visit.routes()
+    private static DomContent totals(Visit visit, Overview overview) {
+        return card(
+                "Totals",
+                dl(each(overview.surveys().entrySet(), survey -> totalsOf(visit, survey.getKey(), survey.getValue())))
+                        .withClass("totals"));
+    }
+
+    private static DomContent totalsOf(Visit visit, String title, Survey survey) {
+        DomContent family = visit.routes()
                 .linkToSection(title)
-                .<DomContent>map(section -> a("Open").withHref(section.href()).attr("aria-label", "Open " + title))
-                .orElse(NOTHING);
-        return cardWithTools(
-                title,
-                each(survey.isComplete() ? NOTHING : muted("Not all are counted"), open),
-                Tile.row(survey.figures().stream()
-                        .map(figure -> Tile.of(figure.label(), figure.value()))
-                        .toList()));
+                .<DomContent>map(section -> a(title).withHref(section.href()))
+                .orElse(text(title));
+        List<Tile> figures = survey.figures().stream()
+                .map(figure -> Tile.of(figure.label(), figure.value()))
+                .toList();
+        return div(dt(survey.isComplete() ? family : twoLines(family, text("not all counted"))), dd(Tile.row(figures)));
     }
 
     private static DomContent connection(Visit visit, ConnectionState connection) {

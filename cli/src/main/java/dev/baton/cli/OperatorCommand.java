@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.DataLoss;
 import dev.baton.Page;
+import dev.baton.console.operator.Refusal;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;

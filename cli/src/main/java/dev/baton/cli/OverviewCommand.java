@@ -28,6 +28,9 @@ final class OverviewCommand extends OperatorCommand implements Runnable {
                     note(family + ": there are too many to look at them all");
                 }
             });
+            if (overview.isNothingStored()) {
+                note("Nothing is stored under the key prefix " + prefix);
+            }
             if (totals) {
                 overview.failures().forEach((family, why) -> note(family + " cannot be read: " + why));
                 return totals(overview);

@@ -5,6 +5,7 @@ import static dev.baton.cli.Output.row;
 import com.google.common.collect.Maps;
 import dev.baton.Baton;
 import dev.baton.DataLoss;
+import dev.baton.console.operator.Refusal;
 import dev.baton.script.Scripts;
 import java.util.Collections;
 import java.util.List;

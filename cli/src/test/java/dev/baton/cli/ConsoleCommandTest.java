@@ -95,11 +95,18 @@ class ConsoleCommandTest {
     }
 
     @Test
-    void overviewListsTheDoctorsRisks() {
+    void overviewListsWhatNeedsAttentionOrTheTotals() {
+        assertThat(Run.on(redis.uri(), "overview").err()).contains("Nothing is stored");
+        try (Baton baton = Baton.builder().uri(redis.uri()).backend("jedis").connect()) {
+            baton.queue("mail", PayloadCodec.utf8()).pause();
+        }
+        assertThat(Run.on(redis.uri(), "overview", "--totals", "--json").columns("family", "total", "value"))
+                .contains("Queues Queues 1");
+
         server.command("CONFIG", "SET", "maxmemory", "1gb");
         server.command("CONFIG", "SET", "maxmemory-policy", "allkeys-lru");
         assertThat(Run.on(redis.uri(), "overview", "--json").columns("severity", "source", "topic"))
-                .contains("warning doctor eviction");
+                .containsSubsequence("warning doctor eviction", "notice queue paused");
     }
 
     @Test

@@ -115,6 +115,7 @@ class EveryPageTest {
     @Test
     void withNothingStoredEachSectionSaysSo() {
         Map<String, String> pages = crawl();
+        assertThat(pages.get("./")).contains("Nothing is stored").doesNotContain("Nothing needs attention");
         assertThat(having("class=\"empty\"", pages))
                 .containsAll(pages.keySet().stream()
                         .filter(href -> !List.of("./", "./doctor").contains(href))

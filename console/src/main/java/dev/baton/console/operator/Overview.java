@@ -10,8 +10,10 @@ import dev.baton.ConnectionState;
 import dev.baton.console.operator.Concern.Severity;
 import dev.baton.console.operator.doctor.Checkup;
 import dev.baton.console.operator.doctor.Finding;
+import dev.baton.core.store.Listing;
 import dev.baton.core.store.ListingQuery;
 import dev.baton.core.store.ObjectKind;
+import dev.baton.core.store.ObjectName;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -28,10 +30,12 @@ import java.util.function.Supplier;
  * @param surveys by the title of each family's section
  * @param failures why the other families could not be read
  * @param hasSeenAllKeys false while the catalog is still looking through the server's keys
+ * @param isNothingStored whether it has seen them all, and found no object
  */
-public record Overview(Map<String, Survey> surveys, Map<String, String> failures, boolean hasSeenAllKeys) {
+public record Overview(
+        Map<String, Survey> surveys, Map<String, String> failures, boolean hasSeenAllKeys, boolean isNothingStored) {
     /** Stands for an overview while the server is down. */
-    public static final Overview UNREAD = new Overview(Map.of(), Map.of(), true);
+    public static final Overview UNREAD = new Overview(Map.of(), Map.of(), true, false);
 
     /** Asking this makes the catalog look through the keys, once for all families. */
     private static final ListingQuery ANY_OBJECT = ListingQuery.first(1);
@@ -59,13 +63,11 @@ public record Overview(Map<String, Survey> surveys, Map<String, String> failures
     static Overview read(Operator operator, ListingQuery firstQuery, Map<String, Supplier<Survey>> families) {
         Map<String, Survey> surveys = new LinkedHashMap<>();
         Map<String, String> failures = new LinkedHashMap<>();
-        boolean hasSeenAllKeys;
+        Listing<ObjectName> first;
         try {
-            hasSeenAllKeys = operator.catalog()
-                    .objects(EnumSet.allOf(ObjectKind.class), firstQuery)
-                    .isComplete();
+            first = operator.catalog().objects(EnumSet.allOf(ObjectKind.class), firstQuery);
         } catch (BatonException e) {
-            return new Overview(surveys, Map.of("The server's keys", String.valueOf(e.getMessage())), true);
+            return new Overview(surveys, Map.of("The server's keys", String.valueOf(e.getMessage())), true, false);
         }
         // Each survey blocks on its own calls, so they run side by side.
         Map<String, CompletableFuture<Survey>> running = ImmutableMap.copyOf(
@@ -80,7 +82,11 @@ public record Overview(Map<String, Survey> surveys, Map<String, String> failures
                 failures.put(title, String.valueOf(failure.getMessage()));
             }
         });
-        return new Overview(surveys, failures, hasSeenAllKeys);
+        return new Overview(
+                surveys,
+                failures,
+                first.isComplete(),
+                first.isComplete() && first.items().isEmpty());
     }
 
     private static void startThread(Runnable survey) {

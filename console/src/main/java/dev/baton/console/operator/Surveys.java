@@ -12,15 +12,11 @@ public final class Surveys {
     public static Map<String, Supplier<Survey>> of(Operator operator) {
         Map<String, Supplier<Survey>> surveys = new LinkedHashMap<>();
         surveys.put("Queues", operator.queues()::survey);
-
         surveys.put("Locks", operator.locks()::survey);
         surveys.put("Fleet", operator.fleet()::survey);
-
         surveys.put("Limits", operator.limits()::survey);
-
         surveys.put("Stock", operator.stock()::survey);
         surveys.put("Ledgers", operator.ledgers()::survey);
-
         return surveys;
     }
 }

@@ -16,14 +16,10 @@ public final class Sections {
         Routes routes = new Routes();
         OverviewPages.addTo(routes);
         QueuePages.addTo(routes);
-
         LockSections.addTo(routes);
-
         LimitPages.addTo(routes);
         CounterPages.addTo(routes);
-
         StockSections.addTo(routes);
-
         return routes;
     }
 }

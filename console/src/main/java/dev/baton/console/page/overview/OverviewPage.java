@@ -60,6 +60,7 @@ final class OverviewPage {
                                         text(
                                                 "Nothing can be read from it. This page comes back by itself when it does."))
                                 : NOTHING,
+                        overview.isNothingStored() ? nothingStored(visit) : NOTHING,
                         items.isEmpty() ? allClear(overview) : attention(visit, items),
                         overview.hasSeenAllKeys()
                                 ? NOTHING
@@ -80,12 +81,24 @@ final class OverviewPage {
                         .allMatch(problem -> problem.reason() == ConnectionState.Reason.UNAVAILABLE);
     }
 
+    /** A console that looks in the wrong place must not pass for one that finds all well. */
+    private static DomContent nothingStored(Visit visit) {
+        String prefix = new Diagnostics(visit.operator().baton()).keyPrefix();
+        return notice(
+                Tone.INFO,
+                "Nothing is stored under the key prefix \"" + Formats.visible(prefix) + "\"",
+                text("If you expect something, check that the server, database and prefix are the application's."));
+    }
+
     private static DomContent allClear(Overview overview) {
+        if (overview.isNothingStored()) {
+            return NOTHING;
+        }
         return overview.isComplete()
                 ? notice(
                         Tone.GOOD,
                         "Nothing needs attention",
-                        text("Whatever is stuck, dead, paused or refused shows up here."))
+                        text("Whatever is stuck, dead, paused or blocked shows up here."))
                 : notice(Tone.GOOD, "Nothing needs attention among the objects that were looked at");
     }
 

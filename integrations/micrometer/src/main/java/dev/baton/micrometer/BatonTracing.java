@@ -115,9 +115,10 @@ public final class BatonTracing implements BatonTracer {
             observation = started;
         }
 
+        /** One that the application has turned off must not come between the work and its caller's observation. */
         @Override
         public Registration makeCurrent() {
-            return observation.openScope()::close;
+            return observation.isNoop() ? () -> {} : observation.openScope()::close;
         }
 
         @Override

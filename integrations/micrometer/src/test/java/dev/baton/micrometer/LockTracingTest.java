@@ -14,6 +14,7 @@ import dev.baton.junit.BatonFixture;
 import dev.baton.lock.DistributedLock;
 import dev.baton.lock.Lease;
 import dev.baton.lock.LeaseLostException;
+import io.micrometer.observation.Observation;
 import io.micrometer.tracing.ScopedSpan;
 import java.time.Duration;
 import java.util.List;
@@ -105,6 +106,20 @@ class LockTracingTest {
         assertThat(List.of("lock wait", "lock hold", "work"))
                 .extracting(name -> traces.span(name).traceId())
                 .containsOnly(caller.context().traceId());
+    }
+
+    @Test
+    void withTheSpansOfLocksTurnedOffTheTaskStaysInItsCallersObservation() {
+        traces.registry
+                .observationConfig()
+                .observationPredicate((name, context) -> !name.startsWith("baton.span.lock"));
+        Observation request = Observation.createNotStarted("request", traces.registry);
+
+        Observation current =
+                request.observe(() -> lock.callLocked(WAIT, lease -> traces.registry.getCurrentObservation()));
+
+        assertThat(current).isSameAs(request);
+        assertThat(traces.endedSoFar("lock hold")).isEmpty();
     }
 
     @Test

@@ -33,15 +33,26 @@ class DemoConsoleTest {
 
     /** Where each thing that the demo suggests is answered, and some words of the answer. */
     private static final Map<String, List<String>> ANSWERS = Map.of(
-            "queue-messages?name=exports&state=in-flight", List.of("export-all-orders"),
-            "queue-dead?name=emails", List.of("address has no @", "The mail server did not answer"),
-            "queue-dead?name=imports", List.of("no column named currency"),
-            "queue-schedules?name=reports", List.of("daily-sales"),
-            "queue-workers?name=thumbnails", List.of("Last heard"),
-            "queue?name=webhooks", List.of("Pause queue"),
-            "locks", List.of("catalog", "minimum hold", "imports prices"),
-            "item?name=warehouse&item=top-hat", List.of("royal-theatre", "dagny"),
-            "account?name=wallets&account=ada", List.of("top-up"));
+            "limit-subject?name=api&subject=acme",
+            List.of("50 per 1h sliding", "is used up"),
+            "queue-messages?name=exports&state=in-flight",
+            List.of("export-all-orders"),
+            "queue-dead?name=emails",
+            List.of("address has no @", "The mail server did not answer"),
+            "queue-dead?name=imports",
+            List.of("no column named currency"),
+            "queue-schedules?name=reports",
+            List.of("daily-sales"),
+            "queue-workers?name=thumbnails",
+            List.of("Last heard"),
+            "queue?name=webhooks",
+            List.of("Pause queue"),
+            "locks",
+            List.of("catalog", "minimum hold", "imports prices"),
+            "item?name=warehouse&item=top-hat",
+            List.of("royal-theatre", "dagny"),
+            "account?name=wallets&account=ada",
+            List.of("top-up"));
 
     private final HttpClient http = HttpClient.newHttpClient();
 
@@ -57,6 +68,8 @@ class DemoConsoleTest {
             assertThat(followLinks(console))
                     .contains(
                             "doctor",
+                            "limit-subject",
+                            "counter",
                             "queue-message",
                             "queue-group",
                             "queue-batch",

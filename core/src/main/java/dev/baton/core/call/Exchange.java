@@ -326,7 +326,16 @@ sealed class Exchange implements SendWindow.Occupant permits CombinedExchange {
     }
 
     void settle(PartReply reply, Executor followUps) {
-        ((PartReply.Answered) reply).deliver();
+        PartReply.Answered answered = (PartReply.Answered) reply;
+        if (all.proof.linkDelay.isShorterThanWaking(reply.section().calls().size()) && !hasAwaitedReplicas()) {
+            answered.deliverMakingWay(followUps);
+        } else {
+            answered.deliver();
+        }
+    }
+
+    private synchronized boolean hasAwaitedReplicas() {
+        return confirmation != null;
     }
 
     private void malformed(RuntimeException cause, Executor followUps) {

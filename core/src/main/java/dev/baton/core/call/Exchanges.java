@@ -113,7 +113,7 @@ final class Exchanges {
             events.tell(listener -> listener.onCall(
                     route.script().operation(), Duration.ofNanos(nanos), failure == null ? null : failure.on(route)));
         }
-        part.onEnd.accept(followUps);
+        part.makeWay(followUps);
     }
 
     /** Returns the failure of calls that got no answer in time, or before the client closed. */

@@ -2,7 +2,9 @@ package dev.baton.core.call;
 
 import java.util.List;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The calls on one route that go together. A batch is one part, unless it combines several objects. */
 final class Part {
@@ -11,19 +13,27 @@ final class Part {
     /** It stands for them all in whatever their route decides. */
     final Call<?> first;
 
-    /** When the calls have ended, this is given the executor on which to start other callers' work. */
-    final Consumer<Executor> onEnd;
-
     final int entries;
 
-    Part(List<Call<?>> calls, Consumer<Executor> onEnd) {
+    private final AtomicReference<@Nullable Consumer<Executor>> startNext;
+
+    /** {@code startNext} lets the calls go that have gathered behind these, on the executor that it is given. */
+    Part(List<Call<?>> calls, Consumer<Executor> startNext) {
         this.calls = calls;
-        this.onEnd = onEnd;
+        this.startNext = new AtomicReference<>(startNext);
         first = calls.get(0);
         int sum = 0;
         for (Call<?> call : calls) {
             sum += call.entries;
         }
         entries = sum;
+    }
+
+    /** Lets the route's next calls go, unless that has been done. The outcome of these calls must be final. */
+    void makeWay(Executor followUps) {
+        Consumer<Executor> action = startNext.getAndSet(null);
+        if (action != null) {
+            action.accept(followUps);
+        }
     }
 }

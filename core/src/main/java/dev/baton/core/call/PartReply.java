@@ -4,6 +4,7 @@ import dev.baton.core.common.AttemptFailure;
 import dev.baton.spi.ServerErrorException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Executor;
 
 /** What a script has said of one part of its batch. See {@code include/parts.lua}. */
 sealed interface PartReply {
@@ -15,7 +16,20 @@ sealed interface PartReply {
     /** The part has run, and its calls read their answers from {@code reply}. */
     record Answered(Copy.Section section, Reply reply) implements PartReply {
         void deliver() {
-            for (Call<?> call : section.calls()) {
+            answer(section.calls());
+        }
+
+        /** As {@link #deliver}, and the route's next batch leaves when half of the callers have been woken. */
+        void deliverMakingWay(Executor followUps) {
+            List<Call<?>> calls = section.calls();
+            int half = calls.size() / 2;
+            answer(calls.subList(0, half));
+            section.part().makeWay(followUps);
+            answer(calls.subList(half, calls.size()));
+        }
+
+        private void answer(List<Call<?>> calls) {
+            for (Call<?> call : calls) {
                 call.answer(reply);
             }
         }

@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 /**
  * Combines calls on one route. The first goes at once. Those that arrive while it is in flight gather in the route's
  * lane, and go as one script call when it ends. So a lone call never waits, and the busier an object is, the less each
- * call on it costs.
+ * call on it costs. On a quick link they go a little sooner, while the last callers are woken: see {@link LinkDelay}.
  *
  * <p>A call in a lane needs no timer. All calls have the same timeout, so the exchange ahead of it ends before its own
  * time is up. {@link CallPath} sets a timer for the few that have less.
@@ -27,7 +27,7 @@ final class Combiner {
     /** A route has a lane while it has an exchange. A lane is touched only under the map's lock for its route. */
     private final ConcurrentMap<Route, Deque<Call<?>>> lanes = new ConcurrentHashMap<>();
 
-    /** Sends calls on. When they have ended, {@code onEnd} is given the executor on which to start other callers' work. */
+    /** Sends calls on. When their outcome is final, {@code onEnd} is given the executor on which to start other callers' work. */
     interface Starter {
         void start(List<Call<?>> batch, Consumer<Executor> onEnd);
     }

@@ -24,6 +24,10 @@
     </dependency>
     <dependency>
       <groupId>dev.baton</groupId>
+      <artifactId>baton-console</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.baton</groupId>
       <artifactId>baton-backend-jedis</artifactId>
     </dependency>
     <dependency>

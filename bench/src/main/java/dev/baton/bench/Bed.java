@@ -125,6 +125,15 @@ final class Bed implements AutoCloseable {
                 .max();
     }
 
+    /** Returns the newest entries of each server's slow log. */
+    List<List<?>> slowLog(int most) {
+        return deployment.dataNodes().stream()
+                .flatMap(node ->
+                        ((List<?>) requireNonNull(node.command("SLOWLOG", "GET", Integer.toString(most)))).stream())
+                .<List<?>>map(entry -> (List<?>) entry)
+                .toList();
+    }
+
     double memory() {
         return info("used_memory:");
     }

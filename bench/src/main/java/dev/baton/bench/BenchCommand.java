@@ -37,7 +37,7 @@ public final class BenchCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "WORKLOAD",
             description =
-                    "lock-free-1, lock-free-64, lock-hot, limit-hot, limit-spread, limit-local, limit-denied, counter-hot, stock-hot, stock-journal-1, stock-journal-64, ledger-1, ledger-64, queue, worker-1, worker-100, groups, memory, dedup, wake, growth or soak. Default: all but soak.")
+                    "lock-free-1, lock-free-64, lock-hot, limit-hot, limit-spread, limit-local, limit-denied, counter-hot, stock-hot, stock-journal-1, stock-journal-64, ledger-1, ledger-64, queue, worker-1, worker-100, groups, console, memory, dedup, wake, growth or soak. Default: all but soak.")
     List<String> names = new ArrayList<>();
 
     @Option(
@@ -52,7 +52,10 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(names = "--round", paramLabel = "TIME", description = "The length of a round. Default: 1s.")
     Duration round = ofSeconds(1);
 
-    @Option(names = "--only", paramLabel = "PATTERN", description = "Only the contenders whose names match.")
+    @Option(
+            names = "--only",
+            paramLabel = "PATTERN",
+            description = "Only the contenders, or the console's pages, whose names match.")
     Pattern only = Pattern.compile(".*");
 
     @Option(names = "--json", paramLabel = "FILE", description = "Write the figures as JSON.")
@@ -109,6 +112,7 @@ public final class BenchCommand implements Callable<Integer> {
                 .put("worker-1", plan -> WorkerRace.run(1, plan))
                 .put("worker-100", plan -> WorkerRace.run(100, plan))
                 .put("groups", GroupGrowth::run)
+                .put("console", ConsoleLoad::run)
                 .put("wake", Footprint::wake)
                 .put("growth", Growth::run)
                 .put("soak", Soak::run)

@@ -14,7 +14,9 @@ class BenchCommandTest {
         Path chart = folder.resolve("run.svg");
         assertThat(BenchCommand.run("--smoke", "--json", json.toString(), "--chart", chart.toString()))
                 .isZero();
-        assertThat(json).content(UTF_8).contains("lock-hot ratios", "bytes per subject", "queued messages");
+        assertThat(json)
+                .content(UTF_8)
+                .contains("lock-hot ratios", "bytes per subject", "queued messages", "limit-subject");
         assertThat(chart).content(UTF_8).contains("Baton on jedis");
     }
 

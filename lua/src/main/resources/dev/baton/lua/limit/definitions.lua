@@ -4,9 +4,9 @@
 -- ARGV   the most to list
 -- Reply  their number; then for each: the definition, and when it was last used, in ms
 -- @runs-while-migrating
+-- @include include/directory
 -- @include include/envelope
 -- @include include/values
--- @include queue/include/directory
 local now = server_time()
 local status = check_call(now)
 if status ~= OK then

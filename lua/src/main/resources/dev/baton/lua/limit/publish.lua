@@ -3,9 +3,9 @@
 -- KEYS   the directory of definitions. A name in it is a definition, and its text is when that was last used, in ms
 -- ARGV   the definition; for how many more ms it must be kept; how many ms ago it was used
 -- Reply  nothing more
+-- @include include/directory
 -- @include include/envelope
 -- @include include/values
--- @include queue/include/directory
 local MOST_DEFINITIONS = 100
 
 local now = server_time()

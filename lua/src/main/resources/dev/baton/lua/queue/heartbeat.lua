@@ -3,8 +3,8 @@
 -- KEYS   the directory of workers, which has "heard started concurrency process" by each client's id, in milliseconds
 -- ARGV   the client; its workers' concurrency, or 0; how long to list it; how long ago it started; its process
 -- Reply  nothing more
+-- @include include/directory
 -- @include include/envelope
--- @include queue/include/directory
 local now = server_time()
 local status = check_call(now)
 if status ~= OK then

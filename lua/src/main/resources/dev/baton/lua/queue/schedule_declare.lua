@@ -4,9 +4,9 @@
 -- ARGV   the schedule's name, the fingerprint, the declarer's id; the rank that it was last told, or 0; 1 if its
 --        client has replaced another definition with it, or 0; the settings that listings show
 -- Reply  CURRENT, SUPERSEDED or REMOVED; the declarer's rank; the next tick or 0; since when the schedule is attended
+-- @include include/directory
 -- @include include/envelope
 -- @include include/values
--- @include queue/include/directory
 -- @include queue/include/schedules
 local CURRENT = 0
 local SUPERSEDED = 1

@@ -4,9 +4,9 @@
 -- ARGV   the name that the page comes after, or ''; the most schedules
 -- Reply  the next page's cursor or '', the count; then for each: its name, its next and last tick or 0, 1 if it has a
 --        declarer or 0, when one was last heard, its settings
+-- @include include/directory
 -- @include include/envelope
 -- @include include/values
--- @include queue/include/directory
 -- @include queue/include/schedules
 local now = server_time()
 local status = check_call(now)

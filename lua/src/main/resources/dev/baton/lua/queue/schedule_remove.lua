@@ -3,9 +3,9 @@
 -- KEYS   the schedule's next tick, the directory of schedules, the directory of declarers, the receipt
 -- ARGV   the schedule's name
 -- Reply  1 if there was such a schedule, or 0
+-- @include include/directory
 -- @include include/envelope
 -- @include include/receipt
--- @include queue/include/directory
 -- @include queue/include/schedules
 local now = server_time()
 local early = early_reply(read_receipt(), check_call(now), now)

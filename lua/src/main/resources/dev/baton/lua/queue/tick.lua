@@ -5,10 +5,10 @@
 -- ARGV   the schedule's name, the caller's fingerprint; the next tick as the caller has read it, and when it did; the
 --        tick to store; the tick to send the message for; the message's heading and body. A tick of 0 stands for none
 -- Reply  1 if it stored the tick, or 0
+-- @include include/directory
 -- @include include/envelope
 -- @include include/values
 -- @include queue/include/additions
--- @include queue/include/directory
 -- @include queue/include/messages
 -- @include queue/include/new_message
 -- @include queue/include/queue

@@ -3,9 +3,9 @@
 -- KEYS   the directory of workers
 -- ARGV   the id that the page comes after, or ''; the most workers
 -- Reply  the next page's cursor or '', the count; then for each: its id, and the text that queue/heartbeat has stored
+-- @include include/directory
 -- @include include/envelope
 -- @include include/values
--- @include queue/include/directory
 local now = server_time()
 local status = check_call(now)
 if status ~= OK then

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** The keys and pages of {@code queue/include/directory.lua}. */
+/** The keys and pages of {@code include/directory.lua}. */
 final class DirectoryFormat {
     private DirectoryFormat() {}
 

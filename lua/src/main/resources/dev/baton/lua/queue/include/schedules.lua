@@ -18,8 +18,8 @@
 --   settings           what else listings show, which only clients read
 --
 -- The next tick itself has a key of its own, which version 0.1 shares. Ranks are microseconds, and times milliseconds.
+-- @include include/directory
 -- @include include/values
--- @include queue/include/directory
 local NO_TICK = 0
 local NO_RANK = 0
 local NO_DEFINITION = '-'

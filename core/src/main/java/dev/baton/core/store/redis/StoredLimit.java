@@ -10,6 +10,7 @@ import dev.baton.core.call.Request;
 import dev.baton.limit.Limit;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One limit as the server knows it.
@@ -30,8 +31,8 @@ record StoredLimit(Limit limit, String part, List<String> args) {
             Limit.Algorithm.CALENDAR_MONTH,
             "m");
 
-    static Limit.Algorithm algorithmOf(String letter) {
-        return requireNonNull(LETTERS.inverse().get(letter));
+    static Optional<Limit.Algorithm> algorithmOf(String letter) {
+        return Optional.ofNullable(LETTERS.inverse().get(letter));
     }
 
     static StoredLimit of(Limit limit) {

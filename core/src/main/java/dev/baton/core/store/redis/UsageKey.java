@@ -1,7 +1,6 @@
 package dev.baton.core.store.redis;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.baton.core.store.LimitWindow;
 import dev.baton.limit.Limit;
@@ -19,29 +18,33 @@ import java.util.regex.Pattern;
  * @param window the limit's {@link StoredLimit#part}
  */
 record UsageKey(String limiter, String subject, String window) {
-    /** After the algorithm, span and unit comes * for a shared limit, or the subject if the limiter has a shared limit. */
-    private static final Pattern PART = Pattern.compile("(?s)(?<window>:(?<letter>[fsbdm])(?<span>[^:*@]*)"
-            + "(?:@(?<unit>[^:*]*))?(?<shared>\\*)?)(?::(?<subject>.*))?");
+    private static final Pattern WINDOW =
+            Pattern.compile(":(?<letter>.)(?<span>[^*@]*)(?:@(?<unit>[^*]*))?(?<shared>\\*)?");
 
-    /** A limiter's other keys give nothing. */
+    /**
+     * A limiter's other keys give nothing. If the limiter has a shared limit, the subject follows the window after a colon.
+     * This runs for millions of keys, so it leaves the window unread.
+     */
     static Optional<UsageKey> read(Keyspace.Parsed key) {
-        Matcher part = PART.matcher(key.part());
-        return !part.matches()
-                ? Optional.empty()
-                : key.nameAndSubject()
-                        .map(tag -> new UsageKey(
-                                tag.getKey(),
-                                requireNonNullElse(part.group("subject"), tag.getValue()),
-                                requireNonNull(part.group("window"))));
+        String part = key.part();
+        if (part.length() < 2 || StoredLimit.algorithmOf(part.substring(1, 2)).isEmpty()) {
+            return Optional.empty();
+        }
+        int colon = part.indexOf(':', 1);
+        return key.nameAndSubject()
+                .map(tag -> colon < 0
+                        ? new UsageKey(tag.getKey(), tag.getValue(), part)
+                        : new UsageKey(tag.getKey(), part.substring(colon + 1), part.substring(0, colon)));
     }
 
     /** Gives nothing for what Baton has not written, or for a time zone that this JVM does not know. */
     static Optional<LimitWindow> windowOf(String window) {
-        Matcher part = PART.matcher(window);
+        Matcher part = WINDOW.matcher(window);
         if (!part.matches()) {
             return Optional.empty();
         }
-        Limit.Algorithm algorithm = StoredLimit.algorithmOf(requireNonNull(part.group("letter")));
+        Limit.Algorithm algorithm =
+                StoredLimit.algorithmOf(requireNonNull(part.group("letter"))).orElseThrow();
         boolean isCalendar = algorithm == Limit.Algorithm.CALENDAR_DAY || algorithm == Limit.Algorithm.CALENDAR_MONTH;
         String span = requireNonNull(part.group("span"));
         try {

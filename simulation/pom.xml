@@ -25,16 +25,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <!-- Unlike the other tests, these never wait, so they gain from the optimising compiler. -->
-          <argLine>-XX:+UseSerialGC</argLine>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import com.google.common.util.concurrent.Futures;
 import dev.baton.Baton;
 import dev.baton.core.client.Client;
 import dev.baton.core.store.Catalog;
@@ -20,11 +21,14 @@ import dev.baton.queue.QueueOptions;
 import dev.baton.queue.WorkQueue;
 import dev.baton.tck.server.Deployment;
 import dev.baton.tck.server.Endpoints;
+import dev.baton.tck.server.Eventually;
+import dev.baton.tck.server.Server;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.FutureTask;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -120,9 +124,21 @@ class CatalogTest implements Partitions.Listener {
     @Test
     void aSlowWalkSaysThatItIsIncompleteAndGoesOnWhenAskedAgain() {
         addCounters(8000);
-        command("CLIENT", "PAUSE", "1000");
+        Server server = REDIS.dataNodes().get(0);
+        FutureTask<Listing<String>> asking =
+                new FutureTask<>(() -> catalog.names(ObjectKind.COUNTER, ListingQuery.first(5)));
+        Thread asker = new Thread(asking);
+        server.pause();
+        try {
+            asker.start();
+            Eventually.expect("the first step waits for the server", () -> asker.getState() == Thread.State.WAITING);
+            // This one step takes all the time that walks are allowed.
+            Eventually.sleep(Duration.ofSeconds(1));
+        } finally {
+            server.resume();
+        }
 
-        Listing<String> early = catalog.names(ObjectKind.COUNTER, ListingQuery.first(5));
+        Listing<String> early = Futures.getUnchecked(asking);
         assertThat(early.isComplete()).isFalse();
         assertThat(early.total()).isEmpty();
         assertThat(early.items()).hasSize(5).isSorted();

@@ -139,7 +139,7 @@ public final class LimitOperations {
             }
         }
         if (!resetIfStored(reader(limiter, definitions, query.waitingForAll()), subject)) {
-            throw new Refusal(describe(name, subject) + " has used nothing. Check the names and the key prefix");
+            throw new Refusal(describe(name, subject) + " has used nothing. Check --prefix and the names");
         }
         return true;
     }

@@ -151,6 +151,18 @@ class CatalogTest implements Partitions.Listener {
     }
 
     @Test
+    void afterARefreshAQuestionThatWaitsDoesNotGoOnWithTheOldWalk() {
+        addCounters(8000);
+        command("CLIENT", "PAUSE", "1000");
+        assertThat(catalog.names(ObjectKind.COUNTER, ListingQuery.first(5)).isComplete())
+                .isFalse();
+
+        addCounters(9000);
+        catalog.refresh();
+        assertThat(catalog.names(ObjectKind.COUNTER, ALL).total()).hasValue(9000);
+    }
+
+    @Test
     void refusesACursorThatItHasNotMade() {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> catalog.names(ObjectKind.QUEUE, ALL.after(Optional.of("<b>"))))

@@ -11,6 +11,7 @@ import com.google.common.primitives.Longs;
 import dev.baton.console.html.ActionForm;
 import dev.baton.console.html.Components;
 import dev.baton.console.html.Field;
+import dev.baton.console.html.Formats;
 import dev.baton.console.html.Link;
 import dev.baton.console.html.Tone;
 import dev.baton.console.operator.Operator;
@@ -105,11 +106,22 @@ public final class Visit {
         return filter("Search", Field.text(SEARCH, "Name contains", ""));
     }
 
-    /** As {@link #pager(Optional)}, with a remark while the catalog is still looking through the server's keys. */
+    /** As {@link #pager(Optional)}, with a remark if the catalog is still looking through the server's keys, or did so a while ago. */
     public DomContent pager(Listing<?> listing) {
-        DomContent remark = Components.notice(
-                Tone.INFO, "Still looking through the server's keys", text("More may appear here in a moment."));
-        return each(listing.isComplete() ? Components.NOTHING : remark, pager(listing.next()));
+        return each(whatMayBeMissing(listing), pager(listing.next()));
+    }
+
+    private static DomContent whatMayBeMissing(Listing<?> listing) {
+        if (!listing.isComplete()) {
+            return Components.notice(
+                    Tone.INFO, "Still looking through the server's keys", text("More may appear here in a moment."));
+        } else if (listing.isDated()) {
+            return Components.notice(
+                    Tone.INFO,
+                    "Whatever is newer than " + Formats.duration(listing.age()) + " may be missing",
+                    text("Looking through this server's keys takes a while, so it is done up to a minute apart."));
+        }
+        return Components.NOTHING;
     }
 
     /** Returns links to the first and the next page of a listing, as far as they lead elsewhere. */

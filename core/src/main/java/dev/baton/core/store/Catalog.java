@@ -47,7 +47,10 @@ public interface Catalog {
         return all;
     }
 
-    /** Makes the next question start a new walk, for a caller that has just made or removed an object. */
+    /**
+     * Has the keys walked again, for a caller that has just made or removed an object. On a large server, a question that does
+     * not wait is answered from the earlier walk until the new one has ended.
+     */
     void refresh();
 
     /** Returns the usage of one limiter or of all, by limiter and then by subject. A search looks at the subjects. */

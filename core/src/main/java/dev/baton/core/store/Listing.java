@@ -23,6 +23,9 @@ import java.util.function.Function;
 public record Listing<T>(List<T> items, Optional<String> next, boolean isComplete, OptionalInt total, Duration age) {
     private static final int MOST_READ_AT_ONCE = 100;
 
+    /** The listings of a small server are always younger than this. */
+    private static final Duration DATED_AFTER = Duration.ofSeconds(5);
+
     /** Returns the same page with other items, such as these with their details. */
     public <R> Listing<R> withItems(List<R> others) {
         return new Listing<>(others, next, isComplete, total, age);
@@ -39,6 +42,11 @@ public record Listing<T>(List<T> items, Optional<String> next, boolean isComplet
             results.addAll(Blocking.join(Futures.all(some.stream().map(read).toList())));
         }
         return withItems(results);
+    }
+
+    /** Returns whether it is so old that a reader must be told, and must not take an empty page to mean that there is none. */
+    public boolean isDated() {
+        return age.compareTo(DATED_AFTER) > 0;
     }
 
     /** Returns whether nothing is missing after this page's start. */

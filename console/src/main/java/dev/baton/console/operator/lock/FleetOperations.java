@@ -36,7 +36,7 @@ public final class FleetOperations {
         locks = new LockOperations(baton, catalog);
     }
 
-    /** Returns groups or partitions by name. One is listed until 10 seconds after the term of its last member. */
+    /** Returns groups or partitions by name. Partitions are still listed for an hour after all their members have died. */
     public Listing<RosterReport> rosters(Collection<ObjectKind> kinds, ListingQuery query) {
         Listing<ObjectName> names = catalog.objects(Set.copyOf(kinds), query);
         return names.withItems(Concurrently.map(names.items(), this::inspect));

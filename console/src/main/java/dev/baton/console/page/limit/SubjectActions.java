@@ -17,8 +17,11 @@ final class SubjectActions {
         String name = visit.required(LimitPages.NAME);
         String subject = visit.required(LimitPages.SUBJECT);
         return Change.of("Reset " + subject + " of " + name + "?", "Reset", () -> {
-                    visit.operator().limits().reset(name, subject, false);
-                    return "Reset " + subject;
+                    boolean hasSeenAllKeys = visit.operator().limits().reset(name, subject, false);
+                    return hasSeenAllKeys
+                            ? "Reset " + subject
+                            : "Reset the published limits of " + subject + ". If clients of version 0.1 have others,"
+                                    + " run baton limits reset with --thorough";
                 })
                 .explainedBy("It gets back all the permits of its own limits, and loses its block and its reservations."
                         + " Shared limits stay as they are.")

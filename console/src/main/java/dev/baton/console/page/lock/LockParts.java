@@ -49,13 +49,14 @@ final class LockParts {
                 : lock.kind().word();
     }
 
-    /** Returns a listing's table and pager. One with no rows says that there are none only if all have been looked at. */
+    /** Returns a listing's table and pager. One with no rows says that there are none only if all have just been looked at. */
     static <T> DomContent listing(Visit visit, Listing<T> listing, Table<T> table, String none, String hint) {
-        if (!listing.isComplete()
-                || listing.next().isPresent()
-                || visit.cursor().isPresent()) {
-            table.whenEmpty(
-                    "None among these names", listing.next().isPresent() ? "The next page goes on looking." : "");
+        if (listing.next().isPresent()) {
+            table.whenEmpty("None among these names", "The next page goes on looking.");
+        } else if (!listing.isComplete() || listing.isDated()) {
+            table.whenEmpty("None found so far", "");
+        } else if (visit.cursor().isPresent()) {
+            table.whenEmpty("None among these names", "");
         } else if (visit.optional("q").isPresent()) {
             table.whenEmpty("None in use has such a name", hint);
         } else {

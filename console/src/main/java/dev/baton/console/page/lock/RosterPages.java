@@ -28,9 +28,6 @@ import java.util.Optional;
 
 /** The lists of partitions and groups, and the page of one: its members, and who owns what. */
 final class RosterPages {
-    private static final String HOW_LONG_LISTED =
-            "They are listed until 10 seconds after the term of their last member.";
-
     private RosterPages() {}
 
     static View allPartitions(Visit visit) {
@@ -44,7 +41,12 @@ final class RosterPages {
                 .describedAs("Work that is spread over the live members, so that each partition has one owner.")
                 .add(
                         LockSections.fleetTabs(LockSections.PARTITIONS),
-                        LockParts.listing(visit, all, table, "No partitions", HOW_LONG_LISTED));
+                        LockParts.listing(
+                                visit,
+                                all,
+                                table,
+                                "No partitions",
+                                "They are listed while they have a member, and for an hour after all have died."));
     }
 
     static View allGroups(Visit visit) {
@@ -55,7 +57,12 @@ final class RosterPages {
                 .describedAs("Which instances are alive, by the groups that they have joined.")
                 .add(
                         LockSections.fleetTabs(LockSections.GROUPS),
-                        LockParts.listing(visit, all, table, "No groups", HOW_LONG_LISTED));
+                        LockParts.listing(
+                                visit,
+                                all,
+                                table,
+                                "No groups",
+                                "A group is listed until 10 seconds after the term of its last member."));
     }
 
     static View group(Visit visit) {

@@ -3,6 +3,7 @@ package dev.baton.console.page.lock;
 import static dev.baton.console.ConsoleFixture.MARKUP;
 import static dev.baton.tck.server.Eventually.expect;
 import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -10,8 +11,11 @@ import dev.baton.Baton;
 import dev.baton.console.Browser;
 import dev.baton.console.ConsoleFixture;
 import dev.baton.console.html.Link;
+import dev.baton.console.html.Table;
 import dev.baton.console.operator.Concern;
 import dev.baton.console.operator.Concern.Severity;
+import dev.baton.console.web.View;
+import dev.baton.core.store.Listing;
 import dev.baton.core.store.ObjectKind;
 import dev.baton.fleet.PartitionLease;
 import dev.baton.fleet.Partitions;
@@ -21,8 +25,12 @@ import dev.baton.lock.LeaderElection;
 import dev.baton.lock.Lease;
 import dev.baton.lock.LeaseOptions;
 import dev.baton.spi.Endpoint.Topology;
+import dev.baton.tck.server.Endpoints;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -181,6 +189,34 @@ class LockPagesTest {
     }
 
     @Test
+    void partitionsAreKeptForAnHourUnlessTheirMembersLeave() {
+        Partitions.Assignment member = baton.partitions("orders", 4).join("worker-a", new Silent());
+        expect("it owns all", () -> member.leases().size() == 4);
+        String key = fixture.operator().catalog().keyOf(ObjectKind.PARTITIONS.named("orders"));
+        assertThat(timeToLive(key)).as("if it dies now").isGreaterThan(ofHours(1));
+
+        member.leave().join();
+        assertThat(timeToLive(key)).isLessThan(ofMinutes(1));
+    }
+
+    @Test
+    void anEmptyListFromAnOldWalkDoesNotSayThatThereAreNone() {
+        fixture.withPages(routes -> routes.page("aged", visit -> {
+            Duration age = Duration.ofSeconds(visit.requiredNumber("seconds"));
+            Listing<String> none = new Listing<>(List.of(), Optional.empty(), true, OptionalInt.of(0), age);
+            Table<String> table = Table.of(none.items(), name -> name).text("Name", name -> name);
+            return View.titled("Aged").add(LockParts.listing(visit, none, table, "Nobody waits", ""));
+        }));
+
+        assertThat(fixture.html(Link.to("aged").with("seconds", 2)))
+                .contains("Nobody waits")
+                .doesNotContain("may be missing");
+        assertThat(fixture.html(Link.to("aged").with("seconds", 40)))
+                .contains("None found so far", "newer than 40 s may be missing")
+                .doesNotContain("Nobody waits");
+    }
+
+    @Test
     void whatIsNotInUseSaysSo() {
         assertThat(fixture.html(LockSections.LOCKS)).contains("No lock is held");
         assertThat(fixture.html(LockSections.lock(ObjectKind.SEMAPHORE, "x"))).contains("Nobody holds it");
@@ -196,6 +232,10 @@ class LockPagesTest {
         CompletableFuture<Lease> lease = lock.async().acquire();
         expect("it is in line", () -> lock.inspect().waiters() > before);
         return lease;
+    }
+
+    private Duration timeToLive(String key) {
+        return Duration.ofMillis((Long) Endpoints.command(fixture.servers().endpoint(), "PTTL", key));
     }
 
     private static LeaseOptions labelled(String label) {

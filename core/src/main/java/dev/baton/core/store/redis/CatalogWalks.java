@@ -40,6 +40,7 @@ final class CatalogWalks {
     private static final int FREE_STEPS = 4;
 
     private static final Duration SHORTEST_REUSE = Duration.ofSeconds(3);
+    private static final Duration LONGEST_REUSE = Duration.ofMinutes(1);
 
     /** A walk is reused for so many times as long as it took, which bounds what open pages cost a large server. */
     private static final int REUSE_RATIO = 20;
@@ -69,14 +70,21 @@ final class CatalogWalks {
             newest = new CatalogWalk(admin, clock, filter);
         }
 
-        synchronized CatalogWalk toMoveOn() {
-            Duration reuse = Comparators.max(SHORTEST_REUSE, newest.timeWorked().multipliedBy(REUSE_RATIO));
-            if (newest.isComplete() && (isOutdated || newest.timeIdle().compareTo(reuse) > 0)) {
-                previous = newest;
+        /** An outdated walk is finished first, or frequent changes would let none end. Only a caller that waits starts anew. */
+        synchronized CatalogWalk toMoveOn(boolean toItsEnd) {
+            boolean isComplete = newest.isComplete();
+            if (isComplete ? isOutdated || isDue() : isOutdated && toItsEnd) {
+                previous = isComplete ? newest : previous;
                 newest = new CatalogWalk(admin, clock, filter);
                 isOutdated = false;
             }
             return newest;
+        }
+
+        /** The time worked includes any stall of the server, so it alone must not keep a walk in use for long. */
+        private boolean isDue() {
+            Duration reuse = Comparators.max(SHORTEST_REUSE, newest.timeWorked().multipliedBy(REUSE_RATIO));
+            return newest.timeIdle().compareTo(Comparators.min(reuse, LONGEST_REUSE)) > 0;
         }
 
         synchronized CatalogWalk toShow() {
@@ -137,7 +145,7 @@ final class CatalogWalks {
     /** Returns the best walk that there is for a filter, after working on its newest. */
     private CatalogWalk moveOn(Filter filter, boolean toItsEnd) {
         Walks walks = byFilter.asMap().computeIfAbsent(filter, Walks::new);
-        CatalogWalk walk = walks.toMoveOn();
+        CatalogWalk walk = walks.toMoveOn(toItsEnd);
         int freeSteps = walk.timeWorked().isZero() ? FREE_STEPS : 0;
         try {
             while (!walk.isComplete() && (toItsEnd || freeSteps-- > 0 || spend(0) > 0)) {

@@ -28,6 +28,9 @@ local MOST_MEMBERS = 500
 -- The hash outlives its last member by this long, so that tokens go on rising if the clock is set back.
 local ROSTER_KEPT_AFTER_USE = 10e6
 
+-- Partitions whose members die without leaving are kept for this long, so that an operator sees that they have no owner.
+local DESERTED_KEPT_FOR = 3600e6
+
 -- In place of the number of members, in a reply to a client that knows this version.
 local UNCHANGED = -1
 
@@ -53,7 +56,9 @@ end
 local function save_roster(roster)
   redis.call('HSET', roster.key, ROSTER_SUMMARY, string.format('%d %d %d %d %d',
     roster.partitions, roster.version, roster.epoch, roster.soonest, roster.latest))
-  expire_at(roster.key, math.max(roster.latest, roster.version, roster.now) + ROSTER_KEPT_AFTER_USE)
+  local has_partition_members = roster.partitions > 0 and redis.call('HLEN', roster.key) > 1
+  local kept_for = has_partition_members and DESERTED_KEPT_FOR or ROSTER_KEPT_AFTER_USE
+  expire_at(roster.key, math.max(roster.latest, roster.version, roster.now) + kept_for)
 end
 
 -- Gives out the time, or the next number up if the clock has not passed the last one.

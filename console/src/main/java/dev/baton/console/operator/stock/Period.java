@@ -26,7 +26,7 @@ public record Period(Optional<Instant> since, Optional<Instant> until) {
     }
 
     /**
-     * Reads what an operator has typed: {@code today}, {@code yesterday}, a date, a date and a time, or how long ago. A day
+     * Reads what an operator has typed: {@code now}, {@code today}, {@code yesterday}, a date, a date and a time, or how long ago. A day
      * counts whole at either end, so the same one twice is just that day. All is in UTC, unless a time has an offset.
      */
     public static Period parse(Optional<String> since, Optional<String> until, Instant now) {
@@ -39,6 +39,8 @@ public record Period(Optional<Instant> since, Optional<Instant> until) {
             Optional<LocalDate> day = day(text, LocalDate.ofInstant(now, ZoneOffset.UTC));
             if (day.isPresent()) {
                 return day.get().plusDays(daysToAdd).atStartOfDay().toInstant(ZoneOffset.UTC);
+            } else if (text.equalsIgnoreCase("now")) {
+                return now;
             } else if (!text.contains(":")) {
                 return now.minus(Durations.parse(text));
             }

@@ -201,7 +201,7 @@ class LockPagesTest {
 
     @Test
     void anEmptyListFromAnOldWalkDoesNotSayThatThereAreNone() {
-        fixture.withPages(routes -> routes.page("aged", visit -> {
+        fixture.withPages(routes -> routes.section("Aged", "aged", visit -> {
             Duration age = Duration.ofSeconds(visit.requiredNumber("seconds"));
             Listing<String> none = new Listing<>(List.of(), Optional.empty(), true, OptionalInt.of(0), age);
             Table<String> table = Table.of(none.items(), name -> name).text("Name", name -> name);

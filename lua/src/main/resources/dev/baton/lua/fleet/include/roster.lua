@@ -28,7 +28,7 @@ local MOST_MEMBERS = 500
 -- The hash outlives its last member by this long, so that tokens go on rising if the clock is set back.
 local ROSTER_KEPT_AFTER_USE = 10e6
 
--- Partitions whose members die without leaving are kept for this long, so that an operator sees that they have no owner.
+-- Partitions whose members die without leaving are kept this long, so that an operator sees that they have no owner.
 local DESERTED_KEPT_FOR = 3600e6
 
 -- In place of the number of members, in a reply to a client that knows this version.

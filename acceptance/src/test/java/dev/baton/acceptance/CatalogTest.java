@@ -124,21 +124,8 @@ class CatalogTest implements Partitions.Listener {
     @Test
     void aSlowWalkSaysThatItIsIncompleteAndGoesOnWhenAskedAgain() {
         addCounters(8000);
-        Server server = REDIS.dataNodes().get(0);
-        FutureTask<Listing<String>> asking =
-                new FutureTask<>(() -> catalog.names(ObjectKind.COUNTER, ListingQuery.first(5)));
-        Thread asker = new Thread(asking);
-        server.pause();
-        try {
-            asker.start();
-            Eventually.expect("the first step waits for the server", () -> asker.getState() == Thread.State.WAITING);
-            // This one step takes all the time that walks are allowed.
-            Eventually.sleep(Duration.ofSeconds(1));
-        } finally {
-            server.resume();
-        }
 
-        Listing<String> early = Futures.getUnchecked(asking);
+        Listing<String> early = firstFiveFromASlowServer();
         assertThat(early.isComplete()).isFalse();
         assertThat(early.total()).isEmpty();
         assertThat(early.items()).hasSize(5).isSorted();
@@ -153,9 +140,7 @@ class CatalogTest implements Partitions.Listener {
     @Test
     void afterARefreshAQuestionThatWaitsDoesNotGoOnWithTheOldWalk() {
         addCounters(8000);
-        command("CLIENT", "PAUSE", "1000");
-        assertThat(catalog.names(ObjectKind.COUNTER, ListingQuery.first(5)).isComplete())
-                .isFalse();
+        assertThat(firstFiveFromASlowServer().isComplete()).isFalse();
 
         addCounters(9000);
         catalog.refresh();
@@ -179,6 +164,23 @@ class CatalogTest implements Partitions.Listener {
 
             assertThat(readAll(Client.catalogOf(client), ListingQuery.first(7))).isEqualTo(names);
         }
+    }
+
+    private Listing<String> firstFiveFromASlowServer() {
+        Server server = REDIS.dataNodes().get(0);
+        FutureTask<Listing<String>> asking =
+                new FutureTask<>(() -> catalog.names(ObjectKind.COUNTER, ListingQuery.first(5)));
+        Thread asker = new Thread(asking);
+        server.pause();
+        try {
+            asker.start();
+            Eventually.expect("the first step waits for the server", () -> asker.getState() == Thread.State.WAITING);
+            // This one step takes all the time that walks are allowed.
+            Eventually.sleep(Duration.ofSeconds(1));
+        } finally {
+            server.resume();
+        }
+        return Futures.getUnchecked(asking);
     }
 
     private static List<String> readAll(Catalog catalog, ListingQuery first) {

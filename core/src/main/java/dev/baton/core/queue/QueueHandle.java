@@ -251,7 +251,7 @@ final class QueueHandle<T> implements WorkQueue<T> {
 
     @Override
     public MessageGroup group(String name) {
-        return new GroupHandle(direct, Checks.name("group", name));
+        return new MessageGroupHandle(direct, Checks.name("group", name));
     }
 
     @Override

@@ -18,14 +18,14 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** The handle of one group of a queue. */
-final class GroupHandle implements MessageGroup {
+final class MessageGroupHandle implements MessageGroup {
     private final OpenQueue queue;
     private final GroupStore store;
     private final String name;
     private final Timing timing;
     private final Operations direct;
 
-    GroupHandle(QueueOperations<?> operations, String name) {
+    MessageGroupHandle(QueueOperations<?> operations, String name) {
         this.name = name;
         queue = operations.queue();
         store = queue.store().groups();

@@ -20,9 +20,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 /**
  * A queue's send, claim and settlement each have a shortcut for the usual case. This runs random calls on two queues, one
  * of them without the shortcuts, on a clock of its own. Both must give the same replies and store the same.
+ * Memory is sometimes full and the queues sometimes paused. Limits and times to live come later, and groups last.
  */
 class QueueShortcutsTest {
-    private static final int STEPS = 300;
+    private static final int STEPS = 400;
     private static final long SECOND = 1_000_000;
     private static final String VISIBILITY_MILLIS = "20000";
     private static final String LARGE_BODY = "0:" + "x".repeat(100_000);
@@ -103,15 +104,35 @@ class QueueShortcutsTest {
             now += sometimes() ? random.nextLong(10 * SECOND) : random.nextLong(2000);
             switch (random.nextInt(3)) {
                 case 0 -> send();
-                case 1 -> claim();
-                default -> settle();
+                case 1 -> inSomeState(this::claim);
+                default -> inSomeState(this::settle);
             }
         }
         for (Script script : SHORTCUTS.keySet()) {
             assertThat(Long.parseLong((String) server.command("GET", script.toString())))
                     .as("shortcuts of %s", script)
-                    .isGreaterThan(STEPS / 30);
+                    .isGreaterThan(STEPS / 40);
         }
+        assertThat(server.command("GET", firstKeyOf("short") + ":idle")).isEqualTo("upgraded");
+    }
+
+    private void inSomeState(Runnable call) {
+        String general = firstKeyOf("general") + ":paused";
+        String shortened = firstKeyOf("short") + ":paused";
+        if (sometimes()) {
+            server.command("MSET", general, "1", shortened, "1");
+        }
+        server.command("CONFIG", "SET", "maxmemory", sometimes() ? "1" : "0");
+        try {
+            call.run();
+        } finally {
+            server.command("CONFIG", "SET", "maxmemory", "0");
+            server.command("DEL", general, shortened);
+        }
+    }
+
+    private static String firstKeyOf(String queue) {
+        return "baton:v1:queue:{" + queue + "}";
     }
 
     private void load(Script script, Shortcut shortcut) {
@@ -137,7 +158,8 @@ class QueueShortcutsTest {
     private String heading() {
         return (sometimes() ? "5 " : "0 ")
                 + (sometimes() ? "3000 - " : "0 - ")
-                + (calls > STEPS / 2 && sometimes() ? "5000 " : "0 ")
+                + (calls > STEPS / 2 && sometimes() ? "5000" : "0")
+                + (calls > STEPS * 0.6 && sometimes() ? "+9 group=1:g" : " ")
                 + (sometimes() ? "id" + random.nextInt(5) : "");
     }
 
@@ -169,7 +191,13 @@ class QueueShortcutsTest {
         List<String> receipts = new ArrayList<>();
         for (int left = random.nextInt(1, 5); left > 0 && !deliveries.isEmpty(); left--) {
             Delivery delivery = takeDelivery();
-            Collections.addAll(args, sometimes() ? "back" : "ack", delivery.number, delivery.claim);
+            String action = sometimes() ? List.of("back", "dead", "retry").get(random.nextInt(3)) : "ack";
+            Collections.addAll(args, action, delivery.number, delivery.claim);
+            switch (action) {
+                case "dead" -> args.add("a reason");
+                case "retry" -> Collections.addAll(args, "a reason", "1000");
+                default -> {}
+            }
             receipts.add(delivery.claim + "." + delivery.number);
         }
         if (!receipts.isEmpty()) {
@@ -201,7 +229,7 @@ class QueueShortcutsTest {
     /** Returns the reply, and what the keys hold afterwards. */
     private List<?> run(String digest, String queue, List<String> receipts, List<String> args) {
         List<String> keys = Stream.concat(PARTS.stream(), receipts.stream().map(":receipt:"::concat))
-                .map(("baton:v1:queue:{" + queue + "}")::concat)
+                .map(firstKeyOf(queue)::concat)
                 .toList();
         List<String> call = new ArrayList<>(List.of("EVALSHA", digest, Integer.toString(keys.size() + 1)));
         call.addAll(keys);

@@ -127,8 +127,8 @@ final class DataMutants {
             script(
                     "a cancel walks the backlog",
                     "QUEUE-15",
-                    "elseif action == 'cancel' and state ~= 2 then",
-                    "elseif action == 'cancel' and state ~= 2 then for i = 0, queue.due_count / 100 do redis.call('ZRANGE', queue.due, i, i) end"),
+                    "elseif action == 'cancel' and state ~= 2 or action == 'purge' and state == 3 then",
+                    "elseif action == 'cancel' and state ~= 2 or action == 'purge' and state == 3 then for i = 0, queue.due_count / 100 do redis.call('ZRANGE', queue.due, i, i) end"),
             script(
                     "an empty queue is always about to be due",
                     "QUEUE-16",

@@ -7,6 +7,7 @@ import dev.baton.Page;
 import dev.baton.Registration;
 import dev.baton.core.async.Blocking;
 import dev.baton.core.store.DeadLetterStore;
+import dev.baton.core.store.QueueStore;
 import dev.baton.core.store.StoredMessage;
 import dev.baton.internal.Checks;
 import dev.baton.queue.BatchStatus;
@@ -45,6 +46,10 @@ final class QueueHandle<T> implements WorkQueue<T> {
     QueueHandle(QueueOperations<T> direct, Workers workers) {
         this.direct = direct;
         this.workers = workers;
+    }
+
+    QueueStore store() {
+        return direct.queue().store();
     }
 
     @Override

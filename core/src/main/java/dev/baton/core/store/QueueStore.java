@@ -63,6 +63,17 @@ public interface QueueStore {
 
     CompletableFuture<WorkQueue.Outcome> redrive(String id);
 
+    /** What an operator can do to one message. */
+    enum Change {
+        CANCEL,
+        RUN_NOW,
+        REDRIVE,
+        PURGE
+    }
+
+    /** A message that was sent or has died after {@code seenAt}, on the server's clock, counts as not found. */
+    CompletableFuture<WorkQueue.Outcome> changeAsSeen(String id, Change change, Instant seenAt);
+
     CompletableFuture<QueueStats> stats();
 
     CompletableFuture<List<Throughput>> throughput(Duration period);

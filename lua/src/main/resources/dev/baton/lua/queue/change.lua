@@ -1,7 +1,9 @@
 -- Changes one message.
 --
 -- KEYS   the queue's keys, the receipt
--- ARGV   the message's id; then 'cancel', 'redrive' or 'now' and 0; 'after' and a delay; or 'at' and a time
+-- ARGV   the message's id; then 'cancel', 'redrive', 'purge' or 'now' and 0; 'after' and a delay; or 'at' and a time;
+--        then, if the caller has seen the message, when that was, in microseconds. One that was sent or has died since
+--        counts as not found
 -- Reply  the outcome
 -- @include include/envelope
 -- @include include/receipt
@@ -23,6 +25,8 @@ end
 
 local queue = open_queue(KEYS, now)
 local message, action, operand = read_message_by_id(queue, ARGV[4]), ARGV[5], ARGV[6]
+local seen_at = tonumber(ARGV[7])
+local died_at = seen_at and message and tonumber(redis.call('ZSCORE', queue.dead, message.number)) or 0
 local held = message and read_held(queue, message)
 local state = message and end_if_expired(queue, message)
 if held and (state == EXPIRED or state == DEAD) then
@@ -36,7 +40,9 @@ if not message then
 elseif state == EXPIRED then
   expire_if_empty(queue)
   outcome = NOT_FOUND
-elseif action == 'cancel' and state ~= IN_FLIGHT then
+elseif seen_at and math.max(message.sent * 1000, died_at) > seen_at then
+  outcome = NOT_FOUND
+elseif action == 'cancel' and state ~= IN_FLIGHT or action == 'purge' and state == DEAD then
   end_message(queue, message, state == DEAD and ENDED_PURGED or ENDED_CANCELLED)
   expire_if_empty(queue)
 elseif action == 'redrive' and state == DEAD then

@@ -136,7 +136,7 @@ public final class DeadLetters {
         return new Progress(changed, cursor);
     }
 
-    long change(Action action, List<QueuedMessage<Payload>> chosen) {
+    private long change(Action action, List<QueuedMessage<Payload>> chosen) {
         return action == Action.REDRIVE ? queue.redriveEach(chosen) : queue.purgeEach(chosen);
     }
 

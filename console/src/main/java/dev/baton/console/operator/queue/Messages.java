@@ -1,12 +1,14 @@
 package dev.baton.console.operator.queue;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static dev.baton.queue.QueuedMessage.State.DEAD;
-import static dev.baton.queue.QueuedMessage.State.IN_FLIGHT;
+import static dev.baton.queue.WorkQueue.Outcome.APPLIED;
+import static dev.baton.queue.WorkQueue.Outcome.NOT_FOUND;
 
 import dev.baton.BatonException;
 import dev.baton.OutcomeUnknownException;
 import dev.baton.Page;
+import dev.baton.core.queue.SeenMessages;
+import dev.baton.core.store.QueueStore.Change;
 import dev.baton.internal.Checks;
 import dev.baton.queue.ListedState;
 import dev.baton.queue.QueuedMessage;
@@ -15,19 +17,20 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
  * One queue's messages, and changes to those that an operator has chosen by their ids.
  *
  * <p>An id may have passed to another message since the operator saw it. So a change takes {@code seenAt}, the server's time
- * then, and leaves alone a message that was sent or has died since.
+ * then. The server leaves alone a message that was sent or has died since, in the same step.
  */
 public final class Messages {
     /** For an operator who names messages without having been shown them. */
@@ -128,15 +131,7 @@ public final class Messages {
 
     /** Makes delayed and retrying messages due. */
     public Tally runNow(List<String> ids, Instant seenAt) {
-        return change(ids, seenAt, message -> switch (queue.runNow(message.id())) {
-            case APPLIED -> Optional.empty();
-            case NOT_FOUND -> Optional.of(GONE);
-            case WRONG_STATE ->
-                Optional.of(
-                        message.state() == DEAD
-                                ? "is a dead letter"
-                                : message.state() == IN_FLIGHT ? "is in flight" : "is due already");
-        });
+        return changeEach(ids, Change.RUN_NOW, seenAt);
     }
 
     /**
@@ -144,19 +139,20 @@ public final class Messages {
      * since one that failed again at once would otherwise be met again, and use up its attempts.
      */
     public long runRetriesNow() {
-        Set<String> ids = new LinkedHashSet<>();
+        Map<String, Instant> sentAtById = new LinkedHashMap<>();
         Optional<String> cursor = Optional.empty();
         do {
             Page<QueuedMessage<Payload>> page =
-                    read(ListedState.RETRYING, cursor, Math.min(STEP, MOST_CHOSEN - ids.size()));
-            page.items().forEach(message -> ids.add(message.id()));
+                    read(ListedState.RETRYING, cursor, Math.min(STEP, MOST_CHOSEN - sentAtById.size()));
+            page.items().forEach(message -> sentAtById.put(message.id(), message.sentAt()));
             cursor = page.next();
-        } while (cursor.isPresent() && ids.size() < MOST_CHOSEN);
+        } while (cursor.isPresent() && sentAtById.size() < MOST_CHOSEN);
 
         long changed = 0;
         try {
-            for (String id : ids) {
-                changed += queue.runNow(id) == WorkQueue.Outcome.APPLIED ? 1 : 0;
+            for (Map.Entry<String, Instant> retry : sentAtById.entrySet()) {
+                changed +=
+                        SeenMessages.change(queue, retry.getKey(), Change.RUN_NOW, retry.getValue()) == APPLIED ? 1 : 0;
             }
         } catch (BatonException e) {
             throw after(changed, e);
@@ -166,34 +162,15 @@ public final class Messages {
 
     /** Removes messages that are not in flight. */
     public Tally cancel(List<String> ids, Instant seenAt) {
-        return change(ids, seenAt, message -> switch (queue.cancel(message.id())) {
-            case APPLIED -> Optional.empty();
-            case NOT_FOUND -> Optional.of(GONE);
-            case WRONG_STATE -> Optional.of("is in flight, and so cannot be cancelled");
-        });
+        return changeEach(ids, Change.CANCEL, seenAt);
     }
 
     /** Redrives or purges those that are dead letters. */
     public Tally changeDead(DeadLetters.Action action, List<String> ids, Instant seenAt) {
-        return change(
-                ids,
-                seenAt,
-                message -> message.state() == DEAD && changeDead(action, message)
-                        ? Optional.empty()
-                        : Optional.of("is not a dead letter"));
+        return changeEach(ids, action == DeadLetters.Action.REDRIVE ? Change.REDRIVE : Change.PURGE, seenAt);
     }
 
-    private boolean changeDead(DeadLetters.Action action, QueuedMessage<Payload> dead) {
-        if (dead.diedAt().isPresent()) {
-            return new DeadLetters(queue).change(action, List.of(dead)) == 1;
-        }
-        // It has only just expired, and is not among the dead letters yet.
-        return (action == DeadLetters.Action.REDRIVE ? queue.redrive(dead.id()) : queue.cancel(dead.id()))
-                == WorkQueue.Outcome.APPLIED;
-    }
-
-    /** @param change changes a message, or else says why not */
-    private Tally change(List<String> ids, Instant seenAt, Function<QueuedMessage<Payload>, Optional<String>> change) {
+    private Tally changeEach(List<String> ids, Change change, Instant seenAt) {
         checkArgument(
                 !ids.isEmpty() && ids.size() <= MOST_CHOSEN,
                 "Choose from 1 to %s messages, not %s",
@@ -204,12 +181,13 @@ public final class Messages {
         long changed = 0;
         try {
             for (String id : new LinkedHashSet<>(ids)) {
-                Optional<QueuedMessage<Payload>> found = queue.find(id);
-                Optional<String> refusal = found.isEmpty()
-                        ? Optional.of(GONE)
-                        : whatIsNew(found.get(), seenAt).or(() -> change.apply(found.get()));
-                refusal.ifPresent(reason -> leftAlone.add(new Tally.LeftAlone(id, reason)));
-                changed += refusal.isEmpty() ? 1 : 0;
+                WorkQueue.Outcome outcome = SeenMessages.change(queue, id, change, seenAt);
+                if (outcome == APPLIED) {
+                    changed++;
+                } else {
+                    String reason = outcome == NOT_FOUND ? whyNotFound(id, seenAt) : whyWrongState(id, change);
+                    leftAlone.add(new Tally.LeftAlone(id, reason));
+                }
             }
         } catch (BatonException e) {
             throw after(changed, e);
@@ -217,11 +195,29 @@ public final class Messages {
         return new Tally(changed, leftAlone);
     }
 
-    private static Optional<String> whatIsNew(QueuedMessage<?> message, Instant seenAt) {
-        if (message.sentAt().isAfter(seenAt)) {
-            return Optional.of("is now the id of a later message");
-        }
-        return message.diedAt().filter(seenAt::isBefore).map(time -> "has died since it was shown");
+    private String whyNotFound(String id, Instant seenAt) {
+        return queue.find(id)
+                .map(message -> message.sentAt().isAfter(seenAt) || seenAt.equals(ANY_TIME)
+                        ? "is now the id of a later message"
+                        : "has died since it was shown")
+                .orElse(GONE);
+    }
+
+    private String whyWrongState(String id, Change change) {
+        return switch (change) {
+            case CANCEL -> "is in flight, and so cannot be cancelled";
+            case REDRIVE, PURGE -> "is not a dead letter";
+            case RUN_NOW -> queue.find(id).map(Messages::whyNotRunNow).orElse(GONE);
+        };
+    }
+
+    private static String whyNotRunNow(QueuedMessage<?> message) {
+        return switch (message.state()) {
+            case DEAD -> "is a dead letter";
+            case IN_FLIGHT -> "is in flight";
+            case READY -> "is due already";
+            case DELAYED -> "has just been put off again";
+        };
     }
 
     /** Returns a step's failure, which must not say that nothing has happened if earlier steps have changed something. */

@@ -29,6 +29,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 
 /** The calls that send, find and change a queue's messages, and that count and control the queue as a whole. */
 final class RedisQueueStore implements QueueStore {
@@ -176,10 +177,26 @@ final class RedisQueueStore implements QueueStore {
         return change(id, "redrive", 0);
     }
 
-    private CompletableFuture<WorkQueue.Outcome> change(String id, String action, long operand) {
+    @Override
+    public CompletableFuture<WorkQueue.Outcome> changeAsSeen(String id, Change change, Instant seenAt) {
+        String action = switch (change) {
+            case CANCEL -> "cancel";
+            case RUN_NOW -> "now";
+            case REDRIVE -> "redrive";
+            case PURGE -> "purge";
+        };
+        // This conversion saturates, so any time will do.
+        return change(
+                id,
+                action,
+                0,
+                TimeUnit.MICROSECONDS.convert(Duration.ofSeconds(seenAt.getEpochSecond(), seenAt.getNano())));
+    }
+
+    /** Takes the arguments of {@code queue/change.lua}. */
+    private CompletableFuture<WorkQueue.Outcome> change(Object... arguments) {
         return routes.call(
-                routes.to(Script.QUEUE_CHANGE, Route.Effect.WITH_RECEIPT, id, action, operand),
-                reply -> reply.oneOf(OUTCOMES));
+                routes.to(Script.QUEUE_CHANGE, Route.Effect.WITH_RECEIPT, arguments), reply -> reply.oneOf(OUTCOMES));
     }
 
     @Override

@@ -70,7 +70,8 @@ public final class QueueOperations {
                 Blocking.join(throughput),
                 readOn(Blocking.join(workers), queue::workers),
                 readOn(Blocking.join(schedules), queue::schedules),
-                Blocking.join(groups).items());
+                Blocking.join(groups).items(),
+                Blocking.join(groups).next().isPresent());
     }
 
     private static <T> List<T> readOn(Page<T> first, BiFunction<String, Integer, Page<T>> next) {

@@ -24,7 +24,8 @@ public record QueueSummary(
         List<Throughput> lastMinute,
         List<WorkerStatus> workers,
         List<ScheduleStatus> schedules,
-        List<GroupStats> firstGroups) {
+        List<GroupStats> firstGroups,
+        boolean hasMoreGroups) {
     /** A worker calls every ten seconds. */
     private static final Duration LONGEST_USUAL_SILENCE = Duration.ofSeconds(15);
 

@@ -102,7 +102,7 @@ public final class Queues {
         }
     }
 
-    /** Looks at the first queues, for the overview. */
+    /** Looks at the first queues, for the overview. It is not complete if any queue, group or message in flight is left out. */
     public Survey survey() {
         return survey(QueueConcerns.USUAL);
     }
@@ -113,11 +113,14 @@ public final class Queues {
         TimeLimit limit = new TimeLimit(TimeLimit.FOR_A_PAGE);
         Summaries summaries = summaries(names.items());
         List<Concern> concerns = new ArrayList<>(summaries.unreadable);
+        boolean isComplete = names.isComplete() && names.next().isEmpty();
         for (List<QueueSummary> some : Lists.partition(summaries.read, ASKED_TOGETHER)) {
             List<Supplier<Messages.Running>> answers =
                     some.stream().map(queue -> startRunning(queue, limit)).toList();
             for (int i = 0; i < some.size(); i++) {
-                concerns.addAll(judge.of(some.get(i), answers.get(i).get()));
+                Messages.Running running = answers.get(i).get();
+                concerns.addAll(judge.of(some.get(i), running));
+                isComplete &= running.isComplete() && !some.get(i).hasMoreGroups();
             }
         }
         List<Survey.Figure> figures = List.of(
@@ -125,7 +128,7 @@ public final class Queues {
                 total("Ready", summaries, queue -> queue.stats().ready()),
                 total("In flight", summaries, queue -> queue.stats().inFlight()),
                 total("Dead letters", summaries, queue -> queue.stats().dead()));
-        return new Survey(figures, concerns, names.isComplete() && names.next().isEmpty());
+        return new Survey(figures, concerns, isComplete);
     }
 
     private Supplier<Messages.Running> startRunning(QueueSummary summary, TimeLimit limit) {

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.Baton;
 import dev.baton.Registration;
 import dev.baton.console.operator.Operator;
+import dev.baton.console.operator.Survey;
 import dev.baton.core.store.ObjectKind;
 import dev.baton.embedded.EmbeddedServer;
 import dev.baton.queue.Message;
@@ -18,6 +19,7 @@ import dev.baton.queue.Schedule;
 import dev.baton.queue.WorkQueue;
 import dev.baton.tck.server.Eventually;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -68,12 +70,26 @@ class QueueConcernsTest {
                         "NOTICE paused group");
     }
 
+    @Test
+    void aSurveySaysWhenItHasNotSeenEveryGroup() {
+        mail.offerAll(IntStream.range(0, 50)
+                .mapToObj(i -> Message.of("m").withGroup("g" + i))
+                .toList());
+        assertThat(survey().isComplete()).isTrue();
+        mail.group("last").pause();
+        assertThat(survey().isComplete()).isFalse();
+    }
+
     private List<String> concerns() {
+        return survey().concerns().stream()
+                .map(concern -> concern.severity() + " " + concern.topic())
+                .toList();
+    }
+
+    private Survey survey() {
         Operator operator = new Operator(baton);
         // This waits for the whole list, which a survey does not.
         assertThat(operator.catalog().names(ObjectKind.QUEUE)).containsExactly("mail");
-        return operator.queues().survey().concerns().stream()
-                .map(concern -> concern.severity() + " " + concern.topic())
-                .toList();
+        return operator.queues().survey();
     }
 }

@@ -20,7 +20,8 @@ public interface QueueStats {
 
     /**
      * Returns how long the oldest due message has been due, or zero if none is. Those of {@linkplain MessageGroup#pause
-     * paused groups} are left out. If more than four paused groups have older ones, it may be too low.
+     * paused groups} are left out. Among over 100 groups it may be too low, if more than four paused ones
+     * have older messages.
      */
     Duration lag();
 

@@ -109,7 +109,12 @@ final class JobMutants {
                     "a page of batches repeats its cursor",
                     "LIST-11",
                     "(string.byte(text, at) or -1) >",
-                    "(string.byte(text, at) or -1) >="));
+                    "(string.byte(text, at) or -1) >="),
+            script(
+                    "one that was found expired is taken although it has died again",
+                    "LIST-12",
+                    "expired and expired.expires ~= '0' and",
+                    "expired and"));
 
     private JobMutants() {}
 }

@@ -5,8 +5,8 @@ import java.util.concurrent.CompletableFuture;
 
 /** The dead letters of one queue on the server. */
 public interface DeadLetterStore {
-    /** The most that one call may name. */
-    int MOST_CHOSEN = 100;
+    /** The most that one call may name. So many with groups and stack traces hold the server for about two milliseconds. */
+    int MOST_CHOSEN = 25;
 
     enum Action {
         REDRIVE,

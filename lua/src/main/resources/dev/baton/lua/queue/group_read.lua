@@ -24,15 +24,14 @@ name_upgraded_keys(queue)
 
 -- Returns how many of a group's messages are due, and since when the oldest is.
 local function count_ready(name)
-  local ready, oldest, position = 0, queue.millis, positions_after(queue, name, '', '1')[1]
-  while position do
-    local score = score_in(position)
+  local ready, oldest = 0, queue.millis
+  for _, score in ipairs(first_scores(queue, name)) do
     local due_at = math.fmod(score, BAND)
     local base = score - due_at
     if due_at <= queue.millis then
       ready, oldest = ready + count_entries(queue, name, base, base + queue.millis), math.min(oldest, due_at)
     end
-    bands, position = bands + 1, positions_after(queue, name, digits(base + BAND), '1')[1]
+    bands = bands + 1
   end
   return ready, oldest
 end

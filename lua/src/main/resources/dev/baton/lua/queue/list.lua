@@ -16,6 +16,7 @@
 -- @include queue/include/queue
 -- @include queue/include/record
 local MOST_LOOKED_AT = 250
+local SPARE_LOOKED_AT = 25
 
 -- Later than any time, in microseconds too.
 local NO_END = 9e15
@@ -71,6 +72,8 @@ local function is_wanted(message)
   return state ~= READY or not has_expired(message.expires, queue.millis)
 end
 
+-- Delays and retries are stored together. In the other states, nearly every message that is looked at is listed.
+local most_looked_at = state == DELAYED and MOST_LOOKED_AT or math.min(MOST_LOOKED_AT, most + SPARE_LOOKED_AT)
 local reply, found, bytes, looked_at = {OK, now, 0, 0, 0, 0}, 0, 0, 0
 for index = math.max(start.range, 1), #ranges do
   local range = ranges[index]
@@ -78,18 +81,18 @@ for index = math.max(start.range, 1), #ranges do
   local from = is_resumed and rank_at(range.key, start.score, start.number) or count_below(range.key, range.first)
   from = from + skipped
   -- One more is read than can be looked at, to be the next page's position.
-  local count = math.min(count_below(range.key, range.last + 1) - from, MOST_LOOKED_AT - looked_at + 1)
+  local count = math.min(count_below(range.key, range.last + 1) - from, most_looked_at - looked_at + 1)
   local members =
     count > 0 and redis.call('ZRANGE', range.key, digits(from), digits(from + count - 1), 'WITHSCORES') or {}
   for i = 1, #members, 2 do
     local number = members[i]
-    local message = read_message(queue, number)
-    message = message and is_wanted(message) and message
-    if looked_at == MOST_LOOKED_AT or message and (found == most or bytes >= MOST_REPLY_BYTES) then
+    local record = redis.call('HGET', queue.records, number)
+    local is_listed = record and is_wanted(parse_head(record))
+    if looked_at == most_looked_at or is_listed and (found == most or bytes >= MOST_REPLY_BYTES) then
       reply[3], reply[4], reply[5], reply[6] = index, members[i + 1] + 0, number + 0, found
       return reply
-    elseif message then
-      local record, body = format_message(message), redis.call('HGET', queue.bodies, number) or EMPTY_BODY
+    elseif is_listed then
+      local body = redis.call('HGET', queue.bodies, number) or EMPTY_BODY
       found, bytes = found + 1, bytes + #record + #body
       append(reply, state, state == DEAD and members[i + 1] + 0)
       append(reply, number, record, body)

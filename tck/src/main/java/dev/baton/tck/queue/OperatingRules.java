@@ -193,6 +193,9 @@ public final class OperatingRules {
             queue.group(id.substring(0, 1)).pause();
         }
         assertThat(queue.stats().lag()).isZero();
+        queue.offerAll(List.of(job("h1"), job("h2").withPriority(9).withDelay(LONG)));
+        stage.pass(ofMillis(3));
+        assertLagIsOf(queue, "h1");
         queue.group("b").resume();
         assertLagIsOf(queue, "b-1");
     }
@@ -221,6 +224,29 @@ public final class OperatingRules {
         assertThat(second.items()).map(BatchStatus::name).containsExactly("ba", "\u00e9");
         assertThat(second.next()).isEmpty();
         assertThat(queue.sealedBatches("B", 1).items()).map(BatchStatus::name).containsExactly("ba");
+    }
+
+    @Rule(
+            id = "LIST-12",
+            needs = MOVABLE_CLOCK,
+            text =
+                    "A message that was found dead just after it expired can be redriven or purged as read, unless it has been redriven since.")
+    public void justExpired(Stage stage) {
+        WorkQueue<String> queue = open(stage.client(), USUAL);
+        List<String> ids = List.of("a1", "b1", "c1");
+        for (String id : ids) {
+            queue.offer(job(id).withTimeToLive(ofMinutes(10)));
+            take(queue, id).retryAfter(ofMinutes(5), "failed");
+        }
+        stage.pass(ofMinutes(11));
+        List<QueuedMessage<String>> found =
+                ids.stream().map(id -> queue.find(id).orElseThrow()).toList();
+        assertThat(found).allMatch(dead -> dead.diedAt().isEmpty());
+
+        assertThat(queue.redriveEach(found.subList(0, 1))).isOne();
+        take(queue, "a1").deadLetter("another cause");
+        assertThat(queue.purgeEach(found)).isEqualTo(2);
+        assertThat(queue.deadLetters(0, 9)).map(QueuedMessage::id).containsExactly("a1");
     }
 
     private static void assertLagIsOf(WorkQueue<String> queue, String id) {

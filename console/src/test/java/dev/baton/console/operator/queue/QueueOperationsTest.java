@@ -111,6 +111,16 @@ class QueueOperationsTest {
     }
 
     @Test
+    void deadLettersThatAreCostlyToMoveAreAllTakenInSmallerSteps() {
+        kill(mail, 120, i -> Message.of("m").withGroup("g" + i), i -> new IllegalStateException("with a stack"));
+
+        assertThat(mail.purgeEach(mail.deadLetters(0, 60))).isEqualTo(60);
+        assertThat(operations.deadLetters().change(REDRIVE, DeadLetterFilter.ALL))
+                .isEqualTo(60);
+        assertThat(mail.stats().ready()).isEqualTo(60);
+    }
+
+    @Test
     void theLongestRunningIsFoundWhereverTheQueueListsIt() {
         take(mail, Message.of("stuck").withId("stuck")).extend(ofHours(1));
         Instant taken = mail.stats().readAt();

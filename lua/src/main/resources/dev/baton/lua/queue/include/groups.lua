@@ -105,6 +105,18 @@ local function positions_after(queue, name, after, count)
   return entries
 end
 
+-- Returns the score of a group's first waiting message in each band that it uses.
+local function first_scores(queue, name)
+  local scores, position = {}, positions_after(queue, name, '', '1')[1]
+  while position do
+    local score = score_in(position)
+    local next_base = score - math.fmod(score, BAND) + BAND
+    scores[#scores + 1] = score
+    position = next_base <= LAST_BAND * BAND and positions_after(queue, name, digits(next_base), '1')[1]
+  end
+  return scores
+end
+
 -- Counts the entries with a score from `first` to `last`.
 local function count_entries(queue, name, first, last)
   local start = name .. END_OF_NAME

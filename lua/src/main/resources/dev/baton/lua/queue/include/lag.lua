@@ -2,13 +2,14 @@
 --
 -- A paused group's messages stay in `due`, and any number of them may stand before the one that is sought. So the
 -- search notes each paused group that it meets, and bisects for the first message that is in none of those. After a few
--- such groups it looks at the next message of some others instead, which may make the lag too low.
+-- such groups it asks the groups themselves instead. Where those are too many to ask, the lag may be too low.
 -- @include include/values
 -- @include queue/include/groups
 -- @include queue/include/queue
 -- @include queue/include/record
 local MOST_BISECTIONS = 4
 local MOST_GROUPS_ASKED = 100
+local MOST_BANDS_ASKED = 200
 local MOST_TIMED_OUT_READ = '20'
 
 -- Returns the name of a message's group if that is paused.
@@ -55,14 +56,18 @@ local function first_rank_outside(queue, band, groups)
   return low
 end
 
--- Asks all groups if they are few, and otherwise those that are next in line. Each tells of its next message.
+-- Asks all groups if they are few, and otherwise those that are next in line. Each tells of its first message of each
+-- priority.
 local function oldest_by_asking_groups(queue)
   local are_few = redis.call('ZCARD', queue.group_names) <= MOST_GROUPS_ASKED
   local names = redis.call('ZRANGE', are_few and queue.group_names or queue.turns, '0', digits(MOST_GROUPS_ASKED - 1))
-  local oldest = queue.millis
+  local oldest, bands = queue.millis, 0
   for _, name in ipairs(names) do
-    local position = not read_group(queue, name).is_paused and positions_after(queue, name, '', '1')[1]
-    oldest = position and math.min(oldest, math.fmod(score_in(position), BAND)) or oldest
+    if bands < MOST_BANDS_ASKED and not read_group(queue, name).is_paused then
+      for _, score in ipairs(first_scores(queue, name)) do
+        oldest, bands = math.min(oldest, math.fmod(score, BAND)), bands + 1
+      end
+    end
   end
   return oldest
 end

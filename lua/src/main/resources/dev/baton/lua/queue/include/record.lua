@@ -62,20 +62,22 @@ local function parse_message(number, record)
   if not record then
     return nil
   end
-  local priority, sent, due, expires, attempt, claim, id_length, extras_length, rest =
-    string.match(record, '^(%d) (%d+) (%d+) (%d+) (%d+) (%S+) (%d+)%+?(%d*) (.*)$')
+  -- A pattern would be slow to pass over a stack trace, so it ends before the id.
+  local priority, sent, due, expires, attempt, claim, id_length, extras_length, id_start =
+    string.match(record, '^(%d) (%d+) (%d+) (%d+) (%d+) (%S+) (%d+)%+?(%d*) ()')
   if not priority then
     error(FOREIGN_VALUE, 0)
   end
   local message = {
     number = number, priority = priority, sent = sent, due = due, expires = expires, attempt = attempt + 0,
-    claim = claim, id = '', error = rest,
+    claim = claim, id = '', error = '',
   }
-  if id_length ~= '0' or extras_length ~= '' then
-    local id_end = id_length + 0
-    local extras_end = id_end + (tonumber(extras_length) or 0)
-    message.id, message.error = string.sub(rest, 1, id_end), string.sub(rest, extras_end + 1)
-    message.extras = extras_end > id_end and parse_extras(string.sub(rest, id_end + 1, extras_end)) or nil
+  if id_start <= #record then
+    local extras_start = id_start + id_length
+    local error_start = extras_start + (tonumber(extras_length) or 0)
+    message.id, message.error = string.sub(record, id_start, extras_start - 1), string.sub(record, error_start)
+    message.extras =
+      error_start > extras_start and parse_extras(string.sub(record, extras_start, error_start - 1)) or nil
   end
   return message
 end
@@ -127,6 +129,15 @@ end
 -- Returns only a record's `expires`, for a search through many.
 local function expiry_in(record)
   return string.match(record, '^%d %d+ %d+ (%d+)')
+end
+
+-- Returns only a record's `expires` and `attempt`, for a listing, which passes the record on as it is.
+local function parse_head(record)
+  local expires, attempt = string.match(record, '^%d %d+ %d+ (%d+) (%d+) ')
+  if not expires then
+    error(FOREIGN_VALUE, 0)
+  end
+  return {expires = expires, attempt = attempt + 0}
 end
 
 local function has_expired(expires, millis)

@@ -115,9 +115,17 @@ class BrowserTest {
     }
 
     @Test
-    void aDestructiveQuestionStartsOnCancel() {
+    void aQuestionStartsOnCancelAndOffersThatOnlyUntilTheChangeIsSent() {
         Browser browser = fixture.open(SamplePages.LIST).tickAll().press("Reset");
         assertThat(browser.text(":focus")).isEqualTo("Cancel");
+        assertThat(browser.question()).doesNotContain("under way");
+
+        // No reply can arrive while this script runs.
+        Object whileSent = browser.script(
+                "document.querySelector('dialog .primary').click(); return document.querySelector('dialog').innerText");
+
+        assertThat(whileSent).asString().contains("The change is under way").doesNotContain("Cancel");
+        browser.eventually(() -> assertThat(browser.text("#toast")).isEqualTo("Reset 3 counters"));
     }
 
     @Test

@@ -9,7 +9,7 @@ import dev.baton.Baton;
 import dev.baton.limit.Cost;
 import dev.baton.limit.Limit;
 import dev.baton.limit.RateLimiter;
-import java.time.ZoneOffset;
+import java.time.ZoneId;
 
 /** Requests to the shop: its limits, with some subjects that are refused, and its counters. */
 record Traffic(Baton baton, Chores chores) {
@@ -28,7 +28,7 @@ record Traffic(Baton baton, Chores chores) {
     /** One customer has used up the hour, and goes on trying. */
     private void limitTheApi() {
         RateLimiter api = baton.limiter(
-                "api", Limit.slidingWindow(CALLS_AN_HOUR, ofHours(1)), Limit.calendarDay(5000, ZoneOffset.UTC));
+                "api", Limit.slidingWindow(CALLS_AN_HOUR, ofHours(1)), Limit.calendarDay(5000, ZoneId.of("UTC")));
         api.tryAcquire("acme", CALLS_AN_HOUR);
         Chance.TENANTS.forEach(tenant -> api.tryAcquire(tenant, Chance.between(1, CALLS_AN_HOUR / 2)));
         chores.repeat(ofSeconds(2), () -> api.tryAcquire("acme"));

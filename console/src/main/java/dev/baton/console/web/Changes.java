@@ -64,6 +64,8 @@ final class Changes {
                         frame.hiddenFields(),
                         Frame.hidden(CONFIRMED, asked.parameters().encode()),
                         div().withClass("form-error").attr("role", "alert"),
+                        p("The change is under way. Leaving this page does not stop it.")
+                                .withClass("form-progress"),
                         div(
                                         a("Cancel").withHref(Link.to("").href()).withClass("button cancel"),
                                         button(change.confirmation)

@@ -151,7 +151,7 @@ final class Frame {
         DomContent search = form(input().withType("search")
                         .withId("search")
                         .withName("q")
-                        .withPlaceholder("Search by name")
+                        .withPlaceholder("Find a name")
                         .attr("aria-label", "Search by name")
                         .attr("aria-keyshortcuts", "/")
                         .attr("autocomplete", "off"))

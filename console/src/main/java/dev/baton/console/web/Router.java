@@ -46,7 +46,7 @@ public final class Router {
         } else if (!Origins.isOwn(request) && (isPost || !Origins.isOpeningPage(request))) {
             return Responses.plain(
                     Status.FORBIDDEN,
-                    "The request came from another site. If it did not, have the proxy pass on Host or X-Forwarded-Host.");
+                    "The request came from another site. If it did not, have the proxy pass on Host with its port, or set X-Forwarded-Host.");
         } else if (request.path().equals(basePath)) {
             // Links are relative, so the first page's address must end in a slash.
             return Responses.redirect("." + basePath.substring(Math.max(0, basePath.lastIndexOf('/'))) + "/");

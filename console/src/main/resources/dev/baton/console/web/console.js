@@ -5,7 +5,7 @@
 (() => {
   /** As long as the server keeps a page, so that a lone tab always gets a new one. */
   const REFRESH_MILLIS = 2000;
-  const REFRESH_TIMEOUT_MILLIS = 15000;
+  const READ_TIMEOUT_MILLIS = 15000;
   /** A request that ends sooner shows no sign of loading. */
   const SLOW_MILLIS = 600;
   const TOAST_MILLIS = 7000;
@@ -78,6 +78,9 @@
     }
     if (reply.status === 401) {
       return ["You are signed out.", "Load the page again to sign in."];
+    }
+    if (reply.status === 403 && !reply.text) {
+      return ["The request was refused.", "Your account may not be allowed to do this, or your session has ended."];
     }
     return reply.status < 500
       ? ["The request was refused.", reply.text || `Its status was ${reply.status}. Load the page again.`]
@@ -183,9 +186,7 @@
   async function refresh() {
     clearTimeout(refreshTimer);
     const number = ++refreshesStarted;
-    const reply = await request(location.href, { signal: AbortSignal.timeout(REFRESH_TIMEOUT_MILLIS) }).catch(
-      () => null,
-    );
+    const reply = await request(location.href, { signal: AbortSignal.timeout(READ_TIMEOUT_MILLIS) }).catch(() => null);
     if (number < newestAnswered) {
       return;
     }
@@ -252,11 +253,12 @@
   /**
    * @param {string} url
    * @param {HTMLFormElement} form
+   * @param {AbortSignal | null} signal
    */
-  async function post(url, form) {
+  async function post(url, form, signal = null) {
     const body = new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)]));
     isPosting = true;
-    const reply = await request(url, { method: "POST", body }).catch(() => null);
+    const reply = await request(url, { method: "POST", body, signal }).catch(() => null);
     isPosting = false;
     return reply;
   }
@@ -267,7 +269,7 @@
    */
   async function ask(form, button) {
     byId("toast").replaceChildren();
-    const reply = await post(button.formAction, form);
+    const reply = await post(button.formAction, form, AbortSignal.timeout(READ_TIMEOUT_MILLIS));
     const question = reply?.page?.getElementById("confirmation");
     if (!question) {
       toast(reply ? failureOf(reply).join(" ") : "The console does not answer. Nothing was changed.", "bad");
@@ -280,7 +282,10 @@
 
   /** @param {HTMLFormElement} form */
   async function answer(form) {
+    form.querySelector(".form-error")?.replaceChildren();
+    form.classList.add("is-sent");
     const reply = await post(form.getAttribute("action") ?? "", form);
+    form.classList.remove("is-sent");
     const outcome = reply?.page?.querySelector("#outcome strong")?.textContent;
     if (!outcome) {
       const isAnswered = reply && (reply.page || reply.status < 500);

@@ -3,9 +3,12 @@ package dev.baton.console.page.queue;
 import static dev.baton.console.html.Formats.count;
 
 import dev.baton.console.operator.queue.QueueOperations;
+import dev.baton.console.operator.queue.QueueSummary;
+import dev.baton.console.operator.queue.Queues;
 import dev.baton.console.web.Change;
 import dev.baton.console.web.Visit;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** The changes to whole queues, their groups and their schedules. */
 final class QueueActions {
@@ -13,11 +16,25 @@ final class QueueActions {
 
     static Change setPaused(Visit visit, boolean isPaused) {
         List<String> names = visit.all("name");
-        return pauseOrResume(
-                describe("queue", names),
-                isPaused,
-                "",
-                () -> visit.operator().queues().setPaused(names, isPaused));
+        Queues queues = visit.operator().queues();
+        return pauseOrResume(describe("queue", names), isPaused, "", () -> {
+            // A pause is stored too, so afterwards a mistyped name would look like a queue.
+            String remark = remarkOnUnused(queues, names);
+            queues.setPaused(names, isPaused);
+            return remark;
+        });
+    }
+
+    /** It is no refusal, since a queue that has been drained looks the same as a mistyped name. */
+    private static String remarkOnUnused(Queues queues, List<String> names) {
+        List<String> unused = queues.summaries(names).read().stream()
+                .filter(QueueSummary::isUnused)
+                .map(QueueSummary::name)
+                .toList();
+        return unused.isEmpty()
+                ? ""
+                : " Nothing was stored for " + String.join(", ", unused)
+                        + ". If that is a surprise, check the name and the key prefix.";
     }
 
     static Change setGroupsPaused(Visit visit, boolean isPaused) {
@@ -31,15 +48,17 @@ final class QueueActions {
                 isFirstGroup
                         ? " This queue has no groups now, and once one is paused, clients of Baton 0.1 can no longer use it."
                         : "",
-                () -> visit.operator().queues().setGroupsPaused(queue, groups, isPaused));
+                () -> {
+                    String remark = remarkOnUnused(visit.operator().queues(), List.of(queue));
+                    visit.operator().queues().setGroupsPaused(queue, groups, isPaused);
+                    return remark;
+                });
     }
 
-    private static Change pauseOrResume(String which, boolean isPaused, String warning, Runnable change) {
+    /** The change returns a remark to follow the outcome, which may be empty. */
+    private static Change pauseOrResume(String which, boolean isPaused, String warning, Supplier<String> change) {
         String verb = isPaused ? "Pause" : "Resume";
-        return Change.of(verb + " " + which + "?", verb, () -> {
-                    change.run();
-                    return verb + "d " + which + ".";
-                })
+        return Change.of(verb + " " + which + "?", verb, () -> verb + "d " + which + "." + change.get())
                 .explainedBy(
                         isPaused
                                 ? "No consumer gets another message until you resume. Sending goes on, and so does what is in flight."

@@ -262,6 +262,15 @@ class QueuePagesTest {
     }
 
     @Test
+    void pausingANameWithNothingStoredSaysSo() {
+        queue.send("a");
+
+        assertThat(fixture.act(page("queue-pause")).body()).contains("Paused").doesNotContain("Nothing was stored");
+        assertThat(fixture.act(QueuePages.to("queue-pause", "mial")).body())
+                .contains("Paused the queue mial. Nothing was stored for mial.");
+    }
+
+    @Test
     void mistakesAreRefusedAndChangeNothing() {
         take(queue, Message.of("kept").withId("kept")).deadLetter("failed");
         String now = queue.stats().readAt().toString();

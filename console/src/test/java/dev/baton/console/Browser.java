@@ -17,7 +17,6 @@ import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 import org.openqa.selenium.By;
 import org.openqa.selenium.JavascriptException;
-import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.interactions.Actions;
@@ -31,7 +30,7 @@ public final class Browser {
     private static final int PHONE_WIDTH = 375;
     private static final int HEIGHT = 800;
     private static final String REFRESH_NOW = """
-        if (Date.now() - (window.promptedAt ?? 0) > 500) {
+        if (Date.now() - (window.promptedAt ?? 0) > 200) {
           window.promptedAt = Date.now();
           document.dispatchEvent(new Event('visibilitychange'));
         }""";
@@ -42,6 +41,18 @@ public final class Browser {
           .filter((part) => part.textContent.includes(rowText))
           .flatMap((part) => [...part.querySelectorAll('a, button, summary')])
           .find(matches);""";
+
+    /** ChromeDriver's own click makes the same checks, in a dozen calls to the browser. */
+    private static final String CLICK = """
+        const [control] = arguments;
+        control.scrollIntoView({ block: 'center', inline: 'center' });
+        const box = control.getBoundingClientRect();
+        const onTop = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
+        if (control.disabled || !control.contains(onTop)) {
+          throw new Error(`${control.outerHTML} is disabled, hidden or covered`);
+        }
+        control.focus();
+        control.click();""";
 
     private final ChromeDriver driver = Chromium.driver();
     private final URI console;
@@ -110,7 +121,9 @@ public final class Browser {
         if (field.getTagName().equals("select")) {
             field.findElement(By.cssSelector("option[value='" + value + "']")).click();
         } else {
-            field.sendKeys(Keys.chord(Keys.CONTROL, "a"), Keys.DELETE, value);
+            // As a paste, since each key would be drawn by itself.
+            script(CLICK + "control.select();", field);
+            driver.executeCdpCommand("Input.insertText", Map.of("text", value));
         }
         return this;
     }
@@ -124,12 +137,12 @@ public final class Browser {
         assertThat(checkbox)
                 .as("a checkbox in a row with %s, among %s", rowText, rows())
                 .isNotNull();
-        ((WebElement) checkbox).click();
+        script(CLICK, checkbox);
         return this;
     }
 
     public Browser tickAll() {
-        driver.findElement(By.className("select-all")).click();
+        click(".select-all");
         return this;
     }
 
@@ -150,8 +163,7 @@ public final class Browser {
 
     /** Says yes to the open question. Returns the outcome once the page shows the change, or else the failure. */
     public String confirm() {
-        script("document.querySelector('dialog .form-error').replaceChildren()");
-        driver.findElement(By.cssSelector("dialog .primary")).click();
+        click("dialog .primary");
         String answers = "#toast, dialog[open] .form-error";
         await(() -> !text(answers).isBlank());
         String answer = text(answers).strip();
@@ -160,7 +172,7 @@ public final class Browser {
     }
 
     public Browser cancel() {
-        driver.findElement(By.cssSelector("dialog .cancel")).click();
+        click("dialog .cancel");
         return this;
     }
 
@@ -183,12 +195,15 @@ public final class Browser {
                 });
     }
 
-    /** Checks that the open page needs no sideways scrolling at a phone's width. */
+    /** Checks that at a phone's width the open page needs no sideways scrolling, and that a row's cells line up. */
     public Browser assertFitsPhone() {
         resize(PHONE_WIDTH);
         Object tooWide = script("return [document.documentElement, ...document.querySelectorAll('.table-scroll')]"
                 + ".filter((e) => e.scrollWidth > e.clientWidth).map((e) => e.nodeName + ' ' + e.scrollWidth)");
+        Object indented = script("return [...document.querySelectorAll('main td')]"
+                + ".filter((cell) => getComputedStyle(cell).paddingLeft !== '0px').map((cell) => cell.textContent)");
         resize(DESKTOP_WIDTH);
+        assertThat((List<?>) indented).as("the cells that are out of line").isEmpty();
         assertThat((List<?>) tooWide)
                 .as("what is too wide on " + driver.getCurrentUrl())
                 .isEmpty();
@@ -235,10 +250,14 @@ public final class Browser {
     }
 
     private Browser ask(WebElement button) {
-        button.click();
+        script(CLICK, button);
         await(() -> isAsking() || !text("#toast.tone-bad").isEmpty());
         assertThat(isAsking()).as("a question, and not: " + text("#toast")).isTrue();
         return checked();
+    }
+
+    private void click(String selector) {
+        script(CLICK, script("return document.querySelector(arguments[0])", selector));
     }
 
     private boolean isAsking() {

@@ -29,6 +29,11 @@ public final class ConsoleFixture implements AutoCloseable {
 
     private static final Map<Topology, Deployment> SHARED = new EnumMap<>(Topology.class);
 
+    static {
+        // As the command does. The JDK's server sends headers and body apart, and the body would wait 40 ms for an ACK.
+        System.setProperty("sun.net.httpserver.nodelay", "true");
+    }
+
     private final Deployment servers;
     private final String prefix = "t" + UUID.randomUUID().toString().substring(0, 8);
     private final List<Baton> clients = new ArrayList<>();

@@ -10,6 +10,7 @@ import dev.baton.console.http.Parameters;
 import dev.baton.console.web.Routes;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
+import java.lang.reflect.Field;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -18,6 +19,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /** What a console refuses, wherever it is mounted. */
 class SafetyTest {
@@ -132,16 +136,18 @@ class SafetyTest {
     }
 
     @Test
-    void eachChangeIsOneLineOfTheLogWithWhoMadeIt() {
+    void eachChangeIsOneLineOfTheLogWithWhoMadeIt() throws ReflectiveOperationException {
         visitor.user = "ada\nINFO root from ::1";
         ByteArrayOutputStream log = new ByteArrayOutputStream();
         PrintStream original = System.err;
+        int usualLevel = setLevelOfChangeLog(Level.INFO.toInt());
         System.setErr(new PrintStream(log, true, UTF_8));
         try {
             visitor.act(SamplePages.add("a\r\nb: c").with("amount", 2));
             visitor.act(SamplePages.add("orders").with("amount", "x\ny"));
         } finally {
             System.setErr(original);
+            setLevelOfChangeLog(usualLevel);
         }
         String who = "dev.baton.console.changes - ada%0AINFO+root+from+%3A%3A1 from 127.0.0.1: ";
         assertThat(log.toString(UTF_8).lines().filter(line -> line.contains("sample-add")))
@@ -152,6 +158,16 @@ class SafetyTest {
                         refused -> assertThat(refused)
                                 .contains("WARN " + who + "sample-add name=orders&amount=x%0Ay: Refused")
                                 .endsWith("\"x\\u000ay\""));
+    }
+
+    /** Returns the level before. The tests' logger has no method for this, and a fixed level would log every test's changes. */
+    private static int setLevelOfChangeLog(int level) throws ReflectiveOperationException {
+        Logger logger = LoggerFactory.getLogger("dev.baton.console.changes");
+        Field field = logger.getClass().getDeclaredField("currentLogLevel");
+        field.setAccessible(true);
+        int before = field.getInt(logger);
+        field.setInt(logger, level);
+        return before;
     }
 
     @ParameterizedTest

@@ -17,6 +17,7 @@ import dev.baton.ConfigurationException;
 import dev.baton.console.http.ConsoleRequest;
 import dev.baton.console.http.ConsoleResponse;
 import dev.baton.console.web.Hosts;
+import dev.baton.console.web.ProxySigns;
 import dev.baton.console.web.Router;
 import dev.baton.console.web.SignIn;
 import java.io.IOException;
@@ -24,6 +25,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -48,6 +50,7 @@ public final class ConsoleServer implements AutoCloseable {
 
     private final InetAddress address;
     private final Hosts hosts;
+    private final boolean hasPassword;
     private final Router router;
     private final HttpServer server;
     private final ThreadPoolExecutor threads;
@@ -64,6 +67,7 @@ public final class ConsoleServer implements AutoCloseable {
         }
         address = builder.address.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : builder.address;
         hosts = new Hosts(Set.copyOf(builder.hosts), builder.address.isLoopbackAddress());
+        hasPassword = builder.password != null;
         router = builder.password == null
                 ? builder.console.router
                 : builder.console.router.behind(
@@ -110,7 +114,9 @@ public final class ConsoleServer implements AutoCloseable {
     private void serve(HttpExchange exchange) throws IOException {
         try (exchange) {
             ConsoleRequest request = read(exchange);
-            ConsoleResponse response = hosts.refusalOf(request).orElseGet(() -> router.handle(request));
+            ConsoleResponse response = hosts.refusalOf(request)
+                    .or(() -> hasPassword ? Optional.empty() : ProxySigns.refusalOf(request, exchange.getProtocol()))
+                    .orElseGet(() -> router.handle(request));
             response.headers().forEach(exchange.getResponseHeaders()::set);
             byte[] body = exchange.getRequestMethod().equals("HEAD") ? new byte[0] : response.body();
             exchange.sendResponseHeaders(response.status(), body.length == 0 ? NO_BODY : body.length);

@@ -28,8 +28,12 @@ class ConsoleServerTest {
 
     /** An HTTP client would not let the test choose the Host header. */
     private static String send(ConsoleServer server, String method, String host) throws IOException {
+        return send(server, method + " /search HTTP/1.1\r\nHost: " + host);
+    }
+
+    private static String send(ConsoleServer server, String head) throws IOException {
         try (Socket socket = new Socket(server.uri().getHost(), server.uri().getPort())) {
-            String request = method + " /search HTTP/1.1\r\nHost: " + host + "\r\nConnection: close\r\n\r\n";
+            String request = head + "\r\nConnection: close\r\n\r\n";
             socket.getOutputStream().write(request.getBytes(UTF_8));
             return new String(socket.getInputStream().readAllBytes(), UTF_8);
         }
@@ -49,6 +53,17 @@ class ConsoleServerTest {
             assertThat(send(server, "GET", "other.example"))
                     .startsWith("HTTP/1.1 403")
                     .contains("--allow-host");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"HTTP/1.0, Accept: */*", "HTTP/1.1, x-forwarded-for: 192.0.2.1", "HTTP/1.1, Via: 1.1 edge"})
+    void whatHasPassedAProxyNeedsAPassword(String protocol, String header) throws IOException {
+        String head = "GET /search " + protocol + "\r\nHost: 127.0.0.1\r\n" + header;
+        try (ConsoleServer open = builder.start();
+                ConsoleServer closed = builder.password(PASSWORD).start()) {
+            assertThat(send(open, head)).startsWith("HTTP/1.1 403").contains("needs a password");
+            assertThat(send(closed, head)).startsWith("HTTP/1.1 401");
         }
     }
 

@@ -16,10 +16,9 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
-    <!-- Those that Quarkus gives its applications. Lettuce 7 needs a later Netty. -->
+    <!-- Those that Quarkus gives its applications. -->
     <netty.version>4.1.133.Final</netty.version>
     <slf4j.version>2.0.17</slf4j.version>
-    <lettuce.version>6.6.0.RELEASE</lettuce.version>
   </properties>
 
   <dependencyManagement>
@@ -30,6 +29,12 @@
         <version>${quarkus.version}</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <!-- For baton-backend-lettuce. Lettuce 7 needs a later Netty than Quarkus has. -->
+      <dependency>
+        <groupId>io.lettuce</groupId>
+        <artifactId>lettuce-core</artifactId>
+        <version>6.6.0.RELEASE</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

@@ -35,7 +35,8 @@ public final class LettuceBackendProvider implements BackendProvider {
         if (DriverVersions.has(RedisURI.class, "io.lettuce.core.MaintNotificationsConfig")
                 && !DriverVersions.has(RedisURI.class, "io.netty.channel.MultiThreadIoEventLoopGroup")) {
             throw new ConfigurationException("Lettuce 7 needs Netty 4.2, and an older Netty was found. Import"
-                    + " io.netty:netty-bom 4.2, or use Lettuce 6");
+                    + " io.netty:netty-bom 4.2. If a framework such as Quarkus decides the version of Netty, add the"
+                    + " dependency io.lettuce:lettuce-core:6.6.0.RELEASE instead");
         }
     }
 }

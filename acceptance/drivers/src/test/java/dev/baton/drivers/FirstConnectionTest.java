@@ -93,7 +93,8 @@ class FirstConnectionTest {
                 URLClassLoader mixed = new URLClassLoader(jars, ClassLoader.getPlatformClassLoader())) {
             assertThatThrownBy(() -> connect(mixed, Application.class, server.uri() + "?backend=lettuce"))
                     .hasToString("dev.baton.ConfigurationException: Lettuce 7 needs Netty 4.2, and an older Netty was"
-                            + " found. Import io.netty:netty-bom 4.2, or use Lettuce 6");
+                            + " found. Import io.netty:netty-bom 4.2. If a framework such as Quarkus decides the"
+                            + " version of Netty, add the dependency io.lettuce:lettuce-core:6.6.0.RELEASE instead");
         }
     }
 

@@ -12,6 +12,7 @@ import io.r2dbc.spi.ConnectionFactories;
 import io.r2dbc.spi.ConnectionFactory;
 import java.time.Duration;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,6 +23,8 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.r2dbc.connection.R2dbcTransactionManager;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.transaction.ReactiveTransactionManager;
+import org.springframework.transaction.TransactionExecution;
+import org.springframework.transaction.TransactionExecutionListener;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.reactive.TransactionalOperator;
@@ -75,6 +78,12 @@ class LostLeaseReactiveTest {
         @Locked(key = "'account'")
         @Transactional
         public Mono<Void> both(Mono<Void> work) {
+            return work;
+        }
+
+        @Idempotent(key = "'refund'", ignoring = "work")
+        @Transactional
+        public Mono<Void> onceInItsOwnTransaction(Mono<Void> work) {
             return work;
         }
 
@@ -187,6 +196,27 @@ class LostLeaseReactiveTest {
             assertThatThrownBy(app.calls().transactional(failing)::block).hasMessage("later");
             Mono<Void> payment = app.calls().transactional(app.calls().once(app.add(1)));
             payment.then(payment).block(PATIENCE);
+            assertThat(app.balance()).isEqualTo(1);
+        });
+    }
+
+    @Test
+    void workWhoseOwnTransactionRollsBackWithoutAnExceptionRunsAgain() {
+        with(app -> {
+            AtomicReference<TransactionExecution> begun = new AtomicReference<>();
+            app.context().getBean(R2dbcTransactionManager.class).addListener(new TransactionExecutionListener() {
+                @Override
+                public void beforeBegin(TransactionExecution transaction) {
+                    begun.set(transaction);
+                }
+            });
+            Mono<Void> undone =
+                    app.add(100).then(Mono.fromRunnable(() -> begun.get().setRollbackOnly()));
+            app.calls().onceInItsOwnTransaction(undone).block(PATIENCE);
+
+            Mono<Void> refund = app.calls().onceInItsOwnTransaction(app.add(1));
+            refund.then(refund).block(PATIENCE);
+
             assertThat(app.balance()).isEqualTo(1);
         });
     }

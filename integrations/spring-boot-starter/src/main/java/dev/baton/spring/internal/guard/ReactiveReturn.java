@@ -15,6 +15,9 @@ import dev.baton.spring.internal.ReactiveSpans;
 import dev.baton.spring.internal.codec.Codecs;
 import dev.baton.spring.internal.transaction.ReactiveTransactions;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
@@ -24,6 +27,7 @@ import org.springframework.core.ResolvableType;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
+import reactor.util.context.Context;
 
 /**
  * Work that Spring can turn into a publisher.
@@ -75,18 +79,31 @@ record ReactiveReturn(
                 : ready.flatMap(invocation -> Mono.from(guard(guards, invocation)));
     }
 
+    /** Each subscription has a transaction of its own, which may roll back without an exception. */
     private Publisher<?> guard(Guards guards, Invocation invocation) {
+        Supplier<Publisher<?>> subscription = () -> guard(guards, invocation, new AtomicBoolean());
+        return many ? Flux.defer(subscription::get) : Mono.defer(() -> Mono.from(subscription.get()));
+    }
+
+    private Publisher<?> guard(Guards guards, Invocation invocation, AtomicBoolean rolledBack) {
         Mono<Optional<String>> user = invocation.policy().perCaller()
                 ? Callers.Reactive.ofSubscriber(invocation.threadsUser())
                 : Mono.just(Optional.empty());
         Mono<Optional<GuardedTransaction>> transaction =
                 Libraries.TRANSACTIONS ? ReactiveTransactions.current() : Mono.just(Optional.empty());
-        Mono<GuardedCall> call = ReactiveSpans.underSubscriber(user.zipWith(transaction, invocation::describe));
+        Mono<GuardedCall> call = ReactiveSpans.underSubscriber(
+                user.zipWith(transaction, invocation::describe).map(described -> described.undoneIf(rolledBack::get)));
         if (invocation.hasPlans()) {
             call = call.publishOn(Schedulers.boundedElastic());
         }
         ReactorGuards.Work work = admission -> ReactiveSpans.insideBatonsSpan(checked(start(invocation, admission)));
-        return many ? ReactorGuards.flux(guards, call, work) : ReactorGuards.mono(guards, call, work);
+        UnaryOperator<Context> watch = context -> Libraries.TRANSACTIONS
+                ? ReactiveTransactions.watchOwnTransaction(
+                        context, invocation.call().getMethod(), rolledBack)
+                : context;
+        return many
+                ? ReactorGuards.flux(guards, call, work).contextWrite(watch)
+                : ReactorGuards.mono(guards, call, work).contextWrite(watch);
     }
 
     private Publisher<?> checked(Publisher<?> work) {

@@ -90,10 +90,7 @@ public final class TransactionPostProcessor implements BeanPostProcessor {
             ThreadTransactions.dependOnEnclosingLocks();
             ThreadTransactions.reportToGuard(call);
             Object result = call.proceed();
-            return Libraries.REACTOR
-                    ? ReactiveTransactions.dependOnEnclosingLocks(
-                            result, call.getMethod().getReturnType())
-                    : result;
+            return Libraries.REACTOR ? ReactiveTransactions.joinGuards(result, call.getMethod()) : result;
         }
     }
 }

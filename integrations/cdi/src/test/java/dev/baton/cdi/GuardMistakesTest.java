@@ -9,6 +9,8 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.baton.Baton;
 import dev.baton.ConfigurationException;
+import dev.baton.guard.Plans;
+import dev.baton.limit.Limit;
 import dev.baton.queue.PayloadCodec;
 import dev.baton.tck.server.Deployment;
 import io.smallrye.mutiny.Multi;
@@ -18,7 +20,10 @@ import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.inject.Disposes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Inject;
+import jakarta.inject.Named;
+import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
+import jakarta.ws.rs.core.Response;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
@@ -124,6 +129,13 @@ class GuardMistakesTest {
         }
     }
 
+    static class Responding {
+        @Idempotent(key = "k")
+        Uni<Response> bad() {
+            return Uni.createFrom().nothing();
+        }
+    }
+
     static class Overloaded {
         @Idempotent(key = "{id}")
         void bad(String id) {}
@@ -190,6 +202,7 @@ class GuardMistakesTest {
                 arguments(Streaming.class, "the work of its Multi"),
                 arguments(Wrapped.class, "the work of its Uni"),
                 arguments(Unstorable.class, "Jackson cannot read"),
+                arguments(Responding.class, "a Response cannot be stored for a repeat"),
                 arguments(Overloaded.class, "overloads"),
                 arguments(IgnoringNothing.class, "it ignores \"di\""),
                 arguments(LateArgument.class, "\"body\" comes later"),
@@ -238,6 +251,21 @@ class GuardMistakesTest {
                 .hasStackTraceContaining(Made.class.getName() + ".bad cannot work: the container applies it only");
     }
 
+    static class Tariffs {
+        @Produces
+        @Named
+        static Plans<String> forgotten() {
+            return tenant -> List.of();
+        }
+    }
+
+    @Test
+    void plansThatNothingUsesFailTheStart() {
+        assertThatThrownBy(() ->
+                        GuardedContainers.start(Client.class, Tariffs.class).close())
+                .hasMessageStartingWith("Nothing uses the plans of the bean \"forgotten\"");
+    }
+
     enum Size {
         SMALL
     }
@@ -250,11 +278,22 @@ class GuardMistakesTest {
         }
     }
 
+    /** No annotation names it, but a bean injects it. */
+    static class OwnPlans implements Plans<String> {
+        @Override
+        public List<Limit> limitsFor(String tenant) {
+            return List.of();
+        }
+    }
+
     /** Its bridge method calls the guarded one on {@code this}, and so does a method with the same guards. */
     @ApplicationScoped
     static class Sound implements Consumer<String> {
         @Inject
         Sound self;
+
+        @Inject
+        Provider<OwnPlans> plans;
 
         private int runs;
 
@@ -295,7 +334,7 @@ class GuardMistakesTest {
 
     @Test
     void beanThatCallsItselfThroughItsProxyIsGuardedAndResultsComeBackInTheirTypes() {
-        try (WeldContainer container = GuardedContainers.start(Client.class, Sound.class)) {
+        try (WeldContainer container = GuardedContainers.start(Client.class, Sound.class, OwnPlans.class)) {
             Sound sound = container.select(Sound.class).get();
 
             assertThat(sound.acceptTwice("7")).isEqualTo(1);

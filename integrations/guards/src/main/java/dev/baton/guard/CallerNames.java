@@ -9,6 +9,9 @@ import java.security.Principal;
  * form must not change.
  */
 public final class CallerNames {
+    /** The text for all visitors who have not signed in. It keeps their keys apart from those of work with no user. */
+    public static final String ANONYMOUS = "anonymous";
+
     private CallerNames() {}
 
     /**

@@ -61,9 +61,9 @@ public final class GuardedTransaction {
         }
     }
 
-    /** Runs {@code callback} for each of its present leases that is lost, even after {@link #checkLeases}. */
-    public void onLeaseLost(Runnable callback) {
-        leases.forEach(lease -> lease.onLost(callback));
+    /** Returns the leases that its commit depends on so far. */
+    public List<Lease> leases() {
+        return List.copyOf(leases);
     }
 
     /**

@@ -1,5 +1,7 @@
 package dev.baton.cdi.internal;
 
+import java.util.Optional;
+
 /** Which optional libraries the application has. A class that uses one is loaded only after asking here. */
 public final class Libraries {
     public static final boolean JACKSON = has("com.fasterxml.jackson.databind.ObjectMapper");
@@ -17,11 +19,14 @@ public final class Libraries {
     private Libraries() {}
 
     public static boolean has(String className) {
+        return find(className).isPresent();
+    }
+
+    public static Optional<Class<?>> find(String className) {
         try {
-            Class.forName(className, false, Libraries.class.getClassLoader());
-            return true;
+            return Optional.of(Class.forName(className, false, Libraries.class.getClassLoader()));
         } catch (ClassNotFoundException | LinkageError missing) {
-            return false;
+            return Optional.empty();
         }
     }
 }

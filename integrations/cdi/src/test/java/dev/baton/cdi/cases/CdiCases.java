@@ -25,6 +25,7 @@ import jakarta.transaction.TransactionManager;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
@@ -198,6 +199,18 @@ public abstract class CdiCases extends GuardCases<Uni<String>> {
     }
 
     @Test
+    public void callbacksWithSeveralArgumentsHaveTheLease() {
+        Supplier<Uni<String>> work = () -> Uni.combine()
+                .all()
+                .unis(onAnotherThread(() -> "a"), onAnotherThread(() -> "b"), onAnotherThread(() -> "c"))
+                .with((a, b, c) -> a + b + c + " under " + CurrentLease.get().name())
+                .emitOn(NEW_THREAD)
+                .eventually(() -> Uni.createFrom().item(CurrentLease.get()));
+
+        assertThat(subscribe(orders().lockedReactive(id, work)).join()).isEqualTo("abc under order:" + id);
+    }
+
+    @Test
     public void transactionInAStepOnAnotherThreadDependsOnTheLease() {
         Account account = Account.open(database(), id);
         Runnable losing = () -> {
@@ -260,6 +273,101 @@ public abstract class CdiCases extends GuardCases<Uni<String>> {
 
         waitUntil(() -> !isLocked());
         assertThat(sinceCancellation.elapsed()).isGreaterThanOrEqualTo(Duration.ofSeconds(2));
+    }
+
+    @Test
+    public void laterStepThatWaitsForAnExecutorNeverStartsAfterACancellation() {
+        CompletableFuture<Runnable> queued = new CompletableFuture<>();
+        Supplier<Uni<String>> later =
+                () -> reactive(() -> completedFuture(nextRun())).runSubscriptionOn(queued::complete);
+        CompletableFuture<String> result = subscribe(
+                orders().lockedReactive(id, () -> onAnotherThread(this::nextRun).chain(later::get)));
+        queued.join();
+        result.cancel(false);
+        waitUntil(() -> !isLocked());
+
+        queued.join().run();
+        assertThat(nextRun()).isEqualTo("run 2");
+    }
+
+    @Test
+    public void laterStepThatWaitsForAnExecutorNeverStartsAfterATimeout() {
+        CompletableFuture<Runnable> queued = new CompletableFuture<>();
+        CompletableFuture<Boolean> timedOut = new CompletableFuture<>();
+        Supplier<Uni<String>> later = () -> Uni.createFrom().item(this::nextRun).runSubscriptionOn(queued::complete);
+        Supplier<Uni<String>> work = () -> Uni.combine()
+                .all()
+                .unis(
+                        Uni.createFrom().item("first").chain(later::get),
+                        Uni.createFrom().completionStage(timedOut))
+                .with((text, unused) -> text);
+        CompletableFuture<String> result = subscribe(orders().lockedReactive(id, work));
+        queued.join();
+        timedOut.completeExceptionally(new TimeoutException());
+        assertThatThrownBy(result::join).hasCauseInstanceOf(TimeoutException.class);
+        waitUntil(() -> !isLocked());
+
+        queued.join().run();
+        assertThat(nextRun()).isEqualTo("run 1");
+    }
+
+    @Test
+    public void uniThatAStepReturnsAfterACancellationNeverStartsButCleanUpDoes() {
+        CompletableFuture<Boolean> started = new CompletableFuture<>();
+        CompletableFuture<String> stepMayEnd = new CompletableFuture<>();
+        CompletableFuture<Runnable> cleanUp = new CompletableFuture<>();
+        Supplier<Uni<String>> slowStep = () -> {
+            started.complete(true);
+            stepMayEnd.join();
+            return Uni.createFrom().item(this::nextRun);
+        };
+        Supplier<Uni<String>> work = () -> onAnotherThread(() -> "first")
+                .chain(slowStep::get)
+                .eventually(() -> Uni.createFrom().item(this::nextRun).runSubscriptionOn(cleanUp::complete));
+        CompletableFuture<String> result = subscribe(orders().lockedReactive(id, work));
+        started.join();
+        result.cancel(false);
+        cleanUp.join().run();
+        stepMayEnd.complete("done");
+
+        waitUntil(() -> !isLocked());
+        assertThat(nextRun()).isEqualTo("run 2");
+    }
+
+    @Test
+    public void cleanUpKeepsTheLockAfterACancellation() {
+        CompletableFuture<Boolean> started = new CompletableFuture<>();
+        CompletableFuture<String> cleanUp = new CompletableFuture<>();
+        Supplier<Uni<String>> work = () -> Uni.createFrom()
+                .<String>emitter(endless -> started.complete(true))
+                .eventually(() -> reactive(() -> cleanUp));
+        CompletableFuture<String> result = subscribe(orders().lockedReactive(id, work));
+        started.join();
+        result.cancel(false);
+
+        assertThat(lock().tryAcquireWithin(Duration.ofMillis(200))).isEmpty();
+        cleanUp.complete("done");
+        waitUntil(() -> !isLocked());
+    }
+
+    @Test
+    public void leaseThatNoAnnotationTookMustBeHeldForACommit() {
+        Account account = Account.open(database(), id);
+        Consumer<Runnable> underLock = work -> lock().callLocked(Duration.ofMinutes(1), lease -> {
+            work.run();
+            return true;
+        });
+        Runnable losing = () -> {
+            account.add(100);
+            revoke(baton().currentLeases().get(0));
+        };
+
+        assertThatThrownBy(() -> underLock.accept(() -> orders().transactional(losing)))
+                .hasStackTraceContaining(LeaseLostException.class.getName());
+        assertThatThrownBy(() -> underLock.accept(() -> inProgrammaticTransaction(losing)))
+                .hasStackTraceContaining(LeaseLostException.class.getName());
+        underLock.accept(() -> orders().transactional(() -> account.add(1)));
+        assertThat(account.balance()).isEqualTo(1);
     }
 
     @Test

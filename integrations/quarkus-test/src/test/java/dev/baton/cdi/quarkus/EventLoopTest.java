@@ -38,6 +38,9 @@ class EventLoopTest {
     @Inject
     Baton baton;
 
+    @Inject
+    GuardedResource resource;
+
     private CompletableFuture<HttpResponse<String>> get(String path, String... headers) {
         HttpRequest.Builder request = HttpRequest.newBuilder(base.resolve(path + "?id=" + id))
                 .header("Trace", UUID.randomUUID().toString());
@@ -85,6 +88,13 @@ class EventLoopTest {
 
         int first = receipts.get(0);
         assertThat(receipts).containsExactly(first, first + 1, first, first + 1);
+    }
+
+    @Test
+    void visitorDoesNotGetTheResultOfWorkWithNoUser() {
+        resource.receipt(id, "of a job").await().indefinitely();
+
+        assertThat(get("receipt").join().statusCode()).isEqualTo(422);
     }
 
     @Test

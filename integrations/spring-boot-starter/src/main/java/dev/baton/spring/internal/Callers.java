@@ -37,7 +37,7 @@ public final class Callers {
             "org.springframework.boot.SpringApplication");
 
     /** The caller of all visitors who have not signed in. */
-    public static final String ANONYMOUS = "anonymous";
+    public static final String ANONYMOUS = CallerNames.ANONYMOUS;
 
     private Callers() {}
 

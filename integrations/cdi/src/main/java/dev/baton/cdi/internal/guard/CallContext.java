@@ -2,6 +2,7 @@ package dev.baton.cdi.internal.guard;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.baton.cdi.internal.Libraries;
 import dev.baton.guard.CallerNames;
 import dev.baton.guard.method.Types;
 import io.quarkus.security.identity.CurrentIdentityAssociation;
@@ -85,11 +86,19 @@ class CallContext {
 
     /** It is a bean only on Quarkus. */
     static final class QuarkusSecurity implements Security {
+        private static final String CURRENT_REQUEST = "io.quarkus.vertx.http.runtime.CurrentVertxRequest";
+
         private final Instance<CurrentIdentityAssociation> identities;
 
+        /** The proxy of Quarkus's bean that has the HTTP request, if the application serves any. */
+        private final Optional<Object> requests;
+
         @Inject
-        QuarkusSecurity(Instance<CurrentIdentityAssociation> identities) {
+        QuarkusSecurity(Instance<CurrentIdentityAssociation> identities, BeanManager beans) {
             this.identities = identities;
+            requests = Libraries.find(CURRENT_REQUEST)
+                    .flatMap(
+                            type -> beans.createInstance().select(type).stream().findFirst());
         }
 
         @Override
@@ -99,17 +108,18 @@ class CallContext {
 
         @Override
         public CompletableFuture<Optional<String>> user() {
+            // A listener or a scheduled job has an anonymous identity too, but no HTTP request.
+            Optional<String> visitor =
+                    requests.map(bean -> Types.property(bean, "getCurrent")).map(request -> CallerNames.ANONYMOUS);
             return identities
                     .get()
                     .getDeferredIdentity()
                     .subscribeAsCompletionStage()
-                    .thenApply(QuarkusSecurity::nameOf);
+                    .thenApply(identity -> identity.isAnonymous() ? visitor : Optional.of(nameOf(identity)));
         }
 
-        private static Optional<String> nameOf(SecurityIdentity identity) {
-            return identity.isAnonymous()
-                    ? Optional.empty()
-                    : Optional.of(CallContext.nameOf(identity.getPrincipal(), identity.getAttribute("tenant-id")));
+        private static String nameOf(SecurityIdentity identity) {
+            return CallContext.nameOf(identity.getPrincipal(), identity.getAttribute("tenant-id"));
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.baton.cdi.internal.guard;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Suppliers;
+import com.google.common.reflect.TypeToken;
 import dev.baton.Baton;
 import dev.baton.Durations;
 import dev.baton.cdi.Idempotent;
@@ -20,8 +21,10 @@ import dev.baton.guard.Plans;
 import dev.baton.guard.RunningCalls;
 import dev.baton.guard.method.AnnotationRules;
 import dev.baton.guard.method.KeyTemplate;
+import dev.baton.guard.method.Types;
 import dev.baton.limit.RateLimiter;
 import dev.baton.lock.LeaseOptions;
+import dev.baton.queue.PayloadCodec;
 import jakarta.enterprise.context.Dependent;
 import jakarta.enterprise.inject.Any;
 import jakarta.enterprise.inject.Instance;
@@ -31,11 +34,15 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Makes the guards that a method's annotations ask for. */
 @Dependent
 class GuardFactory {
+    private static final Pattern REST_RESPONSE =
+            Pattern.compile("jakarta\\.ws\\.rs\\.core\\.Response|org\\.jboss\\.resteasy\\.reactive\\.RestResponse");
+
     private final Supplier<Baton> baton;
     private final Instance<Plans<String>> plans;
     private final PayloadCodecs codecs;
@@ -111,10 +118,22 @@ class GuardFactory {
                 settings.checkRequest()
                         ? new RequestFingerprint(method, texts(settings.ignoring()))
                         : arguments -> null,
-                codecs.of(kind.resultType(method).getType()),
+                resultCodec(kind.resultType(method)),
                 duration(settings.window()),
                 duration(settings.timeout()),
                 AnnotationRules.joinsTransaction(method.propagation(), kind == ReturnKind.STAGE));
+    }
+
+    private PayloadCodec<Object> resultCodec(TypeToken<?> result) {
+        try {
+            return codecs.of(result.getType());
+        } catch (IllegalArgumentException unreadable) {
+            checkArgument(
+                    !Types.isNamed(REST_RESPONSE, result.getRawType()),
+                    "a %s cannot be stored for a repeat. Return its entity, or put @Idempotent on the method that makes that",
+                    result.getRawType().getSimpleName());
+            throw unreadable;
+        }
     }
 
     private static GuardExceptions explaining(BeanMethod method) {

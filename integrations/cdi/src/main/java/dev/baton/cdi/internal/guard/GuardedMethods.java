@@ -1,6 +1,8 @@
 package dev.baton.cdi.internal.guard;
 
 import dev.baton.ConfigurationException;
+import dev.baton.cdi.RateLimited;
+import dev.baton.cdi.internal.Placeholders;
 import dev.baton.guard.RunningCalls;
 import dev.baton.guard.method.SelfCallCheck;
 import jakarta.annotation.Priority;
@@ -37,7 +39,10 @@ public class GuardedMethods {
         return new RunningCalls();
     }
 
-    void prepareAll(@Observes @Priority(Interceptor.Priority.LIBRARY_BEFORE) Startup start, BeanManager beans) {
+    void prepareAll(
+            @Observes @Priority(Interceptor.Priority.LIBRARY_BEFORE) Startup start,
+            BeanManager beans,
+            UnusedPlansCheck plans) {
         // Quarkus intercepts a bean's calls to itself. The specification lets other containers pass them by.
         boolean interceptsSelfCalls = beans.getClass().getName().startsWith("io.quarkus.");
         List<Class<?>> classes = beans.getBeans(Object.class, Any.Literal.INSTANCE).stream()
@@ -61,6 +66,9 @@ public class GuardedMethods {
             mistakes.stream().skip(1).forEach(mistakes.get(0)::addSuppressed);
             throw mistakes.get(0);
         }
+        plans.run(prepared.keySet().stream()
+                .flatMap(key -> BeanMethod.running(key.method, key.beanClass).annotation(RateLimited.class).stream())
+                .map(limit -> Placeholders.resolve(limit.plans())));
     }
 
     GuardedMethod of(Class<?> beanClass, Method method) {

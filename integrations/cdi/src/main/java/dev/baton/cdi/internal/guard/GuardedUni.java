@@ -31,6 +31,7 @@ final class GuardedUni implements UniSubscriber<@Nullable Object> {
     private final GuardedMethod.Run run;
     private final UniEmitter<? super @Nullable Object> caller;
     private final @Nullable UniSteps enclosing = UniSteps.ofThisThread();
+    private final Context context;
     private final boolean waitsOnThisThread;
 
     private final CompletableFuture<Boolean> callerHasGone = new CompletableFuture<>();
@@ -40,6 +41,7 @@ final class GuardedUni implements UniSubscriber<@Nullable Object> {
     private GuardedUni(GuardedMethod.Run run, UniEmitter<? super @Nullable Object> caller) {
         this.run = run;
         this.caller = caller;
+        context = caller.context();
         waitsOnThisThread = run.isBoundToThisThread() && Infrastructure.canCallerThreadBeBlocked();
     }
 
@@ -100,12 +102,13 @@ final class GuardedUni implements UniSubscriber<@Nullable Object> {
             leave.run();
             return;
         }
+        steps.noteCancellation(context);
         boolean started = subscription.isDone();
         CompletableFuture<?> cancelled = subscription.thenAcceptAsync(UniSubscription::cancel, run.eventLoop.resume());
         if (started) {
             cancelled.whenComplete((done, failure) -> leave.run());
         } else {
-            // The work waits for an executor, which will run its first step although it is cancelled.
+            // The work waits for an executor, which runs a source from outside the method although it is cancelled.
             admission.keepForOneTerm();
             leave.run();
         }
@@ -114,6 +117,10 @@ final class GuardedUni implements UniSubscriber<@Nullable Object> {
     private void leave(Admission admission, UniSteps steps, End end, CallStyle style) {
         // Mutiny does not stop a step that is running, so the guards stay until it has returned.
         var running = steps.running();
+        // After a cancellation, they also wait for the clean-up that follows.
+        if (end.outcome == Outcome.CANCELLED) {
+            admission.keepUntil(steps.idle());
+        }
         running.forEach(admission::keepUntil);
         CompletableFuture<?> left = admission.exit(end.outcome, style);
         left.whenComplete((done, failure) -> steps.close());
@@ -141,7 +148,7 @@ final class GuardedUni implements UniSubscriber<@Nullable Object> {
 
     @Override
     public Context context() {
-        return caller.context();
+        return context;
     }
 
     @Override

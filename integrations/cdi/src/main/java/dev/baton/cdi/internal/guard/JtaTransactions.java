@@ -1,7 +1,8 @@
 package dev.baton.cdi.internal.guard;
 
-import com.google.common.base.Suppliers;
 import com.google.common.base.Throwables;
+import dev.baton.Baton;
+import dev.baton.Registration;
 import dev.baton.guard.CallStyle;
 import dev.baton.guard.GuardedCall;
 import dev.baton.guard.GuardedTransaction;
@@ -9,9 +10,11 @@ import dev.baton.guard.LockOwner;
 import dev.baton.guard.LockScope;
 import dev.baton.lock.Lease;
 import dev.baton.lock.LeaseLostException;
+import jakarta.annotation.Priority;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.context.Initialized;
 import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.event.Startup;
 import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Inject;
 import jakarta.interceptor.Interceptor;
@@ -24,12 +27,12 @@ import jakarta.transaction.Transaction;
 import jakarta.transaction.TransactionManager;
 import jakarta.transaction.TransactionScoped;
 import jakarta.transaction.TransactionSynchronizationRegistry;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
-import javax.naming.InitialContext;
-import javax.naming.NamingException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,8 +45,6 @@ import org.jspecify.annotations.Nullable;
 public class JtaTransactions {
     /** The priority that the specification gives the interceptors of {@code @Transactional}. */
     static final int TRANSACTIONAL_PRIORITY = Interceptor.Priority.PLATFORM_BEFORE + 200;
-
-    private static final String REGISTRY_IN_JNDI = "java:comp/TransactionSynchronizationRegistry";
 
     /**
      * Whose leases the transactional methods on this thread's stack share. It ends with the outermost of them, since a
@@ -60,17 +61,17 @@ public class JtaTransactions {
     @Inject
     Instance<TransactionManager> managers;
 
-    private final Supplier<Optional<TransactionSynchronizationRegistry>> registry =
-            Suppliers.memoize(this::findRegistry);
+    private final RegistryLookup registry =
+            new RegistryLookup(() -> registries.isUnsatisfied() ? Optional.empty() : Optional.of(registries.get()));
+    private final CommitsInProgress commits = new CommitsInProgress();
 
-    @SuppressWarnings("BanJNDI") // the name is a constant of the specification
-    private Optional<TransactionSynchronizationRegistry> findRegistry() {
-        try {
-            return Optional.of(
-                    registries.isUnsatisfied() ? InitialContext.doLookup(REGISTRY_IN_JNDI) : registries.get());
-        } catch (NamingException noTransactions) {
-            return Optional.empty();
-        }
+    /** Gives the leases that no annotation took. A commit must not be what creates the client, so it waits for the start. */
+    private volatile Supplier<List<Lease>> leasesOfThread = List::of;
+
+    void start(@Observes @Priority(Interceptor.Priority.LIBRARY_BEFORE) Startup event, Baton baton) {
+        leasesOfThread = baton::currentLeases;
+        // This thread is the container's. A worker's may have no JNDI names.
+        var unused = registry.get();
     }
 
     boolean isInTransaction() {
@@ -129,10 +130,12 @@ public class JtaTransactions {
         dependOnEnclosingLocks();
     }
 
+    /** Every transaction gets a participant, since its thread may be under a lock that no annotation took. */
     private void dependOnEnclosingLocks() {
         LockScope locks = LockScope.ofThisThread();
+        Optional<Participant> participant = participant();
         if (locks.lease().isPresent()) {
-            current().ifPresent(locks::keepFor);
+            participant.map(Participant::guarded).ifPresent(locks::keepFor);
         }
     }
 
@@ -141,22 +144,27 @@ public class JtaTransactions {
     }
 
     private Optional<GuardedTransaction> current() {
+        return participant().map(Participant::guarded);
+    }
+
+    /** Returns Baton's part in this thread's transaction, and adds it if it is new. */
+    private Optional<Participant> participant() {
         TransactionSynchronizationRegistry found = registry.get().orElse(null);
         int status = found == null ? Status.STATUS_NO_TRANSACTION : found.getTransactionStatus();
         if (found == null || (status != Status.STATUS_ACTIVE && status != Status.STATUS_MARKED_ROLLBACK)) {
             return Optional.empty();
         }
-        if (found.getResource(GuardedTransaction.class) instanceof GuardedTransaction known) {
+        if (found.getResource(Participant.class) instanceof Participant known) {
             return Optional.of(known);
         }
-        GuardedTransaction added = new GuardedTransaction(owner());
+        Participant added = new Participant(managersTransaction());
         if (status == Status.STATUS_ACTIVE) {
-            found.registerInterposedSynchronization(new CommitCheck(added, managersTransaction()));
+            found.registerInterposedSynchronization(added);
         } else {
             // It takes no more callbacks, but its end is certain.
-            added.end(false, CallStyle.BLOCKING);
+            added.guarded().end(false, CallStyle.BLOCKING);
         }
-        found.putResource(GuardedTransaction.class, added);
+        found.putResource(Participant.class, added);
         return Optional.of(added);
     }
 
@@ -168,34 +176,51 @@ public class JtaTransactions {
         }
     }
 
-    /** @param transaction null where the container keeps its transaction manager to itself */
-    private record CommitCheck(
-            GuardedTransaction guarded, @Nullable Transaction transaction) implements Synchronization {
-        @Override
-        public void beforeCompletion() {
-            guarded.checkLeases();
-            // JPA may write after this, and wait there for a row until the lease is gone. Marking the transaction any
-            // earlier would make @Transactional roll it back without an exception.
-            if (transaction != null) {
-                guarded.onLeaseLost(() -> preventCommit(transaction));
-            }
+    /** Lets one transaction commit only while its leases are held, and tells the guards of its end. */
+    private final class Participant implements Synchronization {
+        /** Null where the container keeps its transaction manager to itself. */
+        private final @Nullable Transaction transaction;
+
+        private volatile @Nullable GuardedTransaction guarded;
+        private volatile Registration watch = () -> {};
+
+        Participant(@Nullable Transaction transaction) {
+            this.transaction = transaction;
         }
 
-        private static void preventCommit(Transaction transaction) {
-            try {
-                if (transaction.getStatus() == Status.STATUS_ACTIVE) {
-                    transaction.setRollbackOnly();
-                }
-            } catch (SystemException | IllegalStateException tooLate) {
-                // The commit is under way, and only a fencing token can stop it now.
+        /** It is made on first use, since its owner is not known yet when the transaction begins. */
+        synchronized GuardedTransaction guarded() {
+            GuardedTransaction known = guarded;
+            if (known == null) {
+                known = new GuardedTransaction(owner());
+                guarded = known;
             }
+            return known;
+        }
+
+        @Override
+        public void beforeCompletion() {
+            List<Lease> leases = new ArrayList<>(leasesOfThread.get());
+            GuardedTransaction known = guarded;
+            if (known != null) {
+                leases.addAll(known.leases());
+            }
+            // Marking the transaction any earlier would make @Transactional roll it back without an exception.
+            if (transaction != null) {
+                watch = commits.stopIfLost(transaction, leases);
+            }
+            GuardedTransaction.checkLeases(leases);
         }
 
         @Override
         public void afterCompletion(int status) {
-            guarded.end(
-                    status == Status.STATUS_COMMITTED,
-                    EventLoop.runsThisThread() ? CallStyle.ASYNCHRONOUS : CallStyle.BLOCKING);
+            watch.close();
+            GuardedTransaction known = guarded;
+            if (known != null) {
+                known.end(
+                        status == Status.STATUS_COMMITTED,
+                        EventLoop.runsThisThread() ? CallStyle.ASYNCHRONOUS : CallStyle.BLOCKING);
+            }
         }
     }
 }

@@ -2,15 +2,12 @@ package dev.baton.cdi.internal.guard;
 
 import dev.baton.Registration;
 import dev.baton.guard.Admission;
-import io.smallrye.mutiny.infrastructure.CallbackDecorator;
+import io.smallrye.mutiny.Context;
+import io.smallrye.mutiny.subscription.UniSubscriber;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
-import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +21,7 @@ public final class UniSteps {
     private final Admission admission;
     private final @Nullable UniSteps enclosing;
     private final Set<CompletableFuture<?>> running = ConcurrentHashMap.newKeySet();
+    private volatile @Nullable Context cancelledWork;
     private volatile boolean closed;
 
     UniSteps(Admission admission, @Nullable UniSteps enclosing) {
@@ -40,6 +38,25 @@ public final class UniSteps {
         return List.copyOf(running);
     }
 
+    /** Completes once no step is running. The end of one may start the next, as with clean-up in several parts. */
+    CompletableFuture<?> idle() {
+        return CompletableFuture.allOf(running.toArray(CompletableFuture<?>[]::new))
+                .thenCompose(ended -> running.stream().allMatch(CompletableFuture::isDone)
+                        ? CompletableFuture.completedFuture(true)
+                        : idle().thenApply(later -> true));
+    }
+
+    /** Notes that the work, whose subscribers have this context, is about to be cancelled. */
+    void noteCancellation(Context ofWork) {
+        cancelledWork = ofWork;
+    }
+
+    /** Returns whether a new subscriber belongs to the cancelled work, and not to something that it has set off. */
+    @SuppressWarnings("ReferenceEquality") // all empty contexts are equal
+    boolean isCleanUp(UniSubscriber<?> subscriber) {
+        return !closed && cancelledWork != null && cancelledWork == subscriber.context();
+    }
+
     /** Notes that the guards have been left. A callback that the method has handed out is then ordinary code. */
     void close() {
         closed = true;
@@ -52,7 +69,18 @@ public final class UniSteps {
         });
     }
 
-    private <T extends @Nullable Object> T call(Supplier<T> step) {
+    /** Runs some of Mutiny's own code, for which the guards wait as they do for a step. */
+    void countAsRunning(Runnable task) {
+        CompletableFuture<Boolean> end = new CompletableFuture<>();
+        noteRunning(end);
+        try {
+            task.run();
+        } finally {
+            end.complete(true);
+        }
+    }
+
+    <T extends @Nullable Object> T call(Supplier<T> step) {
         if (closed) {
             return step.get();
         }
@@ -62,7 +90,7 @@ public final class UniSteps {
         OF_THREAD.set(this);
         Registration binding = admission.bindToThisThread();
         try {
-            return step.get();
+            return CancellableUni.around(step.get(), this);
         } finally {
             binding.close();
             OF_THREAD.set(before);
@@ -71,53 +99,11 @@ public final class UniSteps {
     }
 
     @SuppressWarnings("CollectionUndefinedEquality") // it removes the very object that it added
-    private void noteRunning(CompletableFuture<?> end) {
+    void noteRunning(CompletableFuture<?> end) {
         running.add(end);
         end.thenRun(() -> running.remove(end));
         if (enclosing != null) {
             enclosing.noteRunning(end);
-        }
-    }
-
-    /** Mutiny shows it every callback that it is given. One from outside a guarded {@code Uni} stays as it is. */
-    public static final class Decorator implements CallbackDecorator {
-        /** For the service loader. */
-        public Decorator() {}
-
-        @Override
-        public <T> Supplier<T> decorate(Supplier<T> callback) {
-            UniSteps steps = ofThisThread();
-            return steps == null ? callback : () -> steps.call(callback);
-        }
-
-        @Override
-        public Runnable decorate(Runnable callback) {
-            UniSteps steps = ofThisThread();
-            return steps == null ? callback : () -> steps.run(callback);
-        }
-
-        @Override
-        public <T> Consumer<T> decorate(Consumer<T> callback) {
-            UniSteps steps = ofThisThread();
-            return steps == null ? callback : value -> steps.run(() -> callback.accept(value));
-        }
-
-        @Override
-        public <A, B> BiConsumer<A, B> decorate(BiConsumer<A, B> callback) {
-            UniSteps steps = ofThisThread();
-            return steps == null ? callback : (first, second) -> steps.run(() -> callback.accept(first, second));
-        }
-
-        @Override
-        public <I, O> Function<I, O> decorate(Function<I, O> callback) {
-            UniSteps steps = ofThisThread();
-            return steps == null ? callback : value -> steps.call(() -> callback.apply(value));
-        }
-
-        @Override
-        public <A, B, O> BiFunction<A, B, O> decorate(BiFunction<A, B, O> callback) {
-            UniSteps steps = ofThisThread();
-            return steps == null ? callback : (first, second) -> steps.call(() -> callback.apply(first, second));
         }
     }
 }

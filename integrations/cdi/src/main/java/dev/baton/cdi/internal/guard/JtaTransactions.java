@@ -132,10 +132,10 @@ public class JtaTransactions {
 
     /** Every transaction gets a participant, since its thread may be under a lock that no annotation took. */
     private void dependOnEnclosingLocks() {
+        var unused = participant();
         LockScope locks = LockScope.ofThisThread();
-        Optional<Participant> participant = participant();
         if (locks.lease().isPresent()) {
-            participant.map(Participant::guarded).ifPresent(locks::keepFor);
+            current().ifPresent(locks::keepFor);
         }
     }
 

@@ -27,6 +27,9 @@ final class ScheduleChangeWorkload implements Workload {
     /** How long a superseded instance may take to hear of a removal. */
     private static final long STANDBY = 5 * SECOND;
 
+    /** How long the server takes a crashed instance for a live declarer. */
+    private static final long DECLARER_LIFETIME = 90 * SECOND;
+
     private final Simulation run;
     private boolean changed;
     private boolean ending;
@@ -59,10 +62,14 @@ final class ScheduleChangeWorkload implements Workload {
         change();
         // A restart may have made the server forget which came first.
         boolean knowsOrder = !run.faults.hasRestarted();
+        // The old one may then have become current, as in a rollback, and it stays so for a while after its instance's
+        // crash.
+        boolean hasCrash = run.clients.stream().anyMatch(ClientProcess::isDead);
+        long takeOver = knowsOrder ? 0 : STANDBY + (hasCrash ? DECLARER_LIFETIME : 0);
         long from = run.now();
         run.runUntil(
                 () -> (knowsOrder ? lastNew : Math.max(lastOld, lastNew)) > from + PERIOD,
-                from + VISIBILITY + 2 * PERIOD + 2 * Bounds.WAKE_UP + (knowsOrder ? 0 : STANDBY),
+                from + VISIBILITY + 2 * PERIOD + 2 * Bounds.WAKE_UP + takeOver,
                 () -> "The changed schedule does not tick");
         List<ScheduleStatus> listed = schedules();
         run.check(

@@ -5,6 +5,7 @@ import static dev.baton.simulation.Scheduler.SECOND;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.Baton;
+import dev.baton.counter.Ledger;
 import dev.baton.lock.DistributedLock;
 import dev.baton.lock.DistributedReadWriteLock;
 import dev.baton.lock.Lease;
@@ -218,6 +219,25 @@ class FoundBugsTest {
             assertThat(run.calls.await(
                             "get", ahead.baton.counter("visits").async().get()))
                     .isZero();
+        });
+    }
+
+    @Test
+    void firstReadOfBalancesBehindAFenceEndsWithinOneCallTimeout() {
+        tell(run -> {
+            ClientProcess reader = run.clients.get(1);
+            Ledger bank = run.survivor().baton.ledger("bank");
+            run.calls.await("raise the fence", bank.journal().async().enable(10));
+            run.calls.await(
+                    "load the script", reader.baton.ledger("other").async().balance("ann"));
+            long from = run.now();
+            // The call that meets the fence is slow, and the one that follows is lost.
+            run.faults.add(new Fault(Fault.Kind.SERVER_PAUSE, null, from, from + reader.callTimeout / 2, 100));
+            CompletableFuture<?> balance = reader.baton.ledger("bank").async().balance("ann");
+            run.runUntil(from + reader.callTimeout / 2);
+            run.faults.add(new Fault(Fault.Kind.LOST_REQUESTS, reader, run.now(), from + 2 * reader.callTimeout, 100));
+            run.runUntil(from + reader.callTimeout + Bounds.LATENCY);
+            assertThat(balance).isCompletedExceptionally();
         });
     }
 

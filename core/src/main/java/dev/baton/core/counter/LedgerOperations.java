@@ -121,7 +121,7 @@ record LedgerOperations(
 
     @Override
     public CompletableFuture<OptionalLong> balance(String account) {
-        return returns.give(store.balance(Checks.name("account", account)));
+        return returns.give(store.balance(Checks.name("account", account), new TimeBudget(timing, name).deadline()));
     }
 
     @Override
@@ -130,7 +130,7 @@ record LedgerOperations(
         List<String> names = accounts.stream()
                 .map(account -> Checks.name("account", account))
                 .toList();
-        return returns.give(store.balances(names));
+        return returns.give(store.balances(names, new TimeBudget(timing, name).deadline()));
     }
 
     @Override

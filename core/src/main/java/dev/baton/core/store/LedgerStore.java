@@ -39,9 +39,10 @@ public interface LedgerStore {
 
     CompletableFuture<HoldResult> release(String id);
 
-    CompletableFuture<OptionalLong> balance(String account);
+    /** It may need a second call, which ends by {@code deadline}. So may {@link #balances}. */
+    CompletableFuture<OptionalLong> balance(String account, Deadline deadline);
 
-    CompletableFuture<Map<String, Long>> balances(List<String> accounts);
+    CompletableFuture<Map<String, Long>> balances(List<String> accounts, Deadline deadline);
 
     /** The list has the account, if it exists. */
     CompletableFuture<Optional<List<Account>>> account(String name);

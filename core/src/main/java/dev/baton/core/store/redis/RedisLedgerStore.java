@@ -140,13 +140,13 @@ final class RedisLedgerStore implements LedgerStore {
     }
 
     @Override
-    public CompletableFuture<OptionalLong> balance(String account) {
-        return readBalances(List.of(account), RedisLedgerStore::readBalance);
+    public CompletableFuture<OptionalLong> balance(String account, Deadline deadline) {
+        return readBalances(List.of(account), deadline, RedisLedgerStore::readBalance);
     }
 
     @Override
-    public CompletableFuture<Map<String, Long>> balances(List<String> accounts) {
-        return readBalances(accounts, reply -> {
+    public CompletableFuture<Map<String, Long>> balances(List<String> accounts, Deadline deadline) {
+        return readBalances(accounts, deadline, reply -> {
             Map<String, Long> found = new LinkedHashMap<>();
             accounts.forEach(account -> readBalance(reply).ifPresent(balance -> found.put(account, balance)));
             return Collections.unmodifiableMap(found);
@@ -223,27 +223,33 @@ final class RedisLedgerStore implements LedgerStore {
      * A call that names a missing key is turned away while its slot migrates. So the accounts' second key is named only
      * once the fence is known to be there.
      */
-    private <T> CompletableFuture<T> readBalances(List<String> accounts, Function<Reply, T> decode) {
+    private <T> CompletableFuture<T> readBalances(List<String> accounts, Deadline deadline, Function<Reply, T> decode) {
         if (knownFences.contains(name)) {
-            return Futures.map(
-                    readBalances(plainReads.alsoWith(key + FENCED_ACCOUNTS), accounts, decode), Optional::orElseThrow);
+            return readBehindFence(accounts, Deadline.NONE, decode);
         }
-        return Futures.then(readBalances(plainReads, accounts, decode), answer -> {
+        return Futures.then(readBalances(plainReads, accounts, Deadline.NONE, decode), answer -> {
             if (answer.isPresent()) {
                 return completedFuture(answer.get());
             }
             knownFences.add(name);
-            return readBalances(accounts, decode);
+            return readBehindFence(accounts, deadline, decode);
         });
+    }
+
+    private <T> CompletableFuture<T> readBehindFence(
+            List<String> accounts, Deadline deadline, Function<Reply, T> decode) {
+        Route withSecondKey = plainReads.alsoWith(key + FENCED_ACCOUNTS);
+        return Futures.map(readBalances(withSecondKey, accounts, deadline, decode), Optional::orElseThrow);
     }
 
     /** Gives nothing if the call has met a fence and has no key for what is behind it. */
     private <T> CompletableFuture<Optional<T>> readBalances(
-            Route route, List<String> accounts, Function<Reply, T> decode) {
+            Route route, List<String> accounts, Deadline deadline, Function<Reply, T> decode) {
         Function<Reply, Optional<T>> unlessFenced =
                 reply -> reply.header(Boolean.class, Reply::flag) ? Optional.empty() : Optional.of(decode.apply(reply));
         return path.submit(new Call<>(route, request -> accounts.forEach(request::arg), unlessFenced)
-                .weighing(accounts.size(), 0));
+                .weighing(accounts.size(), 0)
+                .endingBy(deadline));
     }
 
     /** {@code decode} also takes how many accounts or movements the reply has. */

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 
@@ -25,11 +26,25 @@ import java.util.regex.Matcher;
  * </ul>
  */
 final class Assembler {
+    /** By their text. Most are in many scripts, and every process assembles all scripts when it starts. */
+    private static final Map<String, Definition> DEFINITIONS = new ConcurrentHashMap<>();
+
+    /** A statement of an include. {@code locals} are the names that it declares inside. */
+    private record Definition(String name, String text, List<String> locals, Optional<OneLiner> oneLiner) {
+        static Definition of(LuaFile include, String statement) {
+            return DEFINITIONS.computeIfAbsent(statement, text -> {
+                String name = include.nameDefinedBy(text);
+                List<String> declared = LuaFile.namesDeclaredBy(text);
+                return new Definition(name, text, declared.subList(1, declared.size()), OneLiner.of(text));
+            });
+        }
+    }
+
     private final Function<String, LuaFile> files;
     private final Set<String> included = new HashSet<>();
     private final Map<String, String> pathsByName = new HashMap<>();
     private final Map<String, String> constants = new HashMap<>();
-    private final Map<String, String> unwrittenDefinitions = new HashMap<>();
+    private final Map<String, Definition> unwrittenDefinitions = new HashMap<>();
     private final Map<String, OneLiner> oneLiners = new HashMap<>();
     private final Set<String> seldomCalled = new HashSet<>();
     private final StringBuilder text = new StringBuilder();
@@ -63,11 +78,11 @@ final class Assembler {
             if (included.add(path)) {
                 LuaFile include = files.apply(path);
                 load(include);
-                for (String definition : include.statements()) {
-                    String name = include.nameDefinedBy(definition);
-                    declare(name, include);
-                    unwrittenDefinitions.put(name, definition);
-                    OneLiner.of(definition).ifPresent(function -> oneLiners.put(name, function));
+                for (String statement : include.statements()) {
+                    Definition definition = Definition.of(include, statement);
+                    declare(definition.name(), include);
+                    unwrittenDefinitions.put(definition.name(), definition);
+                    definition.oneLiner().ifPresent(function -> oneLiners.put(definition.name(), function));
                 }
                 for (int index : include.seldom()) {
                     seldomCalled.add(include.nameDefinedBy(include.statements().get(index)));
@@ -93,19 +108,18 @@ final class Assembler {
         }
     }
 
-    private void writeDefinition(String definition) {
-        List<String> names = LuaFile.namesDeclaredBy(definition);
-        refuseHiding(names.subList(1, names.size()));
-        if (seldomCalled.contains(names.get(0))) {
-            writeWithItsNeedsInside(names.get(0), definition);
+    private void writeDefinition(Definition definition) {
+        refuseHiding(definition.locals());
+        if (seldomCalled.contains(definition.name())) {
+            writeWithItsNeedsInside(definition.name(), definition.text());
         } else {
-            write(definition);
+            write(definition.text());
         }
     }
 
     /** Writes a function that, when first called, defines what it needs and replaces itself with its real body. */
     private void writeWithItsNeedsInside(String name, String definition) {
-        Map<String, String> unwrittenOutside = new HashMap<>(unwrittenDefinitions);
+        Map<String, Definition> unwrittenOutside = new HashMap<>(unwrittenDefinitions);
         text.append("local function ").append(name).append("(...)\n");
         write(name + " = function" + definition.substring(definition.indexOf('(')));
         text.append("return ").append(name).append("(...)\nend\n");

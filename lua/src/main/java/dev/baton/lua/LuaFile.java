@@ -29,6 +29,7 @@ record LuaFile(
     static final Pattern TOKEN =
             Pattern.compile("'(?:[^'\\\\]|\\\\.)*+'|\"(?:[^\"\\\\]|\\\\.)*+\"|--.*|\\.\\.|[.:]?\\w+");
 
+    private static final Pattern NAME = Pattern.compile("\\w+");
     private static final String INCLUDE = "-- @include ";
     private static final String SELDOM = "-- @seldom";
     private static final Pattern CONSTANT = Pattern.compile("local ([A-Z][A-Z_]*) = (-?\\d+(?:e\\d+)?|'[^']*')");
@@ -44,7 +45,8 @@ record LuaFile(
 
     /** Returns the names of the functions, locals and parameters that a statement declares, in order. */
     static List<String> namesDeclaredBy(String statement) {
-        String code = TOKEN.matcher(statement).replaceAll(token -> token.group().matches("\\w+") ? "$0" : "");
+        String code = TOKEN.matcher(statement)
+                .replaceAll(token -> NAME.matcher(token.group()).matches() ? "$0" : "");
         return DECLARATION
                 .matcher(code)
                 .results()

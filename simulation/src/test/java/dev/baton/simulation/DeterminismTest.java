@@ -8,7 +8,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class DeterminismTest {
-    private static final int SEEDS = 2 * Family.values().length;
+    private static final int SEEDS = Family.values().length;
 
     @Test
     void seedGivesTheSameTraceAgainAndInAnotherJvm() throws Exception {

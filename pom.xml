@@ -81,6 +81,8 @@
     <slf4j.version>2.0.20</slf4j.version>
     <!-- Futures are wired up for their effects all over the call path, so an unused one is no sign of a bug. -->
     <errorprone>-Xplugin:ErrorProne -Xep:FutureReturnValueIgnored:OFF</errorprone>
+    <!-- The rules about connections, topologies and faults, and a history of each family. The others test core and the scripts. -->
+    <rules.of.a.driver>SPI,TOPO,SENTINEL,SLOT,FORGET,CALL,REFUSAL,COMBINE,WAIT,SCRIPT,LOCK-3,LIMIT-3,COUNTER-2,STOCK-1,LEDGER-1,DEDUP-1,QUEUE-2</rules.of.a.driver>
   </properties>
 
   <dependencyManagement>

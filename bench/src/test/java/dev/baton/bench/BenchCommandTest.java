@@ -5,10 +5,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 class BenchCommandTest {
     @Test
+    void theRacesOnOneDriverAndTheConsoleRun(@TempDir Path folder) {
+        Path json = folder.resolve("run.json");
+        assertThat(BenchCommand.run("--smoke", "--short", "--json", json.toString()))
+                .isZero();
+        assertThat(json).content(UTF_8).contains("lock-hot ratios");
+        assertThat(BenchCommand.run("--smoke", "--json", json.toString(), "console"))
+                .isZero();
+        assertThat(json).content(UTF_8).contains("limit-subject");
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = "baton.tck.full", matches = "true", disabledReason = "It belongs to the long run")
     void everyWorkloadRunsAndChecksItsResult(@TempDir Path folder) {
         Path json = folder.resolve("run.json");
         Path chart = folder.resolve("run.svg");
@@ -21,6 +34,7 @@ class BenchCommandTest {
     }
 
     @Test
+    @EnabledIfSystemProperty(named = "baton.tck.full", matches = "true", disabledReason = "It belongs to the long run")
     void aReplicaBringsInTheOptedOutTwin(@TempDir Path folder) {
         Path json = folder.resolve("run.json");
         assertThat(BenchCommand.run("--smoke", "--layout", "replicated", "--json", json.toString(), "lock-free-64"))
@@ -29,6 +43,7 @@ class BenchCommandTest {
     }
 
     @Test
+    @EnabledIfSystemProperty(named = "baton.tck.full", matches = "true", disabledReason = "It belongs to the long run")
     void soakRuns() {
         assertThat(BenchCommand.run("--smoke", "soak")).isZero();
     }

@@ -42,7 +42,10 @@ import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.annotation.Bean;
 
-/** Each property has an effect, or fails the start. Those of HTTP are set in {@code WebContract}, on both servers. */
+/**
+ * Each property has an effect, or fails the start. Those of HTTP are set in {@code WebContract}, on both servers, and the
+ * console has tests of its own.
+ */
 class PropertiesTest {
     @AutoClose
     private static final Deployment REDIS = Deployment.start(STANDALONE);
@@ -103,7 +106,7 @@ class PropertiesTest {
     @TestFactory
     Stream<DynamicTest> eachPropertyHasItsEffect() {
         return namesOf(BatonProperties.class)
-                .filter(name -> !name.matches("http|idempotency"))
+                .filter(name -> !name.matches("http|idempotency|console"))
                 .map(name -> dynamicTest(
                         name,
                         () -> requireNonNull(EFFECTS.get(name), "It has no test")

@@ -230,4 +230,31 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- In bin/test: these are slow, have just run on Boot 3, and depend little on Boot's version. -->
+    <profile>
+      <id>short-run</id>
+      <activation>
+        <property>
+          <name>baton.tck.full</name>
+          <value>false</value>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <excludes>
+                <exclude>**/*$*</exclude>
+                <exclude>AnnotationsTest, DataLossTest, LifeCycleTest, LostLeaseTest, PropertiesTest</exclude>
+                <exclude>QueueListenerTest, ReturnTypesTest, SelfCallTest</exclude>
+              </excludes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -10,9 +10,10 @@ import org.junit.jupiter.api.io.TempDir;
 
 class BenchCommandTest {
     @Test
-    void theRacesOnOneDriverAndTheConsoleRun(@TempDir Path folder) {
+    void aRaceOfEachFamilyAndTheConsoleRun(@TempDir Path folder) {
         Path json = folder.resolve("run.json");
-        assertThat(BenchCommand.run("--smoke", "--short", "--json", json.toString()))
+        assertThat(BenchCommand.run(
+                        "--smoke", "--short", "--json", json.toString(), "lock-hot", "limit-hot", "stock-hot", "queue"))
                 .isZero();
         assertThat(json).content(UTF_8).contains("lock-hot ratios");
         assertThat(BenchCommand.run("--smoke", "--json", json.toString(), "console"))

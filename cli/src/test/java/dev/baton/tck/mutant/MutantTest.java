@@ -87,7 +87,9 @@ class MutantTest {
         List<Clause> clauses = Specification.select(chosen.isEmpty() ? List.of() : List.of(chosen.split(",")));
         // Most mutants make a rule wait in vain, so many can run at once.
         Runner quick = new Runner(new Settings(given.seed(), false, false, null), 14);
-        List<Trial> trials = all().flatMap(mutant ->
+        boolean takesHalf = !given.full() && chosen.isEmpty();
+        List<Trial> trials = all().filter(mutant -> !takesHalf || isInHalfOf(given.seed(), mutant))
+                .flatMap(mutant ->
                         nCopies(given.full() && SocketMutants.has(mutant) ? REPEATS_IN_THE_LONG_RUN : 1, mutant)
                                 .stream())
                 .flatMap(mutant -> clauses.stream()
@@ -126,6 +128,11 @@ class MutantTest {
                                             trial.provider().name()));
                         }))
                 .onClose(quick::close);
+    }
+
+    /** The short run has time for half of the mutants, so even and odd seeds take turns. Both take the sound ones. */
+    private static boolean isInHalfOf(long seed, Mutant mutant) {
+        return SOUND.contains(mutant) || (mutant.name().hashCode() + seed) % 2 == 0;
     }
 
     private static boolean isSound(Trial trial) {

@@ -15,6 +15,8 @@
 
   <properties>
     <module.name>dev.baton.cdi</module.name>
+    <!-- Runs Javadoc on the class path, since CancellableUni extends a class that Mutiny's module does not export. -->
+    <legacyMode>true</legacyMode>
   </properties>
 
   <dependencyManagement>

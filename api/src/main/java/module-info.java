@@ -11,8 +11,11 @@ module dev.baton {
     exports dev.baton.queue;
     exports dev.baton.script;
     exports dev.baton.internal to
+            dev.baton.cli,
+            dev.baton.console,
             dev.baton.core,
-            dev.baton.guard;
+            dev.baton.guard,
+            dev.baton.tck;
 
     uses dev.baton.internal.BuilderFactory;
 }

@@ -1,4 +1,5 @@
 /** Baton's API, implemented once over the SPI. */
+@SuppressWarnings("module") // The command line and the console are compiled later.
 module dev.baton.core {
     requires transitive dev.baton.spi;
     requires com.google.common;
@@ -7,6 +8,20 @@ module dev.baton.core {
     requires org.slf4j;
 
     exports dev.baton.core;
+    exports dev.baton.core.async to
+            dev.baton.console;
+    exports dev.baton.core.client to
+            dev.baton.cli,
+            dev.baton.console;
+    exports dev.baton.core.common to
+            dev.baton.console;
+    exports dev.baton.core.primary to
+            dev.baton.console;
+    exports dev.baton.core.queue to
+            dev.baton.console;
+    exports dev.baton.core.store to
+            dev.baton.cli,
+            dev.baton.console;
 
     uses dev.baton.spi.BackendProvider;
 

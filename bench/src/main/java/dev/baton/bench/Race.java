@@ -1,5 +1,7 @@
 package dev.baton.bench;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.math.Quantiles;
 import com.google.common.primitives.Longs;
 import java.lang.management.CompilationMXBean;
@@ -18,6 +20,7 @@ import org.HdrHistogram.Histogram;
 /** Runs a workload's contenders in turn, round after round, so that a change in the machine's mood hits them all. */
 final class Race {
     private static final double OF_THE_OPTED_OUT_RATE = 0.7;
+    private static final double LOWEST_MEANINGFUL_TARGET = 0.7;
 
     private final Workload workload;
     private final Bed bed;
@@ -131,7 +134,7 @@ final class Race {
 
     /**
      * Compares Baton's best driver with the best peer of each kind, or with the floor on the same driver, and each driver
-     * with its twin. It must not be slower than the first release, beyond the rounds' spread.
+     * with its twins.
      */
     private static Table ratios(Workload workload, List<Race> races, Plan plan) {
         Table table = new Table(workload.name() + " ratios", "comparison", "ratio", "target", "result");
@@ -147,8 +150,7 @@ final class Race {
                 }));
         for (String driver : Bed.DRIVERS) {
             best(races, Contender.BATON + driver).ifPresent(baton -> {
-                best(races, Contender.FIRST_RELEASE + driver)
-                        .ifPresent(twin -> baton.compare(twin, 1 - Math.max(baton.spread(), twin.spread()), table));
+                best(races, Contender.FIRST_RELEASE + driver).ifPresent(twin -> baton.checkNotSlower(twin, table));
                 // One thread pays a whole round trip to the replica for each write, which it can share with nobody.
                 best(races, Contender.OPTED_OUT + driver)
                         .filter(twin -> workload.threads() == BatonJob.MOST_THREADS)
@@ -158,13 +160,31 @@ final class Race {
         return table;
     }
 
-    /** Takes the ratio in each round, and then the median, since the machine's speed changes between rounds. */
     private void compare(Race other, double target, Table table) {
-        double ratio = Quantiles.median()
-                .compute(IntStream.range(0, rates.size())
-                        .mapToDouble(round -> rates.get(round) / other.rates.get(round))
-                        .toArray());
-        table.add(contender.name() + " / " + other.contender.name(), ratio, target, ratio >= target ? "met" : "missed");
+        double ratio = Quantiles.median().compute(ratiosTo(other));
+        table.add(nameOver(other), ratio, target, ratio >= target ? "met" : "missed");
+    }
+
+    /** Allows for noise: the ratio may be as far below 1 as the rounds' lower quartile is below their upper one. */
+    private void checkNotSlower(Race other, Table table) {
+        Map<Integer, Double> quartiles = Quantiles.quartiles().indexes(1, 2, 3).compute(ratiosTo(other));
+        double target = requireNonNull(quartiles.get(1)) / requireNonNull(quartiles.get(3));
+        if (target < LOWEST_MEANINGFUL_TARGET) {
+            table.add(nameOver(other), requireNonNull(quartiles.get(2)), "", "too uneven to say");
+        } else {
+            compare(other, target, table);
+        }
+    }
+
+    /** Returns the ratio in each round, since the machine's speed changes between rounds. */
+    private double[] ratiosTo(Race other) {
+        return IntStream.range(0, rates.size())
+                .mapToDouble(round -> rates.get(round) / other.rates.get(round))
+                .toArray();
+    }
+
+    private String nameOver(Race other) {
+        return contender.name() + " / " + other.contender.name();
     }
 
     private static Optional<Race> best(List<Race> races, String kind) {

@@ -13,23 +13,31 @@ import dev.baton.tck.server.Server;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import jakarta.annotation.PreDestroy;
+import jakarta.annotation.Priority;
 import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.context.Initialized;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.event.Shutdown;
 import jakarta.enterprise.event.Startup;
+import jakarta.enterprise.inject.Disposes;
 import jakarta.enterprise.inject.Produces;
+import jakarta.enterprise.inject.spi.EventMetadata;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.eclipse.microprofile.config.ConfigProvider;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.Readiness;
 import org.jboss.weld.environment.se.WeldContainer;
+import org.jboss.weld.environment.se.events.ContainerInitialized;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LifeCycleTest {
     private static final List<String> EVENTS = new CopyOnWriteArrayList<>();
@@ -78,6 +86,49 @@ class LifeCycleTest {
                     .workers(1)
                     .items()
                     .isEmpty();
+        }
+    }
+
+    static class FailsLast {
+        void start(@Observes @Priority(Integer.MAX_VALUE) Startup start) {
+            awaitEvent("shipped 1");
+            throw new IllegalStateException("no start");
+        }
+    }
+
+    static class FailsFirst {
+        void start(@Observes @Initialized(ApplicationScoped.class) Object start, Baton baton, EventMetadata event) {
+            assertThat(event.getQualifiers()).contains(Initialized.Literal.APPLICATION);
+            throw new IllegalStateException("no start");
+        }
+    }
+
+    static class FailsOnWeldsEvent {
+        void start(@Observes ContainerInitialized start, Baton baton) {
+            throw new IllegalStateException("no start");
+        }
+    }
+
+    @ApplicationScoped
+    static class WrongListener {
+        @QueueListener("parcels")
+        void ship() {}
+    }
+
+    static class OwnClient {
+        @Produces
+        @Singleton
+        Baton baton() {
+            return Baton.connect(ConfigProvider.getConfig().getValue("own.uri", String.class));
+        }
+
+        void close(@Disposes Baton baton) {
+            EVENTS.add("disposed with workers: "
+                    + baton.queue("parcels", PayloadCodec.utf8())
+                            .workers(1)
+                            .items()
+                            .size());
+            baton.close();
         }
     }
 
@@ -180,6 +231,26 @@ class LifeCycleTest {
                     .asString()
                     .containsIgnoringCase("unavailable");
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(classes = {FailsFirst.class, FailsOnWeldsEvent.class, WrongListener.class, FailsLast.class})
+    void startThatFailsLeavesNothingOpen(Class<?> culprit) {
+        EVENTS.add("may ship");
+        application
+                .with(Shipping.class, culprit)
+                .assertRefused(culprit == WrongListener.class ? "one parameter" : "no start");
+        assertNoConnectionIsLeft();
+    }
+
+    @Test
+    void startThatFailsStopsTheListenersAndThenDisposesOfTheApplicationsClient() {
+        EVENTS.add("may ship");
+        new Application()
+                .with("own.uri=" + redis.uri())
+                .with(Shipping.class, OwnClient.class, FailsLast.class)
+                .assertRefused("no start");
+        assertThat(EVENTS).endsWith("disposed with workers: 0");
     }
 
     private void assertNoConnectionIsLeft() {

@@ -9,6 +9,7 @@ import dev.baton.cdi.QueueListener;
 import dev.baton.cdi.internal.DiscoveredSingleton;
 import dev.baton.cdi.internal.PayloadCodecs;
 import dev.baton.cdi.internal.RequestScope;
+import dev.baton.cdi.internal.client.FailedStartExtension.StartFailed;
 import dev.baton.cdi.internal.guard.BeanMethod;
 import dev.baton.cdi.internal.observation.MonitoredQueues;
 import dev.baton.guard.queue.Workers;
@@ -16,6 +17,7 @@ import jakarta.annotation.Priority;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.event.Reception;
 import jakarta.enterprise.event.Shutdown;
 import jakarta.enterprise.event.Startup;
 import jakarta.enterprise.inject.Any;
@@ -58,6 +60,10 @@ final class QueueListeners {
     }
 
     void stop(@Observes @Priority(PLATFORM_BEFORE) Shutdown event) {
+        workers.stop();
+    }
+
+    void abandon(@Observes(notifyObserver = Reception.IF_EXISTS) StartFailed event) {
         workers.stop();
     }
 

@@ -11,6 +11,7 @@ import dev.baton.Registration;
 import dev.baton.cdi.internal.DiscoveredSingleton;
 import dev.baton.cdi.internal.Libraries;
 import dev.baton.cdi.internal.RequestScope;
+import dev.baton.cdi.internal.client.FailedStartExtension.StartFailed;
 import dev.baton.cdi.internal.client.Settings;
 import dev.baton.guard.Plans;
 import dev.baton.guard.http.HeaderLimit;
@@ -21,6 +22,7 @@ import dev.baton.guard.http.Refusal;
 import dev.baton.guard.http.RefusalAnswers;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.event.Reception;
 import jakarta.enterprise.event.Shutdown;
 import jakarta.enterprise.event.Startup;
 import jakarta.enterprise.inject.Any;
@@ -98,6 +100,10 @@ final class HttpLimits {
     }
 
     void stop(@Observes Shutdown event) {
+        migrations.forEach(Registration::close);
+    }
+
+    void abandon(@Observes(notifyObserver = Reception.IF_EXISTS) StartFailed event) {
         migrations.forEach(Registration::close);
     }
 

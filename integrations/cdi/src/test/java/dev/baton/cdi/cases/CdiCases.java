@@ -363,11 +363,28 @@ public abstract class CdiCases extends GuardCases<Uni<String>> {
         };
 
         assertThatThrownBy(() -> underLock.accept(() -> orders().transactional(losing)))
-                .hasStackTraceContaining(LeaseLostException.class.getName());
+                .isInstanceOf(LeaseLostException.class);
+        assertThatThrownBy(() -> underLock.accept(() -> orders().apart(losing))).isInstanceOf(LeaseLostException.class);
         assertThatThrownBy(() -> underLock.accept(() -> inProgrammaticTransaction(losing)))
                 .hasStackTraceContaining(LeaseLostException.class.getName());
         underLock.accept(() -> orders().transactional(() -> account.add(1)));
         assertThat(account.balance()).isEqualTo(1);
+    }
+
+    @Test
+    public void callersTransactionTellsALostLeaseFromAnotherFailedCommit() {
+        Runnable veto = () -> {
+            throw new IllegalStateException("veto");
+        };
+
+        assertThatThrownBy(() -> orders().transactional(() -> {
+                    orders().locked(id, this::nextRun);
+                    atCommit(veto, () -> {});
+                }))
+                .isNotInstanceOf(LeaseLostException.class)
+                .hasRootCauseMessage("veto");
+        assertThatThrownBy(() -> orders().transactional(() -> revoke(orders().locked(id, this::currentLease))))
+                .isInstanceOf(LeaseLostException.class);
     }
 
     @Test

@@ -55,7 +55,9 @@ public final class GuardExtension implements BuildCompatibleExtension {
     }
 
     /** Without its extension for JTA, Quarkus does not know their binding, and would fail the build. */
-    @Enhancement(types = InsideTransaction.class, withSubtypes = true)
+    @Enhancement(
+            types = {AroundTransaction.class, InsideTransaction.class},
+            withSubtypes = true)
     public void dropTransactionInterceptors(ClassConfig interceptor) {
         if (Libraries.QUARKUS && !Libraries.QUARKUS_JTA) {
             interceptor.addAnnotation(Vetoed.class);

@@ -46,6 +46,9 @@ public class JtaTransactions {
     /** The priority that the specification gives the interceptors of {@code @Transactional}. */
     static final int TRANSACTIONAL_PRIORITY = Interceptor.Priority.PLATFORM_BEFORE + 200;
 
+    /** The key under which a transactional call's context has its transaction's participant. */
+    private static final String PARTICIPANT = Participant.class.getName();
+
     /**
      * Whose leases the transactional methods on this thread's stack share. It ends with the outermost of them, since a
      * transaction whose method returns a future outlives that, while the thread goes on to other requests.
@@ -93,19 +96,33 @@ public class JtaTransactions {
         try {
             return call.proceed();
         } catch (Exception failure) {
-            Optional<Lease> lost = LockScope.ofThisThread().lease().filter(lease -> !lease.isHeld());
-            if (lost.isEmpty()
-                    || Throwables.getCausalChain(failure).stream().noneMatch(RollbackException.class::isInstance)) {
-                throw failure;
-            }
-            // The method does not declare JTA's checked exception, so its caller could not catch that.
-            LeaseLostException reason = new LeaseLostException(
-                    "The lease on \"" + lost.get().name() + "\" was lost, so the transaction was rolled back");
-            reason.addSuppressed(failure);
-            throw reason;
+            throw explained(failure, LockScope.ofThisThread().lease().filter(lease -> !lease.isHeld()));
         } finally {
             OWN_ROLLBACK.remove();
         }
+    }
+
+    /** Goes on to {@code @Transactional}, whose commit a lost lease may stop. */
+    static @Nullable Object proceedToTransaction(InvocationContext call) throws Exception {
+        try {
+            return call.proceed();
+        } catch (Exception failure) {
+            throw call.getContextData().get(PARTICIPANT) instanceof Participant participant
+                    ? explained(failure, participant.lostBeforeCommit)
+                    : failure;
+        }
+    }
+
+    /** A method does not declare JTA's checked exception, so its caller could neither catch nor map that. */
+    private static Exception explained(Exception failure, Optional<Lease> lost) {
+        if (lost.isEmpty()
+                || Throwables.getCausalChain(failure).stream().noneMatch(RollbackException.class::isInstance)) {
+            return failure;
+        }
+        LeaseLostException reason = new LeaseLostException(
+                "The lease on \"" + lost.get().name() + "\" was lost, so the transaction was rolled back");
+        reason.addSuppressed(failure);
+        return reason;
     }
 
     /** Goes on from {@code @Transactional} to its method. */
@@ -115,6 +132,7 @@ public class JtaTransactions {
         OWNER.set(owner());
         try {
             dependOnEnclosingLocks();
+            participant().ifPresent(participant -> call.getContextData().put(PARTICIPANT, participant));
             AtomicBoolean rolledBack = OWN_ROLLBACK.get();
             if (rolledBack != null) {
                 OWN_ROLLBACK.remove();
@@ -183,6 +201,8 @@ public class JtaTransactions {
 
         private volatile @Nullable GuardedTransaction guarded;
         private volatile Registration watch = () -> {};
+        private volatile List<Lease> neededForCommit = List.of();
+        private volatile Optional<Lease> lostBeforeCommit = Optional.empty();
 
         Participant(@Nullable Transaction transaction) {
             this.transaction = transaction;
@@ -205,6 +225,7 @@ public class JtaTransactions {
             if (known != null) {
                 leases.addAll(known.leases());
             }
+            neededForCommit = leases;
             // Marking the transaction any earlier would make @Transactional roll it back without an exception.
             if (transaction != null) {
                 watch = commits.stopIfLost(transaction, leases);
@@ -215,6 +236,12 @@ public class JtaTransactions {
         @Override
         public void afterCompletion(int status) {
             watch.close();
+            // This comes before the guards end, since a lease that they have released is not held either.
+            if (status != Status.STATUS_COMMITTED) {
+                lostBeforeCommit = neededForCommit.stream()
+                        .filter(lease -> !lease.isHeld())
+                        .findFirst();
+            }
             GuardedTransaction known = guarded;
             if (known != null) {
                 known.end(

@@ -2,6 +2,7 @@ package dev.baton.cdi;
 
 import dev.baton.cdi.internal.rest.LimitFilter;
 import dev.baton.cdi.internal.rest.RefusalMapper;
+import dev.baton.cdi.internal.rest.RestRequests;
 import jakarta.ws.rs.ConstrainedTo;
 import jakarta.ws.rs.RuntimeType;
 import jakarta.ws.rs.core.Feature;
@@ -9,8 +10,8 @@ import jakarta.ws.rs.core.FeatureContext;
 import jakarta.ws.rs.ext.Provider;
 
 /**
- * Has Jakarta REST apply the limits of {@code baton.http}, and answer Baton's refusals. The server finds it by itself,
- * unless the application has turned that off.
+ * Has Jakarta REST apply the limits of {@code baton.http}, answer Baton's refusals, and tell {@link Idempotent} who
+ * is calling. The server finds it by itself, unless the application has turned that off.
  */
 @Provider
 @ConstrainedTo(RuntimeType.SERVER)
@@ -26,6 +27,7 @@ public final class BatonFeature implements Feature {
         }
         LimitFilter.register(context);
         RefusalMapper.register(context);
+        RestRequests.register(context);
         return true;
     }
 }

@@ -1,12 +1,16 @@
 package dev.baton.cdi;
 
+import static com.google.common.base.Preconditions.checkState;
 import static dev.baton.spi.Endpoint.Topology.STANDALONE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.reflect.Reflection;
 import dev.baton.Baton;
 import dev.baton.cdi.cases.CdiCases;
 import dev.baton.cdi.cases.CdiOrders;
+import dev.baton.counter.KeyReusedException;
 import dev.baton.guard.Plans;
 import dev.baton.lock.Lease;
 import dev.baton.tck.server.Deployment;
@@ -22,6 +26,7 @@ import jakarta.enterprise.inject.Disposes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Named;
 import jakarta.inject.Singleton;
+import jakarta.servlet.http.HttpServletRequest;
 import jakarta.transaction.TransactionManager;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import jakarta.transaction.Transactional;
@@ -38,6 +43,7 @@ import org.junit.jupiter.api.Test;
 /** The guards' cases, on Weld with Narayana. */
 class WeldGuardCasesTest extends CdiCases {
     private static final ThreadLocal<String> USER = new ThreadLocal<>();
+    private static final ThreadLocal<Boolean> IN_SERVLET = ThreadLocal.withInitial(() -> false);
 
     private static Deployment redis;
     private static WeldContainer container;
@@ -99,6 +105,15 @@ class WeldGuardCasesTest extends CdiCases {
             return USER::get;
         }
 
+        /** As a server's own, it fails outside a request. */
+        @Produces
+        HttpServletRequest request() {
+            return Reflection.newProxy(HttpServletRequest.class, (proxy, method, arguments) -> {
+                checkState(IN_SERVLET.get());
+                return method.getName().equals("getMethod") ? "POST" : null;
+            });
+        }
+
         void close(@Disposes Baton baton) {
             baton.close();
         }
@@ -130,6 +145,18 @@ class WeldGuardCasesTest extends CdiCases {
             return call.get();
         } finally {
             USER.remove();
+        }
+    }
+
+    @Test
+    void servletsVisitorDoesNotGetTheResultOfWorkWithNoUser() {
+        Supplier<String> call = () -> as("ANONYMOUS", () -> orders().once(id, this::nextRun));
+        assertThat(call.get()).isEqualTo("run 1");
+        IN_SERVLET.set(true);
+        try {
+            assertThatThrownBy(call::get).isInstanceOf(KeyReusedException.class);
+        } finally {
+            IN_SERVLET.remove();
         }
     }
 

@@ -2,11 +2,13 @@ package dev.baton.cdi.cases;
 
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.baton.Baton;
 import dev.baton.BatonException;
 import dev.baton.ConfigurationException;
 import dev.baton.UnavailableException;
+import dev.baton.cdi.Idempotent;
 import dev.baton.counter.KeyReusedException;
 import dev.baton.guard.InvalidKeyException;
 import dev.baton.guard.KeyInUseException;
@@ -16,6 +18,7 @@ import dev.baton.guard.ResultNotStoredException;
 import dev.baton.guard.http.Refusal;
 import dev.baton.guard.http.RefusalAnswers;
 import dev.baton.limit.Limit;
+import dev.baton.lock.DistributedLock;
 import dev.baton.queue.QueueFullException;
 import io.vertx.core.Context;
 import jakarta.annotation.Priority;
@@ -24,6 +27,7 @@ import jakarta.enterprise.context.RequestScoped;
 import jakarta.enterprise.inject.Produces;
 import jakarta.enterprise.inject.spi.CDI;
 import jakarta.inject.Named;
+import jakarta.transaction.Transactional;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -44,12 +48,14 @@ import java.security.Principal;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** What Jakarta REST does on every server. Its settings are in {@code rest.properties}. */
 public abstract class RestCases {
-    public static final List<Class<?>> BEANS = List.of(Choices.class, UserPlans.class);
+    public static final List<Class<?>> BEANS = List.of(Choices.class, UserPlans.class, Till.class);
     public static final List<Class<?>> COMPONENTS =
             List.of(Resource.class, SignIn.class, FullQueues.class, OtherFailures.class);
 
@@ -66,12 +72,35 @@ public abstract class RestCases {
         }
 
         @POST
+        @Path("/receipt/{id}")
+        public String receipt(@PathParam("id") String id) {
+            return bean(Till.class).receipt(id);
+        }
+
+        @POST
+        @Path("/rollback/{cause}")
+        public String rollback(@PathParam("cause") String cause) {
+            DistributedLock lock = bean(Baton.class).lock("till:" + cause);
+            return lock.callLocked(
+                    ofSeconds(30),
+                    lease -> bean(Till.class).book(() -> {
+                        if (cause.contains("lost")) {
+                            var unused = lock.async().forceRelease();
+                            await().pollInSameThread().until(() -> !lease.isHeld());
+                        }
+                        if (cause.contains("own")) {
+                            throw new ConfigurationException("secret");
+                        }
+                    }));
+        }
+
+        @POST
         @Path("/{rule}/{any}")
         public String write(@PathParam("rule") String rule, @PathParam("any") String any) {
             if (!rule.equals("throw")) {
                 return "ok";
             }
-            Baton baton = CDI.current().select(Baton.class).get();
+            Baton baton = bean(Baton.class);
             throw switch (any) {
                 case "invalid" -> new InvalidKeyException("secret");
                 case "running" -> new KeyInUseException("secret");
@@ -84,6 +113,24 @@ public abstract class RestCases {
                             "secret", baton.limiter("none", Limit.parse("0/h")).tryAcquire("a"));
                 default -> new ConfigurationException("secret");
             };
+        }
+    }
+
+    /** Its name keeps Quarkus from removing it. */
+    @Named
+    @ApplicationScoped
+    public static class Till {
+        private final AtomicInteger receipts = new AtomicInteger();
+
+        @Idempotent(key = "{id}")
+        public String receipt(String id) {
+            return "receipt " + receipts.incrementAndGet();
+        }
+
+        @Transactional
+        public String book(Runnable work) {
+            work.run();
+            return "booked";
         }
     }
 
@@ -178,9 +225,7 @@ public abstract class RestCases {
                         assertThat(ask("GET", spelling).statusCode()).isEqualTo(429));
         assertThat(ask("GET", "/open/free").statusCode()).isEqualTo(200);
         assertThat(ask("POST", "/open/a").statusCode()).isEqualTo(200);
-        assertThat(CDI.current()
-                        .select(Baton.class)
-                        .get()
+        assertThat(bean(Baton.class)
                         .limiter("open", Limit.parse("2/h"))
                         .peek("address:127.0.0.1")
                         .allowed())
@@ -237,6 +282,35 @@ public abstract class RestCases {
         assertThat(ask("POST", "/throw/reused").body()).isEqualTo("Take a new key");
         assertThat(ask("POST", "/throw/full").statusCode()).isEqualTo(507);
         assertThat(ask("POST", "/throw/other").statusCode()).isEqualTo(501);
+    }
+
+    @Test
+    void visitorDoesNotGetTheResultOfWorkWithNoUser() {
+        bean(Till.class).receipt("job");
+
+        assertThat(ask("POST", "/receipt/job").statusCode()).isEqualTo(422);
+    }
+
+    @Test
+    void visitorsAndUsersWhomAFilterSignsInHaveTheirOwnResults() {
+        Supplier<List<String>> receipts = () -> List.of(
+                ask("POST", "/receipt/a").body(),
+                ask("POST", "/receipt/a", "X-User", "ann").body(),
+                ask("POST", "/receipt/a", "X-User", "bob").body());
+
+        assertThat(receipts.get()).doesNotHaveDuplicates().isEqualTo(receipts.get());
+    }
+
+    @Test
+    void commitThatALostLeaseStopsIsARefusal() {
+        HttpResponse<String> answer = ask("POST", "/rollback/lost");
+        assertThat(answer.statusCode()).isEqualTo(409);
+        assertThat(answer.body()).contains("lost its hold");
+        assertThat(ask("POST", "/rollback/lost-and-own").statusCode()).isEqualTo(501);
+    }
+
+    private static <T> T bean(Class<T> type) {
+        return CDI.current().select(type).get();
     }
 
     private List<Integer> statuses(int times, String method, String path, String... headers) {

@@ -2,7 +2,7 @@ package dev.baton.cdi.internal.guard;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.baton.cdi.internal.Libraries;
+import dev.baton.cdi.internal.HttpRequests;
 import dev.baton.guard.CallerNames;
 import dev.baton.guard.method.Types;
 import io.quarkus.security.identity.CurrentIdentityAssociation;
@@ -17,14 +17,19 @@ import java.security.Principal;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What the container knows about the code on this thread: its request, its user and its transaction. */
 @Dependent
 class CallContext {
+    /** Jakarta EE shows the lack of a user as no principal, as one without a name, or under such a name. */
+    private static final Pattern NO_USER = Pattern.compile("(?i)anonymous|unauthenticated");
+
     final JtaTransactions transactions;
 
     private final BeanManager beans;
+    private final HttpRequests requests;
     private final Instance<Principal> principal;
     private final Optional<Security> security;
 
@@ -32,10 +37,12 @@ class CallContext {
     CallContext(
             BeanManager beans,
             JtaTransactions transactions,
+            HttpRequests requests,
             Instance<Principal> principal,
             Instance<Security> security) {
         this.beans = beans;
         this.transactions = transactions;
+        this.requests = requests;
         this.principal = principal;
         this.security = security.stream().filter(Security::isInUse).findFirst();
     }
@@ -48,8 +55,20 @@ class CallContext {
         }
     }
 
-    /** Returns the signed-in user, as {@link CallerNames} puts it. Quarkus may have yet to check their credentials. */
+    /** Returns the user or the visitor, as {@link CallerNames} puts it. Quarkus may have yet to check their credentials. */
     CompletableFuture<Optional<String>> user() {
+        Optional<HttpRequests.Request> request = requests.ofThisThread();
+        return signedInUser().thenApply(user -> user.or(() -> request.map(CallContext::callerOf)));
+    }
+
+    private static String callerOf(HttpRequests.Request request) {
+        return request.user()
+                .filter(user -> user.getName() != null)
+                .map(user -> nameOf(user, null))
+                .orElse(CallerNames.ANONYMOUS);
+    }
+
+    private CompletableFuture<Optional<String>> signedInUser() {
         try {
             return security.isPresent() ? security.get().user() : completedFuture(containersUser());
         } catch (ContextNotActiveException outsideAnyRequest) {
@@ -62,9 +81,9 @@ class CallContext {
             return Optional.empty();
         }
         try (Instance.Handle<Principal> handle = principal.getHandle()) {
-            // Jakarta EE shows a visitor as no principal, as one without a name, or under a name such as "anonymous".
             return Optional.ofNullable(handle.get())
-                    .filter(user -> user.getName() != null)
+                    .filter(user -> user.getName() != null
+                            && !NO_USER.matcher(user.getName()).matches())
                     .map(user -> nameOf(user, null));
         }
     }
@@ -86,19 +105,11 @@ class CallContext {
 
     /** It is a bean only on Quarkus. */
     static final class QuarkusSecurity implements Security {
-        private static final String CURRENT_REQUEST = "io.quarkus.vertx.http.runtime.CurrentVertxRequest";
-
         private final Instance<CurrentIdentityAssociation> identities;
 
-        /** The proxy of Quarkus's bean that has the HTTP request, if the application serves any. */
-        private final Optional<Object> requests;
-
         @Inject
-        QuarkusSecurity(Instance<CurrentIdentityAssociation> identities, BeanManager beans) {
+        QuarkusSecurity(Instance<CurrentIdentityAssociation> identities) {
             this.identities = identities;
-            requests = Libraries.find(CURRENT_REQUEST)
-                    .flatMap(
-                            type -> beans.createInstance().select(type).stream().findFirst());
         }
 
         @Override
@@ -108,14 +119,11 @@ class CallContext {
 
         @Override
         public CompletableFuture<Optional<String>> user() {
-            // A listener or a scheduled job has an anonymous identity too, but no HTTP request.
-            Optional<String> visitor =
-                    requests.map(bean -> Types.property(bean, "getCurrent")).map(request -> CallerNames.ANONYMOUS);
             return identities
                     .get()
                     .getDeferredIdentity()
                     .subscribeAsCompletionStage()
-                    .thenApply(identity -> identity.isAnonymous() ? visitor : Optional.of(nameOf(identity)));
+                    .thenApply(identity -> identity.isAnonymous() ? Optional.empty() : Optional.of(nameOf(identity)));
         }
 
         private static String nameOf(SecurityIdentity identity) {

@@ -44,6 +44,11 @@ public final class SimulatedServer {
         return INTERPRETER.get().run(digest, scripts.get(digest), keys, args, commands());
     }
 
+    /** Has a script be there, as if some other client had sent it. */
+    public void loadScript(String digest, String source) {
+        scripts.put(digest, source);
+    }
+
     public void flushScripts() {
         scripts.clear();
     }

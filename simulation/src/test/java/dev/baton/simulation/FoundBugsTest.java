@@ -5,11 +5,13 @@ import static dev.baton.simulation.Scheduler.SECOND;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.Baton;
+import dev.baton.counter.Deduplicator;
 import dev.baton.counter.Ledger;
 import dev.baton.lock.DistributedLock;
 import dev.baton.lock.DistributedReadWriteLock;
 import dev.baton.lock.Lease;
 import dev.baton.lock.LeaseOptions;
+import dev.baton.lua.Script;
 import dev.baton.queue.Delivery;
 import dev.baton.queue.PayloadCodec;
 import dev.baton.queue.QueueOptions;
@@ -19,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -27,6 +30,10 @@ import org.junit.jupiter.api.Test;
 class FoundBugsTest {
     private static final LeaseOptions TERM = LeaseOptions.renewing(Duration.ofSeconds(3));
     private static final int PERMITS = 3;
+    private static final int SEEDS_OF_A_RACE = 5;
+
+    /** After this long, a client's next write names the process that it expects, whatever its kind. */
+    private static final long SETTINGS_FALL_DUE = 60 * MILLISECOND;
 
     @Test
     void restoredLeaseLeavesTheLineThatTheSnapshotHasItIn() {
@@ -239,6 +246,76 @@ class FoundBugsTest {
             run.runUntil(from + reader.callTimeout + Bounds.LATENCY);
             assertThat(balance).isCompletedExceptionally();
         });
+    }
+
+    @Test
+    void repeatedClaimDoesNotVouchForAServerThatHasRestarted() {
+        assertNoSecondHolderAfter(run -> {
+            WorkQueue.Async<String> queue = queueWithAMessage(run, QueueOptions.defaults());
+            run.runUntil(run.now() + SETTINGS_FALL_DUE);
+            run.faults.add(
+                    new Fault(Fault.Kind.LOST_REPLIES, run.survivor(), run.now(), run.now() + 2 * MILLISECOND, 100));
+            CompletableFuture<?> poll = queue.poll();
+            runUntil(run, "the claim runs", () -> run.network.server.hasKeyEndingIn(":taken"));
+            restartWithoutTheLease(run);
+            run.calls.await("poll", poll);
+        });
+    }
+
+    @Test
+    void keyThatIsGivenBackDoesNotVouchForAServerThatHasRestarted() {
+        assertNoSecondHolderAfter(run -> {
+            Deduplicator.Async events = run.survivor()
+                    .baton
+                    .deduplicator("events", Duration.ofMinutes(1))
+                    .async();
+            CompletableFuture<?> first = events.firstSeen("event");
+            runUntil(run, "the key is taken", () -> run.network.server.hasKeyEndingIn("event}"));
+            run.survivor().pauseUntil(run.now() + SETTINGS_FALL_DUE);
+            run.runUntil(run.now() + SETTINGS_FALL_DUE - 1);
+            restartWithoutTheLease(run);
+            first.cancel(false);
+            runUntil(run, "it is given back", () -> !run.network.server.hasKeyEndingIn("event}"));
+            run.runUntil(run.now() + MILLISECOND);
+        });
+    }
+
+    /** The story restarts the server and makes some call. A busy client's next call may rely on that one's check. */
+    private static void assertNoSecondHolderAfter(Consumer<Simulation> story) {
+        for (long seed = 0; seed < SEEDS_OF_A_RACE; seed++) {
+            Trace trace = Simulation.run(seed, false, run -> {
+                Lease held = run.calls.await(
+                        "acquire",
+                        run.clients.get(1).baton.lock("job", TERM).async().acquire());
+                // A client shares checks only once it has been busy, and has found that one server has every key.
+                for (int i = 0; i < 10; i++) {
+                    run.calls.await(
+                            "acquire",
+                            run.survivor().baton.lock("other" + i).async().acquire());
+                }
+                run.runUntil(run.now() + SECOND / 2);
+                story.accept(run);
+                CompletableFuture<Optional<Lease>> second =
+                        run.survivor().baton.lock("job", TERM).async().tryAcquire();
+                run.runUntil(run.now() + SECOND / 2);
+                assertThat(held.isHeld()).isTrue();
+                assertThat(second.getNow(Optional.empty())).isEmpty();
+            });
+            assertThat(trace.violation()).as("seed %s", seed).isEmpty();
+        }
+    }
+
+    /** The holder is slow to notice, and the script that grants locks is soon there again. */
+    private static void restartWithoutTheLease(Simulation run) {
+        run.network.server.deleteKeys(":lock:{job}");
+        run.network.server.save();
+        run.network.server.restart();
+        run.network.server.loadScript(Script.LOCK_ACQUIRE.digest(), Script.LOCK_ACQUIRE.source());
+        run.clients.get(1).pauseUntil(run.now() + SECOND);
+    }
+
+    private static void runUntil(Simulation run, String what, BooleanSupplier condition) {
+        run.runUntil(condition, run.now() + SECOND, () -> "Expected that " + what);
     }
 
     private static List<Lease> takePermits(Simulation run, ClientProcess client, int count) {

@@ -7,6 +7,10 @@
 -- @include include/envelope
 -- @include dedup/include/record
 local now = server_time()
+if check_call(now) == UNEXPECTED_SERVER then
+  return {UNEXPECTED_SERVER, now}
+end
+
 local stored = redis.call('GET', KEYS[1])
 if stored and parse_record(stored).claim == ARGV[4] then
   redis.call('UNLINK', KEYS[1])

@@ -40,7 +40,9 @@ local function is_named_node()
   return string.find(ARGV[1], tostring(redis.pcall('CLUSTER', 'MYID')), 1, true)
 end
 
--- Returns the call's status.
+-- Returns the call's status. Any write but a release must answer with UNEXPECTED_SERVER if it gets that, even one that
+-- has a receipt or may run late. The client takes any other answer as proof of the process, and spares its next calls
+-- the check.
 local function check_call(now)
   local sent = ARGV[1]
   if #sent == TIME_DIGITS then

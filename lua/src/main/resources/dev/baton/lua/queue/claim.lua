@@ -42,7 +42,7 @@ end
 local queue = open_queue(KEYS, now)
 local reply = {OK, now, queue.limits_text}
 
-if receipt then
+if receipt and status ~= UNEXPECTED_SERVER then
   for _, numbers in ipairs(receipt) do
     append(reply, string.sub(numbers, 1, 1) == ACKNOWLEDGED and 1 or 0, ASK_AGAIN)
     local count_at = #reply

@@ -26,7 +26,7 @@ class ProcessCheckTest {
 
     private static final String FAR_FUTURE = "9000000000000000";
 
-    /** More than any script names. The last is the receipt. */
+    /** More than any script names. */
     private static final List<String> KEYS =
             IntStream.range(0, 24).mapToObj(number -> "key" + number).toList();
 
@@ -78,7 +78,7 @@ class ProcessCheckTest {
                     assertThat(statusOnAnotherProcess(script)).isEqualTo(UNEXPECTED_SERVER);
                     assertThat(SERVER.command("DBSIZE")).isEqualTo(0L);
 
-                    String receipt = KEYS.get(KEYS.size() - 1);
+                    String receipt = KEYS.get(KEYS.size() - (script.takesAbsentKey() ? 2 : 1));
                     SERVER.command("EVAL", "redis.call('SET', KEYS[1], cmsgpack.pack({0, 0}))", "1", receipt);
                     assertThat(statusOnAnotherProcess(script)).isEqualTo(UNEXPECTED_SERVER);
                 });

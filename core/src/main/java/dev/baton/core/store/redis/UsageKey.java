@@ -37,7 +37,10 @@ record UsageKey(String limiter, String subject, String window) {
                         : new UsageKey(tag.getKey(), part.substring(colon + 1), part.substring(0, colon)));
     }
 
-    /** Gives nothing for what Baton has not written, or for a time zone that this JVM does not know. */
+    /**
+     * Takes a {@link #window} that {@link #read} has given. Gives nothing for what Baton has not written, or for a time zone
+     * that this JVM does not know.
+     */
     static Optional<LimitWindow> windowOf(String window) {
         Matcher part = WINDOW.matcher(window);
         if (!part.matches()) {

@@ -162,9 +162,9 @@ final class Clearance {
         // This attempt may never run, as when its script is not loaded, and then the next has its turn.
         verifiesSettings = withSettings;
         if (!withSettings && !(call.needsHistory && state.guardsRestarts())) {
-            if (!awaitsReplicas) {
+            if (!isWrite || !(awaitsReplicas || watches.wrongGuessMatters())) {
                 return UNCONDITIONALLY;
-            } else if (watches.hasOneShard()) {
+            } else if (awaitsReplicas && watches.hasOneShard()) {
                 // No other process can have run it, if this one still has its replicas when the barrier asks.
                 return new Go("", watch, state, true);
             }

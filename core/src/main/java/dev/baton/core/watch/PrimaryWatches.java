@@ -41,7 +41,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>All clients must find the same marker for a primary. On a Cluster it is in the primary's highest slot. Otherwise
  * it has the first of the tags 0, 1, 2... that leads to the server, which is 0 unless a proxy hides several shards. A
- * wrong guess about a key costs only time, since the scripts verify which server they run on.
+ * wrong guess about a key costs only time, since the scripts verify which server they run on wherever that
+ * {@linkplain #wrongGuessMatters matters}.
  */
 public final class PrimaryWatches {
     private static final int MOST_TAGS = 1024;
@@ -69,6 +70,9 @@ public final class PrimaryWatches {
 
     /** The first primary that was found, outside a Cluster. It is taken to have every key, until a script denies it. */
     private volatile @Nullable PrimaryWatch usual;
+
+    /** Whether some primary has replicas to wait for, is unsafe, or has yet to be checked. It is written under this. */
+    private volatile boolean someRestrictsWrites = true;
 
     /** Its answer is whether all of a sample of tags lead to one primary. It is asked when first needed. */
     private final AtomicReference<@Nullable CompletableFuture<Boolean>> sampledOneShard = new AtomicReference<>();
@@ -148,7 +152,12 @@ public final class PrimaryWatches {
     /** Returns whether writes to a key wait for replicas, or might. */
     public boolean waitsForReplicas(String key) {
         PrimaryState state = stateOf(key);
-        return state == null || state.replicasToWaitFor() > 0;
+        return state == null || state.replicasToWaitFor() > 0 || wrongGuessMatters();
+    }
+
+    /** Returns whether a write that needs nothing of its key's supposed primary could need something of the true one. */
+    public boolean wrongGuessMatters() {
+        return someRestrictsWrites && byMarker.size() > 1;
     }
 
     /** Its answer is whether a lease that a key's primary no longer has may be restored. */
@@ -233,9 +242,18 @@ public final class PrimaryWatches {
     }
 
     void report(@Nullable PrimaryState before, PrimaryState after) {
+        noteRestrictions();
         PrimaryChange change = new PrimaryChange(before, after);
         change.loss(timers.now()).ifPresent(onLoss);
         onChange.forEach(action -> action.accept(change));
+    }
+
+    private synchronized void noteRestrictions() {
+        someRestrictsWrites = byMarker.values().stream()
+                .map(PrimaryWatch::state)
+                .anyMatch(state -> state == null
+                        || state.replicasToWaitFor() > 0
+                        || state.refusal().isPresent());
     }
 
     private @Nullable PrimaryState stateOf(String key) {

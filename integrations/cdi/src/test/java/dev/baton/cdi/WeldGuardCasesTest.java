@@ -10,6 +10,7 @@ import com.google.common.reflect.Reflection;
 import dev.baton.Baton;
 import dev.baton.cdi.cases.CdiCases;
 import dev.baton.cdi.cases.CdiOrders;
+import dev.baton.cdi.internal.HttpRequests;
 import dev.baton.counter.KeyReusedException;
 import dev.baton.guard.Plans;
 import dev.baton.lock.Lease;
@@ -44,6 +45,7 @@ import org.junit.jupiter.api.Test;
 class WeldGuardCasesTest extends CdiCases {
     private static final ThreadLocal<String> USER = new ThreadLocal<>();
     private static final ThreadLocal<Boolean> IN_SERVLET = ThreadLocal.withInitial(() -> false);
+    private static final ThreadLocal<Principal> SERVLETS_USER = new ThreadLocal<>();
 
     private static Deployment redis;
     private static WeldContainer container;
@@ -110,7 +112,7 @@ class WeldGuardCasesTest extends CdiCases {
         HttpServletRequest request() {
             return Reflection.newProxy(HttpServletRequest.class, (proxy, method, arguments) -> {
                 checkState(IN_SERVLET.get());
-                return method.getName().equals("getMethod") ? "POST" : null;
+                return method.getName().equals("getMethod") ? "POST" : SERVLETS_USER.get();
             });
         }
 
@@ -156,6 +158,21 @@ class WeldGuardCasesTest extends CdiCases {
         try {
             assertThatThrownBy(call::get).isInstanceOf(KeyReusedException.class);
         } finally {
+            IN_SERVLET.remove();
+        }
+    }
+
+    @Test
+    void servletsUsersHaveTheirOwnResultsWhereJakartaRestKnowsNone() {
+        container.select(HttpRequests.class).get().add(SERVLETS_USER::get, () -> null);
+        IN_SERVLET.set(true);
+        try {
+            SERVLETS_USER.set(() -> "ann");
+            assertThat(orders().once(id, this::nextRun)).isEqualTo("run 1");
+            SERVLETS_USER.set(() -> "bob");
+            assertThat(orders().once(id, this::nextRun)).isEqualTo("run 2");
+        } finally {
+            SERVLETS_USER.remove();
             IN_SERVLET.remove();
         }
     }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the HTTP request that a thread serves. An active request scope does not tell, since a listener has one too. */
@@ -47,11 +48,14 @@ public final class HttpRequests {
         sources.add(0, new Source(probe, user));
     }
 
+    /** Its user is that of the first layer that knows one. */
     public Optional<Request> ofThisThread() {
-        return sources.stream()
-                .filter(Source::hasRequest)
-                .findFirst()
-                .map(source -> new Request(Optional.ofNullable(source.user.get())));
+        List<Source> layers = sources.stream().filter(Source::hasRequest).toList();
+        Optional<Principal> user = layers.stream()
+                .flatMap(layer -> Stream.ofNullable(layer.user.get()))
+                .filter(found -> found.getName() != null)
+                .findFirst();
+        return layers.isEmpty() ? Optional.empty() : Optional.of(new Request(user));
     }
 
     private static Optional<Object> beanOf(BeanContainer beans, String className) {

@@ -62,10 +62,7 @@ class CallContext {
     }
 
     private static String callerOf(HttpRequests.Request request) {
-        return request.user()
-                .filter(user -> user.getName() != null)
-                .map(user -> nameOf(user, null))
-                .orElse(CallerNames.ANONYMOUS);
+        return request.user().map(user -> nameOf(user, null)).orElse(CallerNames.ANONYMOUS);
     }
 
     private CompletableFuture<Optional<String>> signedInUser() {

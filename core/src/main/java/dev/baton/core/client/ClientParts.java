@@ -123,8 +123,11 @@ final class ClientParts {
                 .thenCompose(subscribed -> hintCheck.start());
     }
 
-    /** Lets the calls that are under way finish, and then ends the threads and closes the backend. */
-    /** {@code moreMayCome} says whether a family may yet send a last call. */
+    /**
+     * Lets the calls that are under way finish, and then ends the threads and closes the backend.
+     *
+     * @param moreMayCome says whether a family may yet send a last call
+     */
     void close(BooleanSupplier moreMayCome) {
         path.close(() -> !waits.isEmpty() || moreMayCome.getAsBoolean());
         tracker.close();

@@ -73,10 +73,12 @@ class DriverLinkageTest {
         } catch (ClassNotFoundException e) {
             return false;
         }
+        // An interface has the methods of Object too, which reflection leaves out.
         Stream<String> descriptors = method.name().equals("<init>")
                 ? Stream.of(owner.getDeclaredConstructors()).map(Type::getConstructorDescriptor)
                 : Stream.concat(
-                                Stream.of(owner.getMethods()),
+                                Stream.of(owner.getMethods(), Object.class.getMethods())
+                                        .flatMap(Stream::of),
                                 Stream.<Class<?>>iterate(owner, Objects::nonNull, Class::getSuperclass)
                                         .flatMap(type -> Stream.of(type.getDeclaredMethods())))
                         .filter(declared -> declared.getName().equals(method.name()))

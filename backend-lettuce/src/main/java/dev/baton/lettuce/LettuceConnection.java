@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.baton.routing.Command;
 import dev.baton.routing.Connection;
 import dev.baton.routing.internal.Failures;
+import dev.baton.routing.internal.NettyOrder;
 import dev.baton.spi.ServerErrorException;
 import io.lettuce.core.RedisChannelHandler;
 import io.lettuce.core.RedisCommandExecutionException;
@@ -19,11 +20,14 @@ import io.lettuce.core.protocol.CommandType;
 import io.lettuce.core.protocol.RedisCommand;
 import io.lettuce.core.pubsub.RedisPubSubAdapter;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
+import io.netty.util.concurrent.EventExecutor;
+import io.netty.util.internal.ThreadExecutorMap;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A Lettuce connection to one server. */
 final class LettuceConnection implements Connection {
@@ -32,6 +36,9 @@ final class LettuceConnection implements Connection {
 
     private final StatefulConnection<byte[], byte[]> connection;
 
+    /** Lettuce does not show its channel, so this is learned from the first reply. */
+    private volatile @Nullable EventExecutor eventLoop;
+
     LettuceConnection(StatefulConnection<byte[], byte[]> connection) {
         this.connection = connection;
         connection.setTimeout(Duration.ZERO); // No limit, as for an UntimedCommand.
@@ -39,6 +46,10 @@ final class LettuceConnection implements Connection {
 
     @Override
     public CompletableFuture<List<Object>> send(Command command) {
+        return NettyOrder.sendInTurn(eventLoop, () -> dispatch(command));
+    }
+
+    private CompletableFuture<List<Object>> dispatch(Command command) {
         AsyncCommand<byte[], byte[], List<Object>> call = encode(command.name(), command.arguments());
         if (command.asking()) {
             connection.dispatch(List.of(encode("ASKING", List.of()), call));
@@ -48,7 +59,7 @@ final class LettuceConnection implements Connection {
         return call.exceptionallyCompose(LettuceConnection::translate);
     }
 
-    private static AsyncCommand<byte[], byte[], List<Object>> encode(String name, List<byte[]> words) {
+    private AsyncCommand<byte[], byte[], List<Object>> encode(String name, List<byte[]> words) {
         CommandArgs<byte[], byte[]> args = new CommandArgs<>(ByteArrayCodec.INSTANCE);
         words.forEach(args::add);
         return new UntimedCommand(new io.lettuce.core.protocol.Command<>(
@@ -98,9 +109,17 @@ final class LettuceConnection implements Connection {
     }
 
     /** Baton's call timeout decides when a call is given up, and not the command timeout of the application's client. */
-    private static final class UntimedCommand extends AsyncCommand<byte[], byte[], List<Object>> {
+    private final class UntimedCommand extends AsyncCommand<byte[], byte[], List<Object>> {
         UntimedCommand(RedisCommand<byte[], byte[], List<Object>> command) {
             super(command);
+        }
+
+        @Override
+        public void complete() {
+            if (eventLoop == null) {
+                eventLoop = ThreadExecutorMap.currentExecutor();
+            }
+            super.complete();
         }
 
         @Override

@@ -2,6 +2,7 @@ package dev.baton.redisson;
 
 import dev.baton.routing.Command;
 import dev.baton.routing.Connection;
+import dev.baton.routing.internal.NettyOrder;
 import dev.baton.spi.ServerErrorException;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -32,6 +33,10 @@ final class RedissonConnection implements Connection {
 
     @Override
     public CompletableFuture<List<Object>> send(Command command) {
+        return NettyOrder.sendInTurn(connection.getChannel().eventLoop(), () -> write(command));
+    }
+
+    private CompletableFuture<List<Object>> write(Command command) {
         // Typed loosely, because a status such as OK comes as a string.
         CompletableFuture<Object> reply = new CompletableFuture<>();
         var call = new CommandData<>(

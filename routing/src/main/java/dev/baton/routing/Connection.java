@@ -16,8 +16,8 @@ import java.util.function.Consumer;
  */
 public interface Connection {
     /**
-     * Sends a command, without waiting for the replies to earlier ones. One thread's commands go in the order of its
-     * calls.
+     * Sends a command, without waiting for the replies to earlier ones. Commands go in the order of the calls, also when
+     * one is made by the thread that completes the replies.
      *
      * @return the items of an array, or else a list of the one value. An item is a {@link Long}, a {@code byte[]} for a
      *     string or a status, a list of items, or null

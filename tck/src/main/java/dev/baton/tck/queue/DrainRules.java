@@ -127,6 +127,9 @@ public final class DrainRules {
         });
         stage.await("the call has timed out", () -> failed.contains("queue/claim"));
         link.heal();
+        // With another message in the queue, the script would take its way for a backlog in some runs and not in
+        // others.
+        stage.await("the first is acknowledged", () -> producer.stats().inFlight() == 0);
 
         producer.send("second");
         stage.await(

@@ -46,7 +46,10 @@ final class LettuceConnection implements Connection {
 
     @Override
     public CompletableFuture<List<Object>> send(Command command) {
-        return NettyOrder.sendInTurn(eventLoop, () -> dispatch(command));
+        // Lettuce writes the commands of a list one by one.
+        return command.asking()
+                ? NettyOrder.sendTogether(eventLoop, () -> dispatch(command))
+                : NettyOrder.sendInTurn(eventLoop, () -> dispatch(command));
     }
 
     private CompletableFuture<List<Object>> dispatch(Command command) {

@@ -18,7 +18,14 @@ public final class NettyOrder {
     @SuppressWarnings("exports") // Only the backends that have Netty call it.
     public static <T> CompletableFuture<T> sendInTurn(
             @Nullable EventExecutor loop, Supplier<CompletableFuture<T>> send) {
-        return loop == null || !loop.inEventLoop()
+        return loop != null && loop.inEventLoop() ? sendTogether(loop, send) : send.get();
+    }
+
+    /** Has several writes join that queue as one task, so that no other thread's write comes between them. */
+    @SuppressWarnings("exports") // Only the backends that have Netty call it.
+    public static <T> CompletableFuture<T> sendTogether(
+            @Nullable EventExecutor loop, Supplier<CompletableFuture<T>> send) {
+        return loop == null
                 ? send.get()
                 : CompletableFuture.supplyAsync(send, loop).thenCompose(Function.identity());
     }

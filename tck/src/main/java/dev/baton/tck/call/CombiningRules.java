@@ -147,7 +147,7 @@ public final class CombiningRules {
             id = "COMBINE-5",
             needs = REAL_SERVER,
             text =
-                    "A client's release of a lock goes before its next acquire of it, though the caller has not waited for the release.")
+                    "Combining keeps a client's release of a lock before its next acquire of it, though the caller has not waited for the release. One that must be sent again, or wait for a connection, can be overtaken.")
     public void releaseGoesFirst(Stage stage) {
         Link link = stage.link();
         Baton client = link.client();

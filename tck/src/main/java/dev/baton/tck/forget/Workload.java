@@ -39,6 +39,7 @@ import java.util.function.Supplier;
  * goes on believing in its leases, and cannot help the server to remember them.
  */
 final class Workload {
+    private static final String SHARED_LOCK = "turn";
     private static final LeaseOptions TURN = LeaseOptions.renewing(ofSeconds(3));
     private static final int LOCKS_KEPT = 3;
     private static final long LONGEST_BACK_OFF_MILLIS = 400;
@@ -145,7 +146,7 @@ final class Workload {
         // On a busy machine a round takes longer than the short wait, which alone would let no caller through.
         Duration wait = ofSeconds(random.nextBoolean() ? 1 : 10);
         Optional<Lease> lease =
-                acquire(client, () -> client.baton.lock("turn", TURN).tryAcquireWithin(wait));
+                acquire(client, () -> client.baton.lock(SHARED_LOCK, TURN).tryAcquireWithin(wait));
         if (lease.isPresent()) {
             Eventually.sleep(ofMillis(random.nextInt(20)));
             release(lease.get());
@@ -154,7 +155,9 @@ final class Workload {
     }
 
     private Optional<Lease> tryLock(Client client, String name) {
-        return acquire(client, client.baton.lock(name, keeping)::tryAcquire);
+        // A failover may lose a release. The shared lock is then taken until that term ends, so it is never a long one.
+        LeaseOptions options = name.equals(SHARED_LOCK) ? TURN : keeping;
+        return acquire(client, client.baton.lock(name, options)::tryAcquire);
     }
 
     private Optional<Lease> acquire(Client client, Supplier<Optional<Lease>> call) {

@@ -17,10 +17,12 @@ import io.netty.util.Timer;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetSocketAddress;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.StreamSupport;
 import org.redisson.client.NettyHook;
 import org.redisson.client.RedisClient;
 import org.redisson.client.RedisClientConfig;
 import org.redisson.client.RedisConnection;
+import org.redisson.client.handler.ConnectionWatchdog;
 import org.redisson.misc.RedisURI;
 
 /** Redisson's low-level client. A whole {@code RedissonClient} starts a thread that would keep the JVM alive. */
@@ -59,6 +61,8 @@ final class RedissonDriver implements Driver {
 
                     @Override
                     public void afterChannelInitialization(Channel channel) {
+                        // It would reconnect a connection that is lost before Baton has heard of it.
+                        channel.pipeline().remove(ConnectionWatchdog.class);
                         NettyChannels.prepare(channel, endpoint);
                         connections.add(channel);
                     }
@@ -73,9 +77,16 @@ final class RedissonDriver implements Driver {
 
     @Override
     public void close() {
-        connections.close(() -> {
+        connections.close(() -> endOfPresentTasks().thenRun(() -> {
             group.shutdownGracefully(0, 1, SECONDS);
             timer.stop();
-        });
+        }));
+    }
+
+    /** The task in which Redisson reports how an attempt to connect has ended goes on to use another loop. */
+    private CompletableFuture<?> endOfPresentTasks() {
+        return CompletableFuture.allOf(StreamSupport.stream(group.spliterator(), false)
+                .map(loop -> CompletableFuture.runAsync(() -> {}, loop))
+                .toArray(CompletableFuture<?>[]::new));
     }
 }

@@ -21,7 +21,7 @@ import java.util.function.Supplier;
  */
 public final class NettyConnections {
     private final Set<Channel> channels = ConcurrentHashMap.newKeySet();
-    /** Counts the driver until it is closed, each connection from its attempt on, and each thread that is sending. */
+    /** Counts the driver until it is closed, each connection from its attempt on, and each thread that is using one. */
     private final AtomicInteger users = new AtomicInteger(1);
 
     private final CompletableFuture<Boolean> unused = new CompletableFuture<>();
@@ -53,7 +53,7 @@ public final class NettyConnections {
         }
         CompletableFuture<C> opening = completedFuture(attempt).thenCompose(Supplier::get);
         opening.thenCompose(closing).whenComplete((ended, failure) -> leave());
-        return new Counted(PendingConnections.await(opening));
+        return PendingConnections.await(opening.thenApply(Counted::new));
     }
 
     /** Ends the attempts, and has the loops stopped once nothing uses them. It is called once, and does not wait. */
@@ -74,7 +74,10 @@ public final class NettyConnections {
         }
     }
 
-    /** One thread may still be sending on a connection that another has closed. */
+    /**
+     * A connection can end while a thread is inside any of its methods, and that thread may still need the loop. Netty adds
+     * a listener, for one, and then has the loop look at the future again, by when the listener may have run already.
+     */
     private final class Counted implements Connection {
         private final Connection connection;
 
@@ -105,12 +108,22 @@ public final class NettyConnections {
 
         @Override
         public void onLost(Runnable action) {
-            connection.onLost(action);
+            asUserOfOpenConnection(() -> connection.onLost(action));
         }
 
         @Override
         public void close() {
-            connection.close();
+            asUserOfOpenConnection(connection::close);
+        }
+
+        /** The loops cannot have stopped yet, since the connection counts until its one {@code close} has ended. */
+        private void asUserOfOpenConnection(Runnable use) {
+            users.incrementAndGet();
+            try {
+                use.run();
+            } finally {
+                leave();
+            }
         }
     }
 }

@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.redisson.api.NodeType;
-import org.redisson.client.RedisClient;
 import org.redisson.client.RedisClientConfig;
 import org.redisson.connection.ConnectionManager;
 import org.redisson.connection.ServiceManager;
@@ -86,6 +85,8 @@ record ClientDialer(ConnectionManager manager, NodeType type, List<RedisURI> con
         settings.setPingConnectionInterval(0);
         int millis = (int) Math.min(timeout.toMillis(), Integer.MAX_VALUE);
         settings.setConnectTimeout(millis).setCommandTimeout(millis);
-        return PendingConnections.await(RedissonDriver.open(RedisClient.create(settings), forSubscribing));
+        // The application's listener would take Baton's connection for its client's.
+        settings.setConnectedListener(null);
+        return PendingConnections.await(RedissonDriver.open(settings, forSubscribing));
     }
 }

@@ -106,7 +106,6 @@ final class RedissonConnection implements Connection {
         connection.getChannel().closeFuture().addListener(ended -> action.run());
     }
 
-    /** Also keeps Redisson from reconnecting. */
     @Override
     public void close() {
         ChannelFuture closing = connection.closeAsync();

@@ -22,7 +22,6 @@ import org.redisson.client.NettyHook;
 import org.redisson.client.RedisClient;
 import org.redisson.client.RedisClientConfig;
 import org.redisson.client.RedisConnection;
-import org.redisson.client.handler.ConnectionWatchdog;
 import org.redisson.misc.RedisURI;
 
 /** Redisson's low-level client. A whole {@code RedissonClient} starts a thread that would keep the JVM alive. */
@@ -43,11 +42,11 @@ final class RedissonDriver implements Driver {
 
     @Override
     public Connection connect(InetSocketAddress address, boolean forSubscribing) {
-        return connections.open(() -> open(client(address), forSubscribing), open -> open.closed);
+        return connections.open(() -> open(settings(address), forSubscribing), open -> open.closed);
     }
 
-    private RedisClient client(InetSocketAddress address) {
-        return RedisClient.create(new RedisClientConfig()
+    private RedisClientConfig settings(InetSocketAddress address) {
+        return new RedisClientConfig()
                 .setAddress(address, new RedisURI("redis", address.getHostString(), address.getPort()))
                 .setGroup(group)
                 .setExecutor(group)
@@ -61,15 +60,14 @@ final class RedissonDriver implements Driver {
 
                     @Override
                     public void afterChannelInitialization(Channel channel) {
-                        // It would reconnect a connection that is lost before Baton has heard of it.
-                        channel.pipeline().remove(ConnectionWatchdog.class);
                         NettyChannels.prepare(channel, endpoint);
                         connections.add(channel);
                     }
-                }));
+                });
     }
 
-    static CompletableFuture<RedissonConnection> open(RedisClient client, boolean forSubscribing) {
+    static CompletableFuture<RedissonConnection> open(RedisClientConfig settings, boolean forSubscribing) {
+        RedisClient client = RedisClient.create(settings.setNettyHook(new WithoutWatchdog(settings.getNettyHook())));
         CompletableFuture<? extends RedisConnection> connected =
                 (forSubscribing ? client.connectPubSubAsync() : client.connectAsync()).toCompletableFuture();
         return connected.thenApply(RedissonConnection::new);

@@ -46,6 +46,6 @@ class ClosingTest {
         } finally {
             System.setErr(original);
         }
-        assertThat(log.toString(UTF_8)).doesNotContain("Event loop shut down?");
+        assertThat(log.toString(UTF_8)).doesNotContain("Event loop shut down?", "event executor terminated");
     }
 }

@@ -1,0 +1,76 @@
+package dev.baton.drivers;
+
+import static dev.baton.spi.Endpoint.Topology.STANDALONE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.Baton;
+import dev.baton.redisson.RedissonBaton;
+import dev.baton.tck.server.Deployment;
+import dev.baton.tck.server.Eventually;
+import dev.baton.tck.server.Server;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+import org.redisson.Redisson;
+import org.redisson.api.RedissonClient;
+import org.redisson.config.Config;
+import org.redisson.connection.ConnectionListener;
+
+/** The listener of an application's Redisson client hears of that client's connections, and not of Baton's. */
+class RedissonListenerTest {
+    private final List<String> events = new CopyOnWriteArrayList<>();
+
+    @Test
+    void closingBatonIsNoDisconnect() {
+        try (Deployment deployment = Deployment.start(STANDALONE)) {
+            Server server = deployment.primary("");
+            RedissonClient client = Redisson.create(withListener(server));
+            try {
+                Eventually.expect("the client connects", () -> events.contains("connected"));
+                long ownConnections = connections(server);
+
+                for (int round = 1; round <= 3; round++) {
+                    try (Baton baton = RedissonBaton.wrap(client).connect()) {
+                        assertThat(baton.counter("rounds").add(1)).isEqualTo(round);
+                    }
+                    Eventually.expect("Baton's connections end", () -> connections(server) <= ownConnections);
+                }
+                assertThat(events).containsExactly("connected");
+
+                server.kill();
+                Eventually.expect("a true loss is reported", () -> events.contains("disconnected"));
+            } finally {
+                client.shutdown();
+            }
+        }
+    }
+
+    private static long connections(Server server) {
+        return server.text("CLIENT", "LIST")
+                .lines()
+                .filter(line -> line.contains(" name=shop "))
+                .count();
+    }
+
+    @SuppressWarnings("deprecation") // A listener must implement these methods.
+    private Config withListener(Server server) {
+        Config config = new Config();
+        config.useSingleServer()
+                .setAddress("redis://" + Server.HOST + ":" + server.port())
+                .setClientName("shop")
+                .setConnectionMinimumIdleSize(1);
+        config.setConnectionListener(new ConnectionListener() {
+            @Override
+            public void onConnect(InetSocketAddress address) {
+                events.add("connected");
+            }
+
+            @Override
+            public void onDisconnect(InetSocketAddress address) {
+                events.add("disconnected");
+            }
+        });
+        return config;
+    }
+}

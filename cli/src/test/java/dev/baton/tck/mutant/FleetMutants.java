@@ -43,7 +43,7 @@ final class FleetMutants {
                     "roster.now + term / 10"),
             script("tokens follow the clock", "PARTITION-14", "math.max(roster.version + 1, roster.now)", "roster.now"),
             script("any number of partitions will do", "PARTITION-5", "roster.partitions ~= partitions", "false"),
-            calls("a member renews its partitions five at a time", "PARTITION-6", () -> FleetMutants::repeatRenewals),
+            calls("a member renews its partitions three at a time", "PARTITION-6", () -> FleetMutants::repeatRenewals),
             script("a member keeps its first token", "PARTITION-7", "string.format('%d', member.stamp) .. '='", "'1='"),
             script(
                     "a renewal overlooks a lost change",
@@ -73,9 +73,10 @@ final class FleetMutants {
 
     private FleetMutants() {}
 
+    /** A member of PARTITION-6's fleet has 20 partitions, which makes seven calls. */
     private static Object repeatRenewals(Invocation call) {
         if (call.is("evalSha") && call.args()[0].equals(Script.FLEET_RENEW.digest())) {
-            for (int i = 0; i < 3; i++) {
+            for (int i = 0; i < 6; i++) {
                 call.proceed();
             }
         }

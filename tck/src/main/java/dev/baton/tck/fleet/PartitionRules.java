@@ -220,7 +220,8 @@ public final class PartitionRules {
         partitions.owners();
         long began = stage.nanoTime();
         long before = link.calls();
-        for (int i = 0; i < 10; i++) {
+        // Members renew once a second, and nearly all at once. Two seconds are sure to hold one such round.
+        for (int i = 0; i < 20; i++) {
             stage.pass(ofMillis(100));
             partitions.owners();
         }

@@ -32,7 +32,7 @@ final class RedissonClients {
         return of(config(settings).setLazyInitialization(true));
     }
 
-    private static Config config(ClientSettings settings) {
+    static Config config(ClientSettings settings) {
         Endpoint endpoint = settings.endpoint();
         Config config = new Config();
         switch (endpoint.topology()) {

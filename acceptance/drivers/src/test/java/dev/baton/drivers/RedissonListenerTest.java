@@ -4,7 +4,6 @@ import static dev.baton.spi.Endpoint.Topology.STANDALONE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.Baton;
-import dev.baton.redisson.RedissonBaton;
 import dev.baton.tck.server.Deployment;
 import dev.baton.tck.server.Eventually;
 import dev.baton.tck.server.Server;
@@ -12,8 +11,6 @@ import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
-import org.redisson.Redisson;
-import org.redisson.api.RedissonClient;
 import org.redisson.config.Config;
 import org.redisson.connection.ConnectionListener;
 
@@ -25,13 +22,13 @@ class RedissonListenerTest {
     void closingBatonIsNoDisconnect() {
         try (Deployment deployment = Deployment.start(STANDALONE)) {
             Server server = deployment.primary("");
-            RedissonClient client = Redisson.create(withListener(server));
+            OwnClient client = RedissonClients.of(withListener(deployment));
             try {
                 Eventually.expect("the client connects", () -> events.contains("connected"));
                 long ownConnections = connections(server);
 
                 for (int round = 1; round <= 3; round++) {
-                    try (Baton baton = RedissonBaton.wrap(client).connect()) {
+                    try (Baton baton = client.wrap().get().connect()) {
                         assertThat(baton.counter("rounds").add(1)).isEqualTo(round);
                     }
                     Eventually.expect("Baton's connections end", () -> connections(server) <= ownConnections);
@@ -41,7 +38,7 @@ class RedissonListenerTest {
                 server.kill();
                 Eventually.expect("a true loss is reported", () -> events.contains("disconnected"));
             } finally {
-                client.shutdown();
+                client.shutDown().run();
             }
         }
     }
@@ -54,12 +51,9 @@ class RedissonListenerTest {
     }
 
     @SuppressWarnings("deprecation") // A listener must implement these methods.
-    private Config withListener(Server server) {
-        Config config = new Config();
-        config.useSingleServer()
-                .setAddress("redis://" + Server.HOST + ":" + server.port())
-                .setClientName("shop")
-                .setConnectionMinimumIdleSize(1);
+    private Config withListener(Deployment deployment) {
+        Config config = RedissonClients.config(new ClientSettings(deployment.endpoint()));
+        config.useSingleServer().setClientName("shop");
         config.setConnectionListener(new ConnectionListener() {
             @Override
             public void onConnect(InetSocketAddress address) {

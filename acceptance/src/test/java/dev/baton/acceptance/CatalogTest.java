@@ -51,6 +51,11 @@ class CatalogTest implements Partitions.Listener {
                 "for _, key in ipairs(redis.call('KEYS', '*')) do "
                         + "if not key:find(':server:', 1, true) then redis.call('DEL', key) end end",
                 "0");
+        // Until the server gets round to that, a walk of a few keys takes as many SCANs as the table's empty places
+        // need.
+        Eventually.expect(
+                "the server shrinks its table of keys",
+                () -> command("SCAN", "0", "COUNT", "100").startsWith("[0,"));
     }
 
     @AfterAll
